@@ -1,0 +1,93 @@
+"""Builds the Cython modules, and the vector kernels that the target CPU family can run."""
+
+import os
+import platform
+import struct
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+KERNELS = Path("src/puyochain/_kernels")
+VECTOR = KERNELS / "vector"
+
+# _kernels/choice.py lists the CPU features that these flags allow a compiler to use.
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+GCC_FLAGS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vbmi2"]}
+MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+
+# Restores Cython's bounds checks, and adds AddressSanitizer and UBSan (GCC or Clang).
+SANITIZE = os.environ.get("PUYOCHAIN_SANITIZE") == "1"
+SANITIZER_FLAGS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv"]
+
+
+def vector_kernels() -> list[str]:
+    target = sysconfig.get_platform()
+    if target.startswith("macosx"):
+        # A universal2 Python would pass x86 flags to the Arm compiler too, so build for one CPU.
+        target = os.environ.setdefault("ARCHFLAGS", f"-arch {platform.machine()}").strip()
+    if struct.calcsize("P") < 8:
+        return []
+    if target.endswith(("x86_64", "amd64")):
+        return ["sse2", "avx2", "avx512"]
+    if target.endswith(("aarch64", "arm64")):
+        return ["neon"]
+    return []
+
+
+def extension(source: Path) -> Extension:
+    return Extension(
+        ".".join(source.with_suffix("").parts[1:]),
+        [source.as_posix()],
+        include_dirs=[KERNELS.as_posix(), VECTOR.as_posix()],
+        define_macros=[(f"PUYOCHAIN_{source.stem.upper()}", "1")] * (source.parent == VECTOR),
+        depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
+    )
+
+
+class BuildWithFlags(build_ext):
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or os.cpu_count()
+
+    def build_extension(self, module: Extension) -> None:
+        name = module.name.rpartition(".")[2]
+        if self.compiler.compiler_type == "msvc":
+            module.extra_compile_args = ["/O2", *MSVC_FLAGS.get(name, [])]
+        elif SANITIZE:
+            module.extra_compile_args = ["-O1", "-g1", *SANITIZER_FLAGS, *GCC_FLAGS.get(name, [])]
+            module.extra_link_args = SANITIZER_FLAGS
+        else:
+            # Setting CFLAGS drops Python's own flags, so they are repeated here.
+            common = ["-O3", "-g0", "-DNDEBUG", "-fno-strict-aliasing"]
+            module.extra_compile_args = [*common, *GCC_FLAGS.get(name, [])]
+        super().build_extension(module)
+
+
+sources = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
+sources += [VECTOR / f"{name}.pyx" for name in vector_kernels()]
+
+setup(
+    cmdclass={"build_ext": BuildWithFlags},
+    options={"build": {"build_base": "build/sanitize" if SANITIZE else "build"}},
+    ext_modules=cythonize(
+        [extension(source) for source in sources],
+        build_dir="build/sanitize/cython" if SANITIZE else "build/cython",
+        include_path=["src"],
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": SANITIZE,
+            "initializedcheck": SANITIZE,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+            "freethreading_compatible": True,
+            # Plain built-in functions are the cheapest to call; help() reads the embedded line.
+            "binding": False,
+            "embedsignature": True,
+            "embedsignature.format": "clinic",
+        },
+    ),
+)

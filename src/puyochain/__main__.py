@@ -1,0 +1,3 @@
+from puyochain._cli import main
+
+raise SystemExit(main())

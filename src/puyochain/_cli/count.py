@@ -1,0 +1,26 @@
+"""`puyochain count`."""
+
+import sys
+from argparse import Namespace
+
+from puyochain._cli.sources import feed
+from puyochain._core.read import count_codes
+from puyochain._core.text import TextReader
+
+_LINES = [f"{chains}\n" for chains in range(20)]
+_LINES_A_WRITE = 1 << 16
+
+
+def run(arguments: Namespace) -> int:
+    for source in arguments.sources or ["-"]:
+        reader = TextReader(arguments.rows)
+        waiting = bytearray()  # counts not yet printed
+        for _ in feed(reader, source):
+            waiting += count_codes(reader.take())
+            proved = len(waiting) - (reader.boards - reader.proved)
+            for start in range(0, proved, _LINES_A_WRITE):
+                counts = waiting[start : min(start + _LINES_A_WRITE, proved)]
+                sys.stdout.write("".join([_LINES[chains] for chains in counts]))
+            sys.stdout.flush()
+            del waiting[:proved]
+    return 0

@@ -1,0 +1,120 @@
+# The fast path: the commonest spellings of a board, handed to the kernel as letters.
+#
+# Nothing here runs Python code or raises. Whatever is declined goes to the general reader.
+
+cdef extern from "Python.h":
+    """
+    #ifdef Py_GIL_DISABLED
+    #define LISTS_CAN_CHANGE 1
+    #else
+    #define LISTS_CAN_CHANGE 0
+    #endif
+    """
+    const bint LISTS_CAN_CHANGE  # under a reader that runs no Python code
+
+    bint is_str "PyUnicode_CheckExact"(PyObject* item)
+    bint is_ascii "PyUnicode_IS_COMPACT_ASCII"(PyObject* text)
+    bint is_list "PyList_CheckExact"(PyObject* item)
+    bint is_tuple "PyTuple_CheckExact"(PyObject* item)
+    bint is_int "PyLong_CheckExact"(PyObject* item)
+    long int_value "PyLong_AsLongAndOverflow"(PyObject* item, int* overflow)
+    Py_ssize_t item_count "Py_SIZE"(PyObject* sequence)
+    PyObject** items_of "PySequence_Fast_ITEMS"(PyObject* sequence)
+
+    ctypedef struct PyASCIIObject:
+        Py_ssize_t length
+
+
+cdef inline const uint8_t* ascii_of(PyObject* text) noexcept:
+    return <const uint8_t*>(<PyASCIIObject*>text + 1)
+
+
+cdef inline bint is_ascii_of_length(PyObject* item, Py_ssize_t length) noexcept:
+    return is_str(item) and is_ascii(item) and (<PyASCIIObject*>item).length == length
+
+
+cdef inline uint64_t row_at(const uint8_t* text) noexcept:
+    # Compilers turn this into two loads.
+    cdef uint32_t left = text[0] | text[1] << 8 | text[2] << 16 | <uint32_t>text[3] << 24
+    cdef uint16_t right = text[4] | text[5] << 8
+    return left | <uint64_t>right << 32
+
+
+cdef inline bint letters_of_text(const uint8_t* text, Py_ssize_t size, Letters* letters) noexcept:
+    """All cells in one run, or rows with the same line end, slash or space between them."""
+    cdef int row, stride = COLUMNS + 1
+    cdef uint8_t separator, unlike = 0
+    size -= size > 0 and text[size - 1] == b"\n"
+    if size == VISIBLE_ROWS * COLUMNS or size == CELLS:
+        stride = COLUMNS
+    elif size != VISIBLE_ROWS * stride - 1 and size != ROWS * stride - 1:
+        return False
+    letters.has_hidden_row = size > VISIBLE_ROWS * stride
+
+    if stride == COLUMNS:
+        letters.rows[0] = row_at(text)
+        for row in range(1, ROWS):
+            letters.rows[row] = row_at(text + size - (ROWS - row) * COLUMNS)
+        return True
+
+    separator = text[COLUMNS]
+    if letters.has_hidden_row:
+        letters.rows[0] = row_at(text)
+        text += COLUMNS + 1
+    for row in range(VISIBLE_ROWS):
+        letters.rows[row + 1] = row_at(text + row * (COLUMNS + 1))
+    for row in range(1, VISIBLE_ROWS):
+        unlike |= text[row * (COLUMNS + 1) - 1] ^ separator
+    return unlike == 0 and separator in b"\n/ "
+
+
+cdef inline uint64_t row_of_items(PyObject* row) noexcept:
+    """A list or tuple of six letters or codes. 0, which is no letter, declines it."""
+    cdef PyObject** items = items_of(row)
+    cdef uint64_t letters = 0, letter
+    cdef unsigned long code
+    cdef int column, overflow
+    if item_count(row) != COLUMNS:
+        return 0
+    for column in range(COLUMNS):
+        if is_ascii_of_length(items[column], 1):
+            letter = ascii_of(items[column])[0]
+        elif is_int(items[column]):
+            code = int_value(items[column], &overflow)
+            letter = letter_of_code(code) if code <= GARBAGE else 0
+        else:
+            return 0
+        letters |= letter << 8 * column
+    return letters
+
+
+cdef inline bint letters_of_rows(PyObject* board, Letters* letters) noexcept:
+    cdef Py_ssize_t rows = item_count(board), index
+    cdef PyObject** items = items_of(board)
+    cdef uint64_t* out = letters.rows + (rows == VISIBLE_ROWS)
+    cdef PyObject* row
+    if rows != VISIBLE_ROWS and rows != ROWS:
+        return False
+    letters.has_hidden_row = rows == ROWS
+    for index in range(rows):
+        row = items[index]
+        if is_ascii_of_length(row, COLUMNS):
+            out[index] = row_at(ascii_of(row))
+        elif is_tuple(row) or is_list(row) and not LISTS_CAN_CHANGE:
+            out[index] = row_of_items(row)
+        else:
+            return False
+    return True
+
+
+cdef inline bint find_letters(object board, Letters* letters) noexcept:
+    cdef PyObject* item = <PyObject*>board
+    if is_str(item):
+        return is_ascii(item) and letters_of_text(
+            ascii_of(item), (<PyASCIIObject*>item).length, letters
+        )
+    if is_tuple(item) or is_list(item) and not LISTS_CAN_CHANGE:
+        return letters_of_rows(item, letters)
+    if type(board) is bytes:
+        return letters_of_text(<bytes>board, len(<bytes>board), letters)
+    return False

@@ -1,0 +1,9 @@
+from puyochain._kernels.layout cimport Packed
+
+
+cdef class Position:
+    cdef Packed packed
+
+
+cdef int read_board(object board, bint may_be_short, Packed* packed) except -1
+cdef object as_integer(object value, str name)

@@ -1,0 +1,208 @@
+"""Reads a board in any form that the API takes, and counts it."""
+
+import sys
+from collections.abc import Sequence
+from itertools import islice
+
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.number cimport PyIndex_Check, PyNumber_Index
+from cpython.object cimport PyObject
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from puyochain._core.line cimport Line, describe_fault, scan
+from puyochain._core.text cimport read_text
+from puyochain._kernels cimport dispatch
+from puyochain._kernels.layout cimport (
+    CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, letter_of_code,
+    pack,
+)
+from puyochain._kernels.table cimport Letters
+
+from puyochain._errors import BoardError
+
+include "plain_forms.pxi"
+
+
+cdef class Position:
+    """A board that is packed already: the part of `Board` that readers know."""
+
+
+def count_chains(board):
+    """Return how many times groups pop on `board`, one step after another.
+
+    Parameters
+    ----------
+    board
+        12 rows of 6 cells, top row first, or 13 with the hidden row: text (str or bytes),
+        a sequence of row strings, rows as sequences of letters (.RGBYP#) or of codes
+        (0 to 6), a 2-D NumPy array, or a `Board`.
+
+    Raises
+    ------
+    BoardError
+        If the content is wrong. The message names the value and its place.
+    TypeError
+        If the board, a row or a cell has the wrong type.
+    """
+    cdef Letters letters
+    cdef Packed packed
+    cdef int chains
+    if find_letters(board, &letters):
+        chains = dispatch.active.count_letters(&letters)
+        if chains >= 0:
+            return chains
+    read_any(board, False, &packed)
+    return dispatch.active.count(&packed)
+
+
+def count_codes(bytearray cells not None):
+    """Count what `TextReader.take` returned, giving one byte a board."""
+    cdef Py_ssize_t n = len(cells) // CELLS, i
+    cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)
+    cdef int32_t* chains = <int32_t*>PyByteArray_AS_STRING(wide)
+    dispatch.active.count_cells(<uint8_t*>PyByteArray_AS_STRING(cells), ROWS, n, chains)
+    for i in range(n):
+        counts[i] = chains[i]
+    return counts
+
+
+def pack_each(boards, first_index=0):
+    """Return the packed boards of an iterable, one after another."""
+    cdef bytearray out = bytearray()
+    cdef Py_ssize_t n = 0
+    cdef Packed packed
+    # A generic iterator, because the inlined loop over a list is unsafe without the GIL.
+    for board in islice(boards, None):
+        try:
+            read_board(board, False, &packed)
+        except BoardError as error:
+            raise BoardError(f"board {first_index + n}: {error}") from None
+        except TypeError as error:
+            raise TypeError(f"board {first_index + n}: {error}") from None
+        PyByteArray_Resize(out, (n + 1) * sizeof(Packed))
+        memcpy(PyByteArray_AS_STRING(out) + n * sizeof(Packed), &packed, sizeof(Packed))
+        n += 1
+        if n % 1024 == 0:
+            PyErr_CheckSignals()
+    return out
+
+
+def letter_codes():
+    """Return the code of each of the first 256 characters, with 7 for no cell."""
+    return bytes([code_of_letter(chr(point)) for point in range(256)])
+
+
+cpdef check_array_type(array):
+    masked = sys.modules.get("numpy.ma")
+    if masked is not None and isinstance(array, masked.MaskedArray):
+        raise TypeError("a masked array is no board; use its filled() method")
+    if array.dtype.kind not in "iuSUTO":
+        raise TypeError(f"an array of {array.dtype} is no board; use integers or letters")
+
+
+cdef int read_board(object board, bint may_be_short, Packed* packed) except -1:
+    cdef Letters letters
+    if find_letters(board, &letters) and dispatch.active.pack_letters(&letters, packed):
+        return 0
+    return read_any(board, may_be_short, packed)
+
+
+cdef object as_integer(object value, str name):
+    if isinstance(value, bool) or not PyIndex_Check(value):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    return PyNumber_Index(value)
+
+
+# The general reader
+
+cdef int read_any(object board, bint may_be_short, Packed* packed) except -1:
+    cdef Letters letters
+    if isinstance(board, Position):
+        packed[0] = (<Position>board).packed
+        return 0
+    if isinstance(board, (str, bytes, bytearray)):
+        return read_text(as_text(board), may_be_short, packed)
+    rows = as_items(board, 2 * ROWS)
+    if rows is None:
+        kind = type(board).__name__
+        raise TypeError(f"a board is text, a sequence of rows, an array or a Board, not {kind}")
+    if find_letters(rows, &letters) and dispatch.active.pack_letters(&letters, packed):
+        return 0
+    return read_rows(rows, may_be_short, packed)
+
+
+cdef str as_text(object text):
+    if isinstance(text, str):
+        return str.__str__(text)
+    return str(text, "utf-8", "surrogateescape")
+
+
+cdef tuple as_items(object sequence, Py_ssize_t limit):
+    """Copy a sequence or an array, which its owner may go on changing. None for other types."""
+    numpy = sys.modules.get("numpy")  # nobody has an array before NumPy is imported
+    if numpy is not None and isinstance(sequence, numpy.ndarray):
+        check_array_type(sequence)
+        if not 1 <= sequence.ndim <= 2 or sequence.size > 2 * CELLS or len(sequence) > limit:
+            raise BoardError(f"an array of shape {sequence.shape}; a board has 12 or 13 rows of 6")
+        return tuple(sequence.tolist())
+    if not isinstance(sequence, (list, tuple, Sequence)) or isinstance(sequence, memoryview):
+        return None
+    cdef tuple items = tuple(islice(sequence, limit + 1))
+    if len(items) > limit:
+        raise BoardError(f"a sequence of over {limit} items; a board has 12 or 13 rows of 6")
+    return items
+
+
+cdef int read_rows(tuple rows, bint may_be_short, Packed* packed) except -1:
+    cdef uint8_t cells[2 * CELLS]
+    cdef Py_ssize_t first = 0, stop = len(rows), row
+    # Splitting a text at its line ends leaves empty strings around the rows.
+    while first < stop and is_line_end(rows[first]):
+        first += 1
+    while first < stop and is_line_end(rows[stop - 1]):
+        stop -= 1
+    for row in range(first, stop):
+        read_row(rows[row], row, cells + (row - first) * COLUMNS)
+    if stop - first > ROWS or stop - first < VISIBLE_ROWS and not may_be_short:
+        raise BoardError(f"{stop - first} rows found, 12 or 13 expected")
+    pack(cells, stop - first, packed)
+    return 0
+
+
+cdef bint is_line_end(object row) except -1:
+    return isinstance(row, (str, bytes)) and len(row) < 3 and not as_text(row).strip("\r\n")
+
+
+cdef int read_row(object row, Py_ssize_t index, uint8_t* cells) except -1:
+    cdef Line line
+    cdef Py_ssize_t column
+    if isinstance(row, (str, bytes, bytearray)):
+        text = as_text(row)
+        scan(text, 0, len(text), &line)
+        if line.rows != 1:
+            raise BoardError(f"line {index + 1}, {describe_fault(text[:4096])}")
+        memcpy(cells, line.cells, COLUMNS)
+        return 0
+    items = as_items(row, 2 * CELLS)
+    if items is None:
+        raise TypeError(f"index [{index}]: a row is text or a sequence, not {type(row).__name__}")
+    if len(items) != COLUMNS:
+        raise BoardError(f"index [{index}]: a row of {len(items)} cells, 6 expected")
+    for column in range(COLUMNS):
+        cells[column] = read_cell(items[column], index, column)
+    return 0
+
+
+cdef int read_cell(object cell, Py_ssize_t row, Py_ssize_t column) except -1:
+    if isinstance(cell, (str, bytes)):
+        letter = as_text(cell)
+        if len(letter) == 1 and code_of_letter(letter[0]) != NO_CELL:
+            return code_of_letter(letter[0])
+        raise BoardError(f"index [{row}, {column}]: {letter[:20]!r} is no cell (use . R G B Y P #)")
+    code = cell if type(cell) is int else as_integer(cell, f"index [{row}, {column}]: a code")
+    if not 0 <= code <= GARBAGE:
+        shown = code if code.bit_length() <= 64 else "a huge number"
+        raise BoardError(f"index [{row}, {column}]: {shown} is no cell code (use 0 to 6)")
+    return code

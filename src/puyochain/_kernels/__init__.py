@@ -1,0 +1,1 @@
+"""The engines: flood fill, the vector kernels, and the choice among them."""

@@ -1,0 +1,51 @@
+"""Detects the CPU, and only then imports a kernel: its flags reach its init code too."""
+
+import os
+
+from cpython.pycapsule cimport PyCapsule_GetPointer
+
+from puyochain._kernels cimport flood
+
+from puyochain._kernels.choice import choose_kernel, usable_kernels
+
+cdef extern from "cpu.h":
+    enum: CPU_FEATURES_MAX
+    int detect_features "cpu_features"(const char** names)
+
+cdef str active_name
+
+
+def cpu_features():
+    """Return the features that kernels ask about and this CPU has."""
+    cdef const char* names[CPU_FEATURES_MAX]
+    cdef int count = detect_features(names)
+    return {names[i].decode("ascii") for i in range(count)}
+
+
+def kernels():
+    """Return the names of the kernels that this CPU can run, fastest first."""
+    return usable_kernels(cpu_features())
+
+
+def kernel():
+    """Return the name of the kernel in use.
+
+    It is the fastest of `kernels()`, unless the environment variable PUYOCHAIN_KERNEL
+    named another when the package was first used.
+    """
+    return active_name
+
+
+def use_kernel(str forced):
+    """Switch kernels, as tests and benchmarks do. No other thread may be in a call."""
+    global active, active_name
+    name = choose_kernel(cpu_features(), forced)
+    if name == "flood":
+        active = &flood.table
+    else:
+        module = __import__(f"puyochain._kernels.vector.{name}", fromlist=["capsule"])
+        active = <const Kernel*>PyCapsule_GetPointer(module.capsule, "puyochain.Kernel")
+    active_name = name
+
+
+use_kernel(os.environ.get("PUYOCHAIN_KERNEL", ""))

@@ -1,0 +1,25 @@
+from libc.stdint cimport uint8_t
+
+from puyochain._kernels.layout cimport CELLS, MAX_CHAINS, Packed
+from puyochain._kernels.table cimport Kernel
+
+# A place is a cell's index, 6 * row + column.
+cdef struct Grid:
+    uint8_t cells[CELLS]  # the hidden row, then the 12x6 visible cells
+    uint8_t seeds[CELLS + 1]  # the places at which a new group may have formed
+    int seed_count
+
+cdef struct Step:
+    uint8_t stack[CELLS + 1]  # the places cleared: group after group, then the garbage
+    uint8_t group_ends[MAX_CHAINS]  # where each group ends in `stack`
+    uint8_t group_colors[MAX_CHAINS]
+    int groups
+    int popped  # colored puyos
+    int cleared  # those and the garbage
+
+cdef Kernel table
+
+cdef void load(Grid* grid, const Packed* board) noexcept nogil
+cdef bint advance(Grid* grid, Step* step) noexcept nogil
+cdef void fall(Grid* grid) noexcept nogil
+cdef int score_of(const Step* step, int number) noexcept nogil

@@ -1,0 +1,284 @@
+"""The readable engine: flood fill and gravity over a fixed array of cells.
+
+The inner loops write first and then advance by 0 or 1, because a branch on a random
+cell is mispredicted half of the time. That is why their arrays have one spare entry.
+"""
+
+from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from puyochain._kernels.layout cimport (
+    CELLS, COLORS, COLUMNS, EMPTY, GARBAGE, MIN_GROUP, NO_CELL, ROWS, VISIBLE_ROWS, Packed,
+    code_of_letter, count_bits, height, pack, unpack,
+)
+from puyochain._kernels.scoring cimport group_bonus, step_score
+from puyochain._kernels.table cimport Letters, Stacks
+
+# Beyond a wall, the floor or the top visible row, a place is its own neighbor.
+cdef uint8_t NEIGHBORS[CELLS][4]
+
+
+cdef void find_neighbors() noexcept:
+    cdef int place, row, column
+    for place in range(COLUMNS, CELLS):
+        row, column = place // COLUMNS, place % COLUMNS
+        NEIGHBORS[place][0] = place - COLUMNS if row > 1 else place
+        NEIGHBORS[place][1] = place + COLUMNS if row < ROWS - 1 else place
+        NEIGHBORS[place][2] = place - 1 if column > 0 else place
+        NEIGHBORS[place][3] = place + 1 if column < COLUMNS - 1 else place
+
+
+# The rules
+
+cdef inline bint is_colored(uint8_t code) noexcept nogil:
+    return <uint8_t>(code - 1) < COLORS
+
+
+cdef inline int flood(
+    const uint8_t* cells, int start, uint8_t* seen, uint8_t* stack
+) noexcept nogil:
+    """Push the places of the group around `start` on `stack`, and return its size."""
+    cdef uint8_t color = cells[start]
+    cdef int size = 1, done = 0, place, side, neighbor, joins
+    stack[0] = start
+    seen[start] = True
+    while done < size:
+        place = stack[done]
+        done += 1
+        for side in range(4):
+            neighbor = NEIGHBORS[place][side]
+            joins = (cells[neighbor] == color) & ~seen[neighbor]
+            seen[neighbor] |= joins
+            stack[size] = neighbor
+            size += joins
+    return size
+
+
+cdef inline void find_groups(const Grid* grid, Step* step) noexcept nogil:
+    cdef uint8_t seen[CELLS]
+    cdef int i, place, size, groups = 0, popped = 0
+    memset(seen, False, CELLS)
+    for i in range(grid.seed_count):
+        place = grid.seeds[i]
+        if seen[place]:
+            continue
+        size = flood(grid.cells, place, seen, step.stack + popped)
+        step.group_ends[groups] = popped + size
+        step.group_colors[groups] = grid.cells[place]
+        groups += size >= MIN_GROUP
+        popped += size * (size >= MIN_GROUP)
+    step.groups, step.popped = groups, popped
+
+
+cdef inline void clear(Grid* grid, Step* step) noexcept nogil:
+    """Empty the groups and the visible garbage that touches them."""
+    cdef int i, side, neighbor, cleared = step.popped
+    for i in range(step.popped):
+        grid.cells[step.stack[i]] = EMPTY
+        for side in range(4):
+            neighbor = NEIGHBORS[step.stack[i]][side]
+            if grid.cells[neighbor] == GARBAGE:
+                grid.cells[neighbor] = EMPTY
+                step.stack[cleared] = neighbor
+                cleared += 1
+    step.cleared = cleared
+
+
+cdef void fall(Grid* grid) noexcept nogil:
+    """Let every column fall completely. Only a puyo that moved can start a new group."""
+    cdef int column, row, place, landing, seeds = 0
+    cdef uint8_t code
+    for column in range(COLUMNS):
+        landing = (ROWS - 1) * COLUMNS + column
+        for row in range(ROWS - 1, -1, -1):
+            place = row * COLUMNS + column
+            code = grid.cells[place]
+            grid.cells[place] = EMPTY
+            grid.cells[landing] = code
+            grid.seeds[seeds] = landing
+            seeds += is_colored(code) & (landing != place)
+            landing -= COLUMNS * (code != EMPTY)
+    grid.seed_count = seeds
+
+
+cdef bint advance(Grid* grid, Step* step) noexcept nogil:
+    """Play one step of the chain. If nothing pops, nothing falls, and the result is False."""
+    find_groups(grid, step)
+    if step.groups == 0:
+        return False
+    clear(grid, step)
+    fall(grid)
+    return True
+
+
+cdef int score_of(const Step* step, int number) noexcept nogil:
+    cdef int group, start = 0, colors = 0, bonuses = 0
+    for group in range(step.groups):
+        colors |= 1 << step.group_colors[group]
+        bonuses += group_bonus(step.group_ends[group] - start)
+        start = step.group_ends[group]
+    return step_score(number, step.popped, count_bits(colors), bonuses)
+
+
+cdef int run_chain(Grid* grid, int32_t* score) noexcept nogil:
+    """Return the chain's length, and add to `score` unless it is NULL."""
+    cdef Step step
+    cdef int chains = 0
+    while advance(grid, &step):
+        chains += 1
+        if score != NULL:
+            score[0] += score_of(&step, chains)
+    return chains
+
+
+# Filling a grid
+
+cdef void seed_everywhere(Grid* grid) noexcept nogil:
+    cdef int place, seeds = 0
+    for place in range(COLUMNS, CELLS):
+        grid.seeds[seeds] = place
+        seeds += is_colored(grid.cells[place])
+    grid.seed_count = seeds
+
+
+cdef void load(Grid* grid, const Packed* board) noexcept nogil:
+    unpack(board, ROWS, grid.cells)
+    seed_everywhere(grid)
+
+
+cdef bint copy_cells(Grid* grid, const uint8_t* cells, int rows) noexcept nogil:
+    # The copy is what gets checked, as another thread may be changing the original.
+    cdef uint8_t highest = 0
+    cdef int place
+    memset(grid.cells, EMPTY, COLUMNS)
+    memcpy(grid.cells + (ROWS - rows) * COLUMNS, cells, rows * COLUMNS)
+    for place in range(CELLS):
+        highest = max(highest, grid.cells[place])
+    return highest <= GARBAGE
+
+
+cdef bint copy_letters(Grid* grid, const Letters* letters) noexcept nogil:
+    cdef int row, column, code
+    memset(grid.cells, EMPTY, COLUMNS)
+    for row in range(0 if letters.has_hidden_row else 1, ROWS):
+        for column in range(COLUMNS):
+            code = code_of_letter(<Py_UCS4>(letters.rows[row] >> 8 * column & 0xFF))
+            if code == NO_CELL:
+                return False
+            grid.cells[row * COLUMNS + column] = code
+    return True
+
+
+# The kernel table; table.pxd says what each entry does.
+
+cdef int count(const Packed* board) noexcept nogil:
+    cdef Grid grid
+    load(&grid, board)
+    return run_chain(&grid, NULL)
+
+
+cdef int count_letters(const Letters* letters) noexcept nogil:
+    cdef Grid grid
+    if not copy_letters(&grid, letters):
+        return -1
+    seed_everywhere(&grid)
+    return run_chain(&grid, NULL)
+
+
+cdef bint pack_letters(const Letters* letters, Packed* board) noexcept nogil:
+    cdef Grid grid
+    if not copy_letters(&grid, letters):
+        return False
+    pack(grid.cells, ROWS, board)
+    return True
+
+
+cdef int resolve(Packed* board, int32_t* score) noexcept nogil:
+    cdef Grid grid
+    load(&grid, board)
+    score[0] = 0
+    cdef int chains = run_chain(&grid, score)
+    if chains:
+        pack(grid.cells, ROWS, board)
+    return chains
+
+
+cdef void find_stacks(const Packed* board, int max_added, Stacks* stacks) noexcept nogil:
+    cdef Grid grid, trial
+    cdef Step step
+    cdef int column, color, row, lowest, highest
+    stacks.firing = 0
+    load(&grid, board)
+    find_groups(&grid, &step)
+    if step.groups:
+        return
+    grid.seed_count = 1
+    for column in range(COLUMNS):
+        lowest = VISIBLE_ROWS - height(board, column)
+        highest = max(lowest - max_added + 1, 1)
+        for color in range(1, COLORS + 1):
+            trial = grid
+            for row in range(lowest, highest - 1, -1):
+                trial.seeds[0] = row * COLUMNS + column
+                trial.cells[trial.seeds[0]] = color
+                find_groups(&trial, &step)
+                if step.groups:
+                    stacks.firing |= 1ULL << (8 * column + color - 1)
+                    stacks.cells[color - 1][column] = (2 << lowest) - (1 << row)
+                    break
+
+
+cdef bint count_cells(const uint8_t* cells, int rows, Py_ssize_t n, int32_t* chains) noexcept nogil:
+    cdef Grid grid
+    cdef Py_ssize_t i
+    for i in range(n):
+        if not copy_cells(&grid, cells + i * rows * COLUMNS, rows):
+            return False
+        seed_everywhere(&grid)
+        chains[i] = run_chain(&grid, NULL)
+    return True
+
+
+cdef bint pack_cells(const uint8_t* cells, int rows, Py_ssize_t n, Packed* boards) noexcept nogil:
+    cdef Grid grid
+    cdef Py_ssize_t i
+    for i in range(n):
+        if not copy_cells(&grid, cells + i * rows * COLUMNS, rows):
+            return False
+        pack(grid.cells, ROWS, boards + i)
+    return True
+
+
+cdef void count_many(const Packed* boards, Py_ssize_t n, int32_t* chains) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(n):
+        chains[i] = count(boards + i)
+
+
+cdef void resolve_many(
+    Packed* boards, Py_ssize_t n, int32_t* chains, int32_t* scores
+) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(n):
+        chains[i] = resolve(boards + i, scores + i)
+
+
+cdef void count_groups(const Packed* boards, Py_ssize_t n, int32_t* counts) noexcept nogil:
+    cdef Grid grid
+    cdef uint8_t seen[CELLS]
+    cdef uint8_t stack[CELLS + 1]
+    cdef Py_ssize_t i
+    cdef int seed, size
+    memset(counts, 0, 3 * n * sizeof(int32_t))
+    for i in range(n):
+        load(&grid, boards + i)
+        memset(seen, False, CELLS)
+        for seed in range(grid.seed_count):
+            if not seen[grid.seeds[seed]]:
+                size = flood(grid.cells, grid.seeds[seed], seen, stack)
+                if size < MIN_GROUP:
+                    counts[3 * i + size - 1] += 1
+
+
+find_neighbors()
+include "fill_table.pxi"

@@ -1,0 +1,1 @@
+"""One vector algorithm (the .pxi files), built once for each instruction set."""

@@ -1,0 +1,31 @@
+/* Picks the instruction set that setup.py names. simd.pxd describes the operations. */
+#ifndef PUYOCHAIN_SIMD_H
+#define PUYOCHAIN_SIMD_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include "../bits.h"
+
+/* The algorithm is many small functions that pass vectors, and is fast only when inlined. */
+#ifdef _MSC_VER
+#define ALWAYS_INLINE __forceinline
+#else
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#endif
+#undef CYTHON_INLINE
+#define CYTHON_INLINE ALWAYS_INLINE
+#define OPERATION static ALWAYS_INLINE
+
+#if defined(PUYOCHAIN_SSE2)
+#include "simd_sse2.h"
+#elif defined(PUYOCHAIN_AVX2)
+#include "simd_avx2.h"
+#elif defined(PUYOCHAIN_AVX512)
+#include "simd_avx512.h"
+#elif defined(PUYOCHAIN_NEON)
+#include "simd_neon.h"
+#else
+#error "define PUYOCHAIN_SSE2, PUYOCHAIN_AVX2, PUYOCHAIN_AVX512 or PUYOCHAIN_NEON"
+#endif
+
+#endif

@@ -1,0 +1,64 @@
+# The vocabulary of the vector algorithm. Each simd_*.h defines all of it.
+#
+# A vector has LANES lanes of 16 bits. A part is 8 lanes; vectors have 1, 2 or 4 parts.
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+cdef extern from "simd.h" nogil:
+    enum: LANES
+
+    ctypedef struct vec:
+        pass
+
+    void simd_init()
+    void prefetch(const void* address)
+
+    vec v_zero()
+    vec v_splat(uint16_t word)
+    vec v_load(const uint16_t* words)
+    void v_store(uint16_t* words, vec a)
+    # Part i is the 16 bytes at `first + i * stride`.
+    vec v_load_parts(const uint8_t* first, Py_ssize_t stride)
+    void v_store_parts(uint8_t* first, Py_ssize_t stride, vec a)
+
+    # Lane by lane
+    vec v_and(vec a, vec b)
+    vec v_or(vec a, vec b)
+    vec v_xor(vec a, vec b)
+    vec v_without(vec a, vec b)  # a & ~b
+    vec v_add(vec a, vec b)
+    vec v_sub(vec a, vec b)
+    vec v_sub_to_zero(vec a, vec b)  # max(a - b, 0)
+    vec v_shl(vec a, int bits)
+    vec v_shr(vec a, int bits)
+
+    # Byte by byte
+    vec v_max_bytes(vec a, vec b)
+    vec v_equal_bytes(vec a, vec b)  # 0xFF or 0
+
+    # Within each part: interleave the low or high halves, in units of 8 to 64 bits
+    vec v_zip_low8(vec a, vec b)
+    vec v_zip_low16(vec a, vec b)
+    vec v_zip_high16(vec a, vec b)
+    vec v_zip_low32(vec a, vec b)
+    vec v_zip_high32(vec a, vec b)
+    vec v_zip_low64(vec a, vec b)
+    vec v_zip_high64(vec a, vec b)
+    # Within each part: lane i takes lane i - 1 or i + 1, and 0 at the end
+    vec v_from_lane_before(vec a)
+    vec v_from_lane_after(vec a)
+
+    # The first part as two integers; the other parts are 0
+    vec v_from_low(uint64_t low)
+    uint64_t v_low(vec a)
+    uint64_t v_high(vec a)
+
+    # Across lanes
+    bint v_any(vec a)
+    uint32_t v_nonzero_lanes(vec a)  # bit i for lane i
+
+    # Store the lanes with a bit in `lanes` side by side. Up to LANES words are overwritten.
+    ctypedef struct selection:
+        pass
+    selection v_select(uint32_t lanes)
+    void v_store_selected(uint16_t* words, vec a, selection chosen)

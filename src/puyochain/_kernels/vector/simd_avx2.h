@@ -1,0 +1,68 @@
+#include <immintrin.h>
+#include "simd_shuffles.h"
+
+#define LANES 16
+typedef __m256i vec;
+
+#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
+
+#define v_zero _mm256_setzero_si256
+#define v_splat(word) _mm256_set1_epi16((short)(word))
+#define v_load(words) _mm256_loadu_si256((const vec *)(words))
+#define v_store(words, a) _mm256_storeu_si256((vec *)(words), a)
+OPERATION vec v_load_parts(const uint8_t *first, ptrdiff_t stride) {
+    vec a = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)first));
+    return _mm256_inserti128_si256(a, _mm_loadu_si128((const __m128i *)(first + stride)), 1);
+}
+OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
+    _mm_storeu_si128((__m128i *)first, _mm256_castsi256_si128(a));
+    _mm_storeu_si128((__m128i *)(first + stride), _mm256_extracti128_si256(a, 1));
+}
+
+#define v_and _mm256_and_si256
+#define v_or _mm256_or_si256
+#define v_xor _mm256_xor_si256
+#define v_without(a, b) _mm256_andnot_si256(b, a)
+#define v_add _mm256_add_epi16
+#define v_sub _mm256_sub_epi16
+#define v_sub_to_zero _mm256_subs_epu16
+#define v_shl _mm256_slli_epi16
+#define v_shr _mm256_srli_epi16
+#define v_max_bytes _mm256_max_epu8
+#define v_equal_bytes _mm256_cmpeq_epi8
+
+#define v_zip_low8 _mm256_unpacklo_epi8
+#define v_zip_low16 _mm256_unpacklo_epi16
+#define v_zip_high16 _mm256_unpackhi_epi16
+#define v_zip_low32 _mm256_unpacklo_epi32
+#define v_zip_high32 _mm256_unpackhi_epi32
+#define v_zip_low64 _mm256_unpacklo_epi64
+#define v_zip_high64 _mm256_unpackhi_epi64
+#define v_from_lane_before(a) _mm256_slli_si256(a, 2)
+#define v_from_lane_after(a) _mm256_srli_si256(a, 2)
+
+#define v_from_low(low) _mm256_zextsi128_si256(_mm_cvtsi64_si128((long long)(low)))
+#define v_low(a) ((uint64_t)_mm_cvtsi128_si64(_mm256_castsi256_si128(a)))
+#define v_high(a) ((uint64_t)_mm_extract_epi64(_mm256_castsi256_si128(a), 1))
+
+OPERATION int v_any(vec a) { return !_mm256_testz_si256(a, a); }
+OPERATION uint32_t v_nonzero_lanes(vec a) {
+    vec zeros = _mm256_cmpeq_epi16(a, v_zero());
+    __m128i bytes =
+        _mm_packs_epi16(_mm256_castsi256_si128(zeros), _mm256_extracti128_si256(zeros, 1));
+    return _mm_movemask_epi8(bytes) ^ 0xFFFF;
+}
+
+/* A shuffle cannot cross parts, so each part is stored on its own. */
+typedef struct { vec shuffle; ptrdiff_t first_part_bytes; } selection;
+
+OPERATION selection v_select(uint32_t lanes) {
+    selection chosen;
+    ptrdiff_t low = lanes & 0xFF, high = lanes >> 8;
+    chosen.shuffle = v_load_parts((const uint8_t *)SHUFFLES + 16 * low, 16 * (high - low));
+    chosen.first_part_bytes = 2 * count_bits(low);
+    return chosen;
+}
+OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
+    v_store_parts((uint8_t *)words, chosen.first_part_bytes, _mm256_shuffle_epi8(a, chosen.shuffle));
+}

@@ -1,0 +1,61 @@
+#include <immintrin.h>
+
+#define LANES 32
+typedef __m512i vec;
+
+#define simd_init() ((void)0)
+#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
+
+#define v_zero _mm512_setzero_si512
+#define v_splat(word) _mm512_set1_epi16((short)(word))
+#define v_load(words) _mm512_loadu_si512((const void *)(words))
+#define v_store(words, a) _mm512_storeu_si512((void *)(words), a)
+OPERATION vec v_load_parts(const uint8_t *first, ptrdiff_t stride) {
+    vec a = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)first));
+    a = _mm512_inserti32x4(a, _mm_loadu_si128((const __m128i *)(first + stride)), 1);
+    a = _mm512_inserti32x4(a, _mm_loadu_si128((const __m128i *)(first + 2 * stride)), 2);
+    return _mm512_inserti32x4(a, _mm_loadu_si128((const __m128i *)(first + 3 * stride)), 3);
+}
+OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
+    _mm_storeu_si128((__m128i *)first, _mm512_castsi512_si128(a));
+    _mm_storeu_si128((__m128i *)(first + stride), _mm512_extracti32x4_epi32(a, 1));
+    _mm_storeu_si128((__m128i *)(first + 2 * stride), _mm512_extracti32x4_epi32(a, 2));
+    _mm_storeu_si128((__m128i *)(first + 3 * stride), _mm512_extracti32x4_epi32(a, 3));
+}
+
+#define v_and _mm512_and_si512
+#define v_or _mm512_or_si512
+#define v_xor _mm512_xor_si512
+#define v_without(a, b) _mm512_andnot_si512(b, a)
+#define v_add _mm512_add_epi16
+#define v_sub _mm512_sub_epi16
+#define v_sub_to_zero _mm512_subs_epu16
+#define v_shl _mm512_slli_epi16
+#define v_shr _mm512_srli_epi16
+#define v_max_bytes _mm512_max_epu8
+#define v_equal_bytes(a, b) _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b))
+
+#define v_zip_low8 _mm512_unpacklo_epi8
+#define v_zip_low16 _mm512_unpacklo_epi16
+#define v_zip_high16 _mm512_unpackhi_epi16
+#define v_zip_low32 _mm512_unpacklo_epi32
+#define v_zip_high32 _mm512_unpackhi_epi32
+#define v_zip_low64 _mm512_unpacklo_epi64
+#define v_zip_high64 _mm512_unpackhi_epi64
+#define v_from_lane_before(a) _mm512_bslli_epi128(a, 2)
+#define v_from_lane_after(a) _mm512_bsrli_epi128(a, 2)
+
+#define v_from_low(low) _mm512_zextsi128_si512(_mm_cvtsi64_si128((long long)(low)))
+#define v_low(a) ((uint64_t)_mm_cvtsi128_si64(_mm512_castsi512_si128(a)))
+#define v_high(a) ((uint64_t)_mm_extract_epi64(_mm512_castsi512_si128(a), 1))
+
+OPERATION uint32_t v_nonzero_lanes(vec a) { return _mm512_test_epi16_mask(a, a); }
+#define v_any(a) (v_nonzero_lanes(a) != 0)
+
+typedef __mmask32 selection;
+
+#define v_select(lanes) ((selection)(lanes))
+/* Not the compressing store, which is microcoded on Zen 4. */
+OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
+    v_store(words, _mm512_mask_compress_epi16(a, chosen, a));
+}

@@ -1,0 +1,73 @@
+#include <emmintrin.h>
+
+#define LANES 8
+typedef __m128i vec;
+
+#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
+
+#define v_zero _mm_setzero_si128
+#define v_splat(word) _mm_set1_epi16((short)(word))
+#define v_load(words) _mm_loadu_si128((const vec *)(words))
+#define v_store(words, a) _mm_storeu_si128((vec *)(words), a)
+#define v_load_parts(first, stride) ((void)(stride), v_load(first))
+#define v_store_parts(first, stride, a) ((void)(stride), v_store(first, a))
+
+#define v_and _mm_and_si128
+#define v_or _mm_or_si128
+#define v_xor _mm_xor_si128
+#define v_without(a, b) _mm_andnot_si128(b, a)
+#define v_add _mm_add_epi16
+#define v_sub _mm_sub_epi16
+#define v_sub_to_zero _mm_subs_epu16
+#define v_shl _mm_slli_epi16
+#define v_shr _mm_srli_epi16
+#define v_max_bytes _mm_max_epu8
+#define v_equal_bytes _mm_cmpeq_epi8
+
+#define v_zip_low8 _mm_unpacklo_epi8
+#define v_zip_low16 _mm_unpacklo_epi16
+#define v_zip_high16 _mm_unpackhi_epi16
+#define v_zip_low32 _mm_unpacklo_epi32
+#define v_zip_high32 _mm_unpackhi_epi32
+#define v_zip_low64 _mm_unpacklo_epi64
+#define v_zip_high64 _mm_unpackhi_epi64
+#define v_from_lane_before(a) _mm_slli_si128(a, 2)
+#define v_from_lane_after(a) _mm_srli_si128(a, 2)
+
+#define v_from_low(low) _mm_cvtsi64_si128((long long)(low))
+#define v_low(a) ((uint64_t)_mm_cvtsi128_si64(a))
+OPERATION uint64_t v_high(vec a) { return v_low(v_zip_high64(a, a)); }
+
+OPERATION int v_any(vec a) { return _mm_movemask_epi8(_mm_cmpeq_epi8(a, v_zero())) != 0xFFFF; }
+OPERATION uint32_t v_nonzero_lanes(vec a) {
+    return _mm_movemask_epi8(_mm_packs_epi16(_mm_cmpeq_epi16(a, v_zero()), v_zero())) ^ 0xFF;
+}
+
+/* SSE2 has no shuffle by table, so lanes move by 1, then 2, then 4 places.
+   ARRIVALS[lanes][stage] marks the lanes that receive one. */
+static uint16_t ARRIVALS[256][3][LANES];
+
+static void simd_init(void) {
+    for (int lanes = 0; lanes < 256; lanes++)
+        for (int lane = 0; lane < LANES; lane++) {
+            int distance = lane - count_bits(lanes & ((1 << lane) - 1));
+            for (int stage = 0; stage < 3; stage++)
+                if ((lanes >> lane & 1) && (distance >> stage & 1))
+                    ARRIVALS[lanes][stage][lane - distance % (2 << stage)] = 0xFFFF;
+        }
+}
+
+typedef struct { vec by1, by2, by4; } selection;
+
+OPERATION selection v_select(uint32_t lanes) {
+    selection chosen;
+    chosen.by1 = v_load(ARRIVALS[lanes][0]);
+    chosen.by2 = v_load(ARRIVALS[lanes][1]);
+    chosen.by4 = v_load(ARRIVALS[lanes][2]);
+    return chosen;
+}
+OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
+    a = v_xor(a, v_and(v_xor(a, _mm_srli_si128(a, 2)), chosen.by1));
+    a = v_xor(a, v_and(v_xor(a, _mm_srli_si128(a, 4)), chosen.by2));
+    v_store(words, v_xor(a, v_and(v_xor(a, _mm_srli_si128(a, 8)), chosen.by4)));
+}

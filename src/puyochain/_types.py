@@ -1,0 +1,14 @@
+"""Names for the forms of argument that the API takes."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puyochain._core.read import Position
+
+Integer: TypeAlias = int | np.integer[Any]
+Row: TypeAlias = str | bytes | Sequence[str] | Sequence[Integer] | NDArray[Any]
+BoardLike: TypeAlias = Position | str | bytes | bytearray | Sequence[Row] | NDArray[Any]
+BoardsLike: TypeAlias = NDArray[Any] | Iterable[BoardLike]
