@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import puyochain
+from puyochain._kernels.dispatch import use_kernel
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_report_header():
+    return f"puyochain kernels under test: {' '.join(puyochain.kernels())}"
+
+
+@pytest.fixture(params=puyochain.kernels())
+def kernel(request):
+    """Runs a test once on each kernel that this CPU has."""
+    before = puyochain.kernel()
+    use_kernel(request.param)
+    yield request.param
+    use_kernel(before)

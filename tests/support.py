@@ -1,0 +1,83 @@
+"""Boards and helpers that several test files share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from hypothesis import strategies as st
+
+from oracle import draw, settle
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+KNOWN = [json.loads(line) for line in (CASES / "boards.jsonl").read_text("utf-8").splitlines()]
+LETTERS = ".RGBYP#"
+COMMAND = [sys.executable, "-m", "puyochain"]
+
+SAMPLE = draw("""
+    .Y....
+    .YG...
+    RRYG..
+    RRYGG.
+""")[1:]
+SAMPLE_TEXT = "\n".join(SAMPLE) + "\n"
+
+# Around the width of every vector (8, 16, 32) and of the kernels' block (512).
+AWKWARD_SIZES = [0, 1, 2, *(n + d for n in (8, 16, 32, 64, 512, 544, 1024) for d in (-1, 0, 1))]
+
+
+def to_codes(boards):
+    codes = [[[LETTERS.index(cell) for cell in row] for row in board] for board in boards]
+    return np.array(codes, np.uint8)
+
+
+def to_rows(codes):
+    return ["".join(LETTERS[code] for code in row) for row in codes]
+
+
+def mixed_boards(n, seed, rows=13, settled=False):
+    """Boards of 1 to 5 colors, with and without garbage, ragged, full and floating."""
+    rng = np.random.default_rng(seed)
+
+    def each(choices):
+        return rng.choice(np.array(choices, np.uint8), (n, 1, 1))
+
+    def bytes_():
+        return rng.integers(0, 240, (n, rows, 6), np.uint8)
+
+    boards = bytes_() % each([1, 2, 3, 3, 4, 4, 4, 5, 5]) + 1
+    boards[bytes_() < each([0, 0, 20, 90])] = 6
+    heights = np.maximum(rng.integers(0, rows + 1, (n, 1, 6), np.uint8), each([0, 0, 0, 9, rows]))
+    boards[np.arange(rows, 0, -1)[:, None] > heights] = 0
+    if not settled:
+        boards[bytes_() < each([0, 0, 10, 100])] = 0
+    return boards
+
+
+@st.composite
+def any_board(draw_value):
+    alphabet = draw_value(st.sampled_from([".R", "RG", "RG#", ".RGB", "RGBY", ".RGBYP#"]))
+    cells = draw_value(st.binary(min_size=78, max_size=78))
+    text = "".join(alphabet[cell % len(alphabet)] for cell in cells)
+    board = [text[at : at + 6] for at in range(0, 78, 6)]
+    return settle(board) if draw_value(st.booleans()) else board
+
+
+def run(*words, text="", env=None, program=COMMAND):
+    """Run the command on `text`, and return its status, output and errors."""
+    done = subprocess.run(
+        [*program, *map(str, words)],
+        input=text.encode() if isinstance(text, str) else text,
+        capture_output=True,
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+        timeout=600,
+    )
+    out, err = (data.decode().replace("\r\n", "\n") for data in (done.stdout, done.stderr))
+    return done.returncode, out, err
+
+
+def run_python(code, **options):
+    return run("-c", code, program=[sys.executable], **options)
