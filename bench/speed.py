@@ -1,0 +1,89 @@
+"""Prints puyochain's speed on this machine, in nanoseconds and as ratios within the run."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from baselines import plain_c, plain_python
+from puyochain import count_chains, count_chains_batch, kernel, kernels
+from timing import Rival, print_table, race
+from workloads import WORKLOADS, Cells, as_text
+
+COUNTED = ("ragged", "full", "deep")
+SAMPLE = 8_192  # boards, for whatever takes microseconds each or is a Python object each
+
+
+def one_by_one(
+    name: str, count: Callable[[Any], int], boards: list[Any], expected: Any, kernel: str = kernel()
+) -> Rival:
+    def run() -> list[int]:
+        return [count(board) for board in boards]
+
+    return Rival(name, run, len(boards), expected[: len(boards)], kernel=kernel)
+
+
+def counting(boards: Cells) -> list[Rival]:
+    expected = plain_c(boards)
+    texts = as_text(boards[:SAMPLE])
+    rivals = [
+        Rival("plain C flood fill", partial(plain_c, boards[:SAMPLE]), SAMPLE, expected[:SAMPLE]),
+        one_by_one("plain Python", plain_python, texts[:256], expected),
+    ]
+    for name in kernels():
+        n = SAMPLE if name == "flood" else len(boards)
+        run = partial(count_chains_batch, boards[:n])
+        rivals.append(Rival(f"count_chains_batch, {name}", run, n, expected[:n], kernel=name))
+    for name in kernels():
+        rivals.append(
+            one_by_one(f"count_chains(text), {name}", count_chains, texts, expected, name)
+        )
+    strings = [text.split() for text in texts]
+    lists = [[list(row) for row in rows] for rows in strings]
+    return [
+        *rivals,
+        one_by_one("count_chains(12 strings)", count_chains, strings, expected),
+        one_by_one("count_chains(12 lists)", count_chains, lists, expected),
+    ]
+
+
+def cold(boards: Cells) -> list[Rival]:
+    """Five million boards, which no cache holds."""
+    copies = -(-5_000_000 // len(boards))
+    many = boards[None].repeat(copies, axis=0).reshape(-1, 12, 6)
+    expected = plain_c(boards).tolist() * copies
+    return [
+        Rival(f"workers={n}", partial(count_chains_batch, many, workers=n), len(many), expected)
+        for n in (1, 2)
+    ]
+
+
+# Each table's title, its rivals on one workload, and its workloads.
+TABLES: dict[str, tuple[str, Callable[[Cells], list[Rival]], tuple[str, ...]]] = {
+    "count": ("Counting, ns a board", counting, COUNTED),
+    "cold": ("Five million boards, ns a board", cold, COUNTED),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", help=f"some of {', '.join(TABLES)} (default: all)")
+    parser.add_argument("--write", type=Path, metavar="DIR", help="only save the workloads there")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.tables) - set(TABLES):
+        parser.error(f"no such table: {', '.join(unknown)}")
+    if arguments.write:
+        arguments.write.mkdir(parents=True, exist_ok=True)
+        for name, make in WORKLOADS.items():
+            (arguments.write / f"{name}.txt").write_text("\n".join(as_text(make())))
+        return
+
+    print(f"Kernel: {kernel()}, unless a row names another.")
+    for table in arguments.tables or TABLES:
+        title, rivals, names = TABLES[table]
+        print_table(title, {name: race(rivals(WORKLOADS[name]())) for name in names})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""The boards that are timed: (N, 12, 6) codes in 4 colors, too many for a branch predictor."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puyochain import count_chains_batch
+
+Cells = NDArray[np.uint8]
+SIZE = 65_536
+DISTINCT = 4_096  # of the workloads that are slow to make
+
+
+def ragged(n: int = SIZE) -> Cells:
+    """Each column's height is uniform in 0 to 12."""
+    rng = np.random.default_rng(1)
+    heights = rng.integers(0, 13, (n, 1, 6), np.uint8)
+    return full(n) * (np.arange(12, 0, -1, dtype=np.uint8)[:, None] <= heights)
+
+
+def full(n: int = SIZE) -> Cells:
+    return np.random.default_rng(2).integers(1, 5, (n, 12, 6), np.uint8)
+
+
+@cache
+def deep() -> Cells:
+    """Full boards, hill-climbed to 10 chains or more, then repeated and shuffled."""
+    rng = np.random.default_rng(3)
+    boards = full(DISTINCT)
+    chains = count_chains_batch(boards)
+    while (short := np.flatnonzero(chains < 10)).size:
+        trials = boards[short]
+        rows, columns, colors = rng.integers((0, 0, 1), (12, 6, 5), (short.size, 3)).T
+        trials[np.arange(short.size), rows, columns] = colors
+        counts = count_chains_batch(trials)
+        kept = counts >= chains[short]
+        boards[short[kept]], chains[short[kept]] = trials[kept], counts[kept]
+    return rng.permutation(np.tile(boards, (SIZE // DISTINCT, 1, 1)))
+
+
+@cache
+def midgame() -> Cells:
+    """Boards after 10 to 28 random moves that pop nothing, with no column above 11."""
+    rng = np.random.default_rng(4)
+    boards = np.zeros((DISTINCT, 12, 6), np.uint8)
+    moves_left = rng.integers(10, 29, DISTINCT)
+    while (playing := np.flatnonzero(moves_left)).size:
+        trials, each = boards[playing], np.arange(playing.size)
+        axis = rng.integers(0, 6, playing.size)
+        child = np.clip(axis + rng.choice([-1, 0, 0, 1], playing.size), 0, 5)
+        for column in (axis, child):
+            row = 11 - np.count_nonzero(trials[each, :, column], axis=1)
+            trials[each, row, column] = rng.integers(1, 5, playing.size)
+        kept = (count_chains_batch(trials) == 0) & ~trials[:, 0].any(axis=1)
+        boards[playing[kept]] = trials[kept]
+        moves_left[playing[kept]] -= 1
+    return boards
+
+
+def as_text(boards: Cells) -> list[str]:
+    """Each board as the judge writes it: 12 lines."""
+    letters = np.frombuffer(b".RGBYP#", np.uint8)[boards]
+    lines = np.pad(letters, ((0, 0), (0, 0), (0, 1)), constant_values=ord("\n"))
+    return [board.tobytes().decode() for board in lines]
+
+
+WORKLOADS = {"ragged": ragged, "full": full, "deep": deep, "midgame": midgame}
