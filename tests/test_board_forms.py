@@ -137,6 +137,7 @@ def test_is_the_compiled_function_and_has_help():
     assert count_chains(board=SAMPLE) == 3
 
 
+@pytest.mark.subprocess
 def test_text_needs_no_numpy(kernel):
     code = "import sys, puyochain as p; print(p.count_chains(input()), 'numpy' in sys.modules)"
     _, out, _ = run_python(code, text=" ".join(SAMPLE).lower(), env={"PUYOCHAIN_KERNEL": kernel})

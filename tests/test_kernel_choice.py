@@ -39,6 +39,7 @@ def test_forcing_names_what_is_missing():
 
 
 @pytest.mark.parametrize("name", REQUIRED_FEATURES)
+@pytest.mark.subprocess
 def test_the_variable_forces_a_kernel_or_is_refused(name):
     status, out, err = run("info", env={"PUYOCHAIN_KERNEL": name})
     if name in puyochain.kernels():

@@ -1,0 +1,155 @@
+"""Native code under hostile conditions. These tests say most on the sanitizer build."""
+
+import contextlib
+import ctypes
+import mmap
+import os
+import sys
+import sysconfig
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from puyochain import BoardError, count_chains, count_chains_batch
+from support import AWKWARD_SIZES, SAMPLE, mixed_boards, run_python, to_rows
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs mprotect and fork")
+
+
+def between_guard_pages(array, at_end):
+    """Copy an array to where the next byte after it, or before it, cannot be read."""
+    page = mmap.PAGESIZE
+    size = -(-array.nbytes // page) * page
+    memory = np.frombuffer(mmap.mmap(-1, size + 2 * page), np.uint8)
+    for guard in (0, page + size):
+        address = ctypes.c_void_p(memory.ctypes.data + guard)
+        assert ctypes.CDLL(None).mprotect(address, ctypes.c_size_t(page), 0) == 0
+    start = page + (size - array.nbytes) * at_end
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
+@posix_only
+@pytest.mark.parametrize("at_end", [True, False])
+@pytest.mark.parametrize("rows", [12, 13])
+def test_nothing_outside_an_array_is_read(kernel, rows, at_end):
+    for n in AWKWARD_SIZES[1:]:
+        boards = mixed_boards(n, seed=n, rows=rows)
+        guarded = between_guard_pages(boards, at_end)
+        expected = count_chains_batch(boards).tolist()
+        assert count_chains_batch(guarded).tolist() == expected
+        assert count_chains(guarded[-1]) == expected[-1]
+
+
+@posix_only
+def test_calls_work_after_fork():
+    code = """
+import os, numpy as np, puyochain
+boards = np.ones((100_000, 12, 6), np.uint8)
+def total(): return puyochain.count_chains_batch(boards, workers=2).sum()
+total()
+if os.fork() == 0:
+    print(total(), flush=True)
+    os._exit(0)
+print(os.wait()[1], total())
+"""
+    assert run_python(code)[1] == "100000\n0 100000\n"
+
+
+class Shrinker:
+    """A cell code that empties lists when it is read."""
+
+    def __init__(self, *lists):
+        self.lists = lists
+
+    def __index__(self):
+        for items in self.lists:
+            items.clear()
+        return 0
+
+
+def test_lists_that_shrink_while_they_are_read(kernel):
+    def shrinking(*others):
+        rows = [[1] * 6 for _ in range(12)]
+        rows[0][0] = Shrinker(rows, *rows, *others)
+        return rows
+
+    with pytest.raises(BoardError, match="a row of 0 cells"):
+        count_chains(shrinking())
+    boards = [SAMPLE, None, SAMPLE]
+    boards[1] = [[Shrinker(boards)] * 6] * 12
+    assert count_chains_batch(boards).tolist() == [3, 0]
+
+
+@contextlib.contextmanager
+def meanwhile(change):
+    stop = threading.Event()
+
+    def repeat():
+        while not stop.is_set():
+            change()
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    with ThreadPoolExecutor(1) as pool:
+        changing = pool.submit(repeat)
+        try:
+            yield
+        finally:
+            stop.set()
+            sys.setswitchinterval(interval)
+        changing.result()
+
+
+def test_an_array_that_another_thread_is_changing(kernel):
+    states = [mixed_boards(2_000, seed) for seed in range(3)]
+    states[2][::50] = 255
+    boards = states[0].copy()
+
+    def change():
+        for state in states:
+            boards[...] = state
+
+    with meanwhile(change):
+        for _ in range(100):
+            with contextlib.suppress(BoardError):
+                assert 0 <= count_chains_batch(boards).max() <= 19
+
+
+def test_lists_that_another_thread_is_changing(kernel):
+    rows = [list(row) for row in SAMPLE]
+    boards = [rows] * 4
+
+    def change():
+        rows[11].clear()
+        rows.clear()
+        del boards[1:]
+        rows.extend(list(row) for row in SAMPLE)
+        boards.extend([rows] * 3)
+
+    with meanwhile(change):
+        for _ in range(2_000):
+            with contextlib.suppress(BoardError):
+                assert 0 <= count_chains(rows) <= 19
+                assert count_chains_batch(boards).max(initial=0) <= 19
+
+
+def test_threads_share_boards(kernel):
+    boards = mixed_boards(300, seed=5)
+    lists = [[list(row) for row in to_rows(board)] for board in boards]
+
+    def work(_):
+        return [count_chains_batch(boards).tolist(), [count_chains(board) for board in lists]]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, range(32))) == [work(None)] * 32
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python has a GIL")
+@pytest.mark.subprocess
+def test_the_gil_stays_off(kernel):
+    code = "from puyochain import *; import sys; print(sys._is_gil_enabled())"
+    assert run_python(code, env={"PUYOCHAIN_KERNEL": kernel}) == (0, "False\n", "")
