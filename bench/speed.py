@@ -3,11 +3,15 @@
 import argparse
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from baselines import plain_c, plain_python
-from puyochain import count_chains, count_chains_batch, kernel, kernels
+from puyochain import Board, Boards, count_chains, count_chains_batch, kernel, kernels
+from puyochain._kernels.dispatch import use_kernel
 from timing import Rival, print_table, race
 from workloads import WORKLOADS, Cells, as_text
 
@@ -59,10 +63,73 @@ def cold(boards: Cells) -> list[Rival]:
     ]
 
 
+def on_each_kernel(
+    name: str, call: Callable[[Boards], Any], boards: Cells, answers: Callable[[Any], Any]
+) -> list[Rival]:
+    """A call of `Boards`, checked against the flood engine, which comes first."""
+    packed = Boards(boards)
+    use_kernel("flood")
+    expected = answers(call(packed))
+    items = len(expected[0])
+    return [
+        Rival(f"{name}, {kernel}", partial(call, packed), items, expected, answers, kernel)
+        for kernel in reversed(kernels())
+    ]
+
+
+def chains_and_score(result: Any) -> list[Any]:
+    return [result.chains, result.score]
+
+
+def resolving(boards: Cells) -> list[Rival]:
+    return on_each_kernel("Boards.resolve", Boards.resolve, boards, chains_and_score)
+
+
+def expanding(boards: Cells) -> list[Rival]:
+    return on_each_kernel("Boards.expand", lambda b: b.expand("RG"), boards, chains_and_score)
+
+
+def probing(boards: Cells) -> list[Rival]:
+    return on_each_kernel("Boards.potential", Boards.potential, boards, chains_and_score)
+
+
+def single_calls(boards: Cells) -> list[Rival]:
+    each, packed, n = [Board(board) for board in boards], Boards(boards), len(boards)
+    moves = [index % 22 for index in range(n)]
+
+    def play() -> list[int]:
+        return [board.play("RG", move).chains for board, move in zip(each, moves, strict=True)]
+
+    def potential() -> list[int]:
+        return [board.potential().chains for board in each]
+
+    return [
+        one_by_one("count_chains(text)", count_chains, as_text(boards), plain_c(boards)),
+        Rival("Board.play", play, n, packed.play("RG", moves).chains),
+        Rival("Board.potential", potential, n, packed.potential().chains),
+    ]
+
+
+def scaling(boards: Cells) -> list[Rival]:
+    """The time for each board should not grow with the batch."""
+    rivals = []
+    for name, call in ("resolve", Boards.resolve), ("potential", Boards.potential):
+        for n in (100_000, 1_000_000):
+            picks = np.arange(n) % len(boards)
+            run, expected = partial(call, Boards(boards)[picks]), call(Boards(boards)).chains[picks]
+            rivals.append(Rival(f"{name}, {n:,} boards", run, n, expected, attrgetter("chains")))
+    return rivals
+
+
 # Each table's title, its rivals on one workload, and its workloads.
 TABLES: dict[str, tuple[str, Callable[[Cells], list[Rival]], tuple[str, ...]]] = {
     "count": ("Counting, ns a board", counting, COUNTED),
     "cold": ("Five million boards, ns a board", cold, COUNTED),
+    "resolve": ("Resolving with score, ns a board", resolving, COUNTED),
+    "expand": ("Expanding, ns a child", expanding, ("midgame",)),
+    "potential": ("Chain potential, ns a board", probing, ("midgame",)),
+    "single": ("Single calls, ns", single_calls, ("midgame",)),
+    "scaling": ("Batch size, ns a board", scaling, ("midgame",)),
 }
 
 

@@ -97,3 +97,72 @@ def resolve(board):
 
 def count(board):
     return resolve(board)[0]
+
+
+def heights(board):
+    return tuple(len("".join(column).lstrip(".")) for column in zip(*board, strict=True))
+
+
+def drop(board, column, letter):
+    """A puyo that lands above the hidden row is lost."""
+    return paint(board, {(12 - heights(board)[column], column)}, letter)
+
+
+MOVES = [
+    (column, rotation)
+    for rotation in range(4)
+    for column in range(6)
+    if (column, rotation) not in [(0, 3), (5, 1)]
+]
+
+
+def child_column(column, rotation):
+    return column + {1: 1, 3: -1}.get(rotation, 0)
+
+
+def run_around_start(tall, limit):
+    """The unbroken run of columns around column 2 that are at most `limit` high."""
+    return [x for x in range(6) if max(tall[min(x, 2) : max(x, 2) + 1]) <= limit]
+
+
+def legal_moves(tall):
+    if tall[2] >= 12:
+        return ()
+    run = run_around_start(tall, 11)
+    if any(tall[x] == 11 for x in run) or (tall[1] >= 12 and tall[3] >= 12):
+        run = run_around_start(tall, 12)
+    return tuple(
+        move
+        for move, (x, r) in enumerate(MOVES)
+        if x in run and child_column(x, r) in run and not (r == 2 and tall[x] == 12)
+    )
+
+
+def play(board, pair, move):
+    column, rotation = MOVES[move]
+    puyos = [(column, pair[0]), (child_column(column, rotation), pair[1])]
+    for x, letter in reversed(puyos) if rotation == 2 else puyos:
+        board = drop(board, x, letter)
+    return resolve(board)
+
+
+def triggers(board, max_added=3):
+    """Yield (column, color code, added, chains, score, final board) for each stack that fires."""
+    if count(board):
+        return
+    for column in run_around_start(heights(board), 11):
+        for code, letter in enumerate(COLORS, 1):
+            stacked = board
+            for added in range(1, min(max_added, 12 - heights(board)[column]) + 1):
+                stacked = drop(stacked, column, letter)
+                chains, score, final = resolve(stacked)
+                if chains:
+                    yield column, code, added, chains, score, final
+                    break
+
+
+def best_trigger(found):
+    """Return (chains, score, column, color code, added)."""
+    ranked = sorted((-chains, -score, added, x, code) for x, code, added, chains, score, _ in found)
+    chains, score, added, column, code = ranked[0] if ranked else (0, 0, 0, 0, 0)
+    return -chains, -score, column, code, added

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
-from oracle import draw, settle
+from oracle import draw, resolve, settle
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -81,3 +81,14 @@ def run(*words, text="", env=None, program=COMMAND):
 
 def run_python(code, **options):
     return run("-c", code, program=[sys.executable], **options)
+
+
+def game_boards(n, seed):
+    """Settled boards as rows. Three in four are at rest, as they are in a game."""
+    boards = [to_rows(board) for board in mixed_boards(n, seed, settled=True)]
+    return [resolve(board)[2] if index % 4 else board for index, board in enumerate(boards)]
+
+
+def with_heights(heights):
+    """A board of garbage."""
+    return ["".join("#" if 13 - row <= height else "." for height in heights) for row in range(13)]

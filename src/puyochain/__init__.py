@@ -8,26 +8,39 @@
 __version__ = "0.1.0"
 
 __all__ = [
+    "MOVES",
+    "Board",
     "BoardError",
+    "Boards",
+    "IllegalMoveError",
+    "Outcome",
+    "Trigger",
     "count_chains",
     "count_chains_batch",
     "kernel",
     "kernels",
+    "pair_sequence",
 ]
 
 TYPE_CHECKING = False  # importing `typing` would slow the command's start
 if TYPE_CHECKING:
     from puyochain._arrays import count_chains_batch
+    from puyochain._boards import Boards
+    from puyochain._core.board import MOVES, Board, Outcome, Trigger
     from puyochain._core.read import count_chains
-    from puyochain._errors import BoardError
+    from puyochain._errors import BoardError, IllegalMoveError
     from puyochain._kernels.dispatch import kernel, kernels
+    from puyochain._pairs import pair_sequence
 else:
     # A name is imported on first use, so counting text never loads NumPy.
     _HOMES = {
         "_arrays": ("count_chains_batch",),
+        "_boards": ("Boards",),
+        "_core.board": ("MOVES", "Board", "Outcome", "Trigger"),
         "_core.read": ("count_chains",),
-        "_errors": ("BoardError",),
+        "_errors": ("BoardError", "IllegalMoveError"),
         "_kernels.dispatch": ("kernel", "kernels"),
+        "_pairs": ("pair_sequence",),
     }
 
     def __getattr__(name):

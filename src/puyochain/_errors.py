@@ -9,3 +9,9 @@ class BoardError(ValueError):
 
 class KernelError(RuntimeError):
     """PUYOCHAIN_KERNEL names a kernel that this CPU cannot run."""
+
+
+class IllegalMoveError(ValueError):
+    """A move does not exist, or the pair cannot reach it."""
+
+    __module__ = "puyochain"

@@ -1,23 +1,23 @@
 """Runs a job a block at a time, so that threads can share it and Ctrl-C can stop it."""
 
-import operator
 import os
 import threading
 from collections.abc import Callable
+
+from puyochain._core.read import as_integer
 
 BLOCK = 32_768  # boards: a fraction of a second on the slowest kernel
 
 
 def thread_count(workers: int) -> int:
     """Check a `workers` argument, and turn -1 into the number of usable cores."""
-    if isinstance(workers, bool) or not hasattr(workers, "__index__"):
-        raise TypeError(f"workers must be an integer, not {type(workers).__name__}")
+    workers = as_integer(workers, "workers")
     if workers == -1:
         affinity = getattr(os, "sched_getaffinity", None)
         return len(affinity(0)) if affinity else os.cpu_count() or 1
     if workers < 1:
         raise ValueError(f"workers must be at least 1, or -1 for every core, not {workers}")
-    return operator.index(workers)
+    return workers
 
 
 def run_blocks(n: int, work: Callable[[slice], object], workers: int, block: int = BLOCK) -> None:

@@ -109,10 +109,23 @@ cdef int read_board(object board, bint may_be_short, Packed* packed) except -1:
     return read_any(board, may_be_short, packed)
 
 
-cdef object as_integer(object value, str name):
-    if isinstance(value, bool) or not PyIndex_Check(value):
+cpdef object as_integer(object value, str name):
+    # NumPy's bool is no subclass of bool, and passes for an index before NumPy 2.3.
+    if type(value).__name__ in ("bool", "bool_") or not PyIndex_Check(value):
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
     return PyNumber_Index(value)
+
+
+cpdef object check_integer(object value, str name, object lowest, object highest):
+    """Return an integer argument as an int, if it lies in the range."""
+    number = as_integer(value, name)
+    if not lowest <= number <= highest:
+        raise ValueError(f"{name} must be from {lowest} to {highest}, not {show_integer(number)}")
+    return number
+
+
+cdef str show_integer(object number):
+    return str(number) if number.bit_length() <= 128 else "a huge number"
 
 
 # The general reader
@@ -203,6 +216,6 @@ cdef int read_cell(object cell, Py_ssize_t row, Py_ssize_t column) except -1:
         raise BoardError(f"index [{row}, {column}]: {letter[:20]!r} is no cell (use . R G B Y P #)")
     code = cell if type(cell) is int else as_integer(cell, f"index [{row}, {column}]: a code")
     if not 0 <= code <= GARBAGE:
-        shown = code if code.bit_length() <= 64 else "a huge number"
+        shown = show_integer(code)
         raise BoardError(f"index [{row}, {column}]: {shown} is no cell code (use 0 to 6)")
     return code

@@ -4,7 +4,7 @@
 #define LANES 8
 typedef uint16x8_t vec;
 
-#ifdef _MSC_VER
+#if defined(_MSC_VER) && !defined(__clang__)
 #define prefetch(address) __prefetch(address)
 #else
 #define prefetch(address) __builtin_prefetch(address, 0, 2)

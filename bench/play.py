@@ -1,0 +1,42 @@
+"""Plays the example player for 50 moves a game, or until a chain of 80,000 points."""
+
+import argparse
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import mean
+
+from tqdm import tqdm
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "examples"))
+from beam_player import play_game
+
+
+def timed_game(seed: int) -> tuple[int, int, int, float]:
+    start = time.process_time()
+    plays, best = play_game(seed)
+    return best.chains, best.score, len(plays), time.process_time() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=40)
+    parser.add_argument("--first", type=int, default=7, help="the first game's sequence")
+    parser.add_argument("--step", type=int, default=1601, help="from one sequence to the next")
+    parser.add_argument("--processes", type=int, default=1)
+    arguments = parser.parse_args()
+
+    seeds = [(arguments.first + arguments.step * game) % 65536 for game in range(arguments.games)]
+    with ProcessPoolExecutor(arguments.processes) as pool:
+        games = list(tqdm(pool.map(timed_game, seeds), total=len(seeds), unit="game", disable=None))
+    chains, scores, moves, seconds = zip(*games, strict=True)
+    print(f"games            {len(games)}")
+    print(f"10 chains        {sum(length >= 10 for length in chains)}")
+    print(f"100,000 points   {sum(score >= 100_000 for score in scores)}")
+    print(f"mean best score  {mean(scores):,.0f}")
+    print(f"CPU a move       {sum(seconds) / sum(moves):.3f} s")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""A depth-first search in Cython, without the GIL. Build it with `cythonize -i cython_search.pyx`."""
+
+from puyochain cimport capi
+
+
+cdef int search(const capi.board_t* board, const int[:, ::1] pairs, int turn) noexcept nogil:
+    cdef capi.board_t child
+    cdef int move, moves, score = 0, best = 0
+    if turn == pairs.shape[0]:
+        capi.potential(board, 3, &score, NULL, NULL, NULL)
+        return score
+    moves = capi.legal_moves(board, pairs[turn, 0], pairs[turn, 1])
+    for move in range(22):
+        child = board[0]
+        if moves >> move & 1 and capi.play(&child, pairs[turn, 0], pairs[turn, 1], move, NULL) == 0:
+            best = max(best, search(&child, pairs, turn + 1))
+    return best
+
+
+def best_potential(board, const int[:, ::1] pairs):
+    """Return the highest potential score that `pairs` can build on a Board, popping nothing."""
+    cdef const unsigned char[:, ::1] cells = board.to_array()
+    cdef capi.board_t start
+    cdef int best
+    capi.from_cells(&start, &cells[0, 0], 13)
+    with nogil:
+        best = search(&start, pairs, 0)
+    return best

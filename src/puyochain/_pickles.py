@@ -1,0 +1,62 @@
+"""The stored form of our objects. Pickles name this module and its loaders: never move them.
+
+Version 1: a board is its 18 words (_kernels/layout.pxd) in little-endian order, and one CRC-32
+covers all the boards. A record is its name and a dict of its fields.
+"""
+
+from __future__ import annotations
+
+import pickle
+import zlib
+from importlib import import_module
+from typing import Any
+
+VERSION = 1
+_BOARD_BYTES = 36
+
+# Where each kind of object is defined today.
+_HOMES = {
+    "_core.board": ("Board", "Outcome", "Trigger"),
+    "_boards": ("Boards",),
+    "_results": ("Outcomes", "Children", "Potentials", "Triggers"),
+}
+
+
+class Record:
+    """Makes a dataclass pickle by name, wherever it is defined."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_record(self)
+
+
+def reduce_record(record: Any) -> tuple[Any, ...]:
+    fields = {name: getattr(record, name) for name in record.__dataclass_fields__}
+    return load_record, (VERSION, type(record).__name__, fields)
+
+
+def reduce_words(kind: str, words: bytes) -> tuple[Any, ...]:
+    return load_words, (VERSION, kind, words, zlib.crc32(words))
+
+
+def load_record(version: int, kind: str, fields: dict[str, Any]) -> Any:
+    return _find_class(version, kind)(**fields)
+
+
+def load_words(version: int, kind: str, words: bytes, checksum: int) -> Any:
+    found = _find_class(version, kind)
+    intact = type(words) is bytes and len(words) % _BOARD_BYTES == 0
+    loaded = found._from_words(words) if intact and zlib.crc32(words) == checksum else None
+    if loaded is None:
+        raise pickle.UnpicklingError(f"this pickle of a {kind} is damaged")
+    return loaded
+
+
+def _find_class(version: int, kind: str) -> Any:
+    if version != VERSION:
+        raise pickle.UnpicklingError(
+            f"pickle format {version!r} is damaged or needs a newer puyochain; this reads {VERSION}"
+        )
+    for home, kinds in _HOMES.items():
+        if kind in kinds:
+            return getattr(import_module(f"puyochain.{home}"), kind)
+    raise pickle.UnpicklingError(f"puyochain has no {kind!r}; the pickle is damaged")

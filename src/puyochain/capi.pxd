@@ -1,0 +1,37 @@
+# puyochain for Cython: `from puyochain cimport capi`. No include path or library is needed.
+#
+# Every function runs on the selected kernel, and returns -1 on a bad argument, changing nothing.
+# Any pointer to an extra result may be NULL. Cells are codes: 0 empty, 1 to 5 colors, 6 garbage.
+# Nothing released here will change.
+
+# Copy a board by assignment. Its bytes are private, but all zeros is the empty board.
+ctypedef struct board_t:
+    unsigned long long opaque[6]
+
+# Fill `board` from `rows` (12 or 13) x 6 codes, top row first. Returns 0.
+cdef int from_cells(board_t* board, const unsigned char* cells, int rows) noexcept nogil
+
+# Write 13 x 6 codes, hidden row first. Returns 0.
+cdef int to_cells(const board_t* board, unsigned char* cells) noexcept nogil
+
+# The height of column 0 to 5. A board is dead when column 2 is 12 high or more.
+cdef int height(const board_t* board, int column) noexcept nogil
+
+# The length of the board's chain.
+cdef int count_chains(const board_t* board) noexcept nogil
+
+# Replace the board by what its chain leaves. Returns the chain's length.
+cdef int resolve(board_t* board, int* score) noexcept nogil
+
+# The rest refuse a board with floating puyos.
+
+# Bit m is set if MOVES[m] is legal. A one-color pair gets only moves 0 to 10.
+cdef int legal_moves(const board_t* board, int axis, int child) noexcept nogil
+
+# Place the pair by any reachable move, then resolve. Returns the chain's length.
+cdef int play(board_t* board, int axis, int child, int move, int* score) noexcept nogil
+
+# As Board.potential, with `max_added` 1 to 3. Returns the best trigger's chain length.
+cdef int potential(
+    const board_t* board, int max_added, int* score, int* column, int* color, int* added
+) noexcept nogil

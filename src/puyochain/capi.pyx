@@ -1,0 +1,93 @@
+"""The C-level API, for `cimport` from Cython or a call from Numba. capi.pxd is its reference."""
+
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+
+from puyochain._core cimport moves, triggers
+from puyochain._kernels cimport dispatch, layout
+from puyochain._kernels.layout cimport COLORS, COLUMNS, ROWS, VISIBLE_ROWS, Packed
+
+
+cdef inline bint is_board(const board_t* board) noexcept nogil:
+    return board != NULL and layout.is_well_formed(<const Packed*>board)
+
+
+cdef inline bint is_playable(const board_t* board) noexcept nogil:
+    return is_board(board) and moves.is_settled(<const Packed*>board)
+
+
+cdef inline bint is_pair(int axis, int child) noexcept nogil:
+    return 1 <= axis <= COLORS and 1 <= child <= COLORS
+
+
+cdef inline void give(int* place, int value) noexcept nogil:
+    if place != NULL:
+        place[0] = value
+
+
+cdef int from_cells(board_t* board, const unsigned char* cells, int rows) noexcept nogil:
+    cdef Packed packed
+    if board == NULL or cells == NULL or not VISIBLE_ROWS <= rows <= ROWS:
+        return -1
+    if not dispatch.active.pack_cells(cells, rows, 1, &packed):
+        return -1
+    memset(board, 0, sizeof(board_t))
+    (<Packed*>board)[0] = packed
+    return 0
+
+
+cdef int to_cells(const board_t* board, unsigned char* cells) noexcept nogil:
+    if cells == NULL or not is_board(board):
+        return -1
+    layout.unpack(<const Packed*>board, ROWS, cells)
+    return 0
+
+
+cdef int height(const board_t* board, int column) noexcept nogil:
+    if not 0 <= column < COLUMNS or not is_board(board):
+        return -1
+    return layout.height(<const Packed*>board, column)
+
+
+cdef int count_chains(const board_t* board) noexcept nogil:
+    return dispatch.active.count(<const Packed*>board) if is_board(board) else -1
+
+
+cdef inline int run_chain(board_t* board, int* score) noexcept nogil:
+    cdef int32_t points
+    cdef int chains = dispatch.active.resolve(<Packed*>board, &points)
+    give(score, points)
+    return chains
+
+
+cdef int resolve(board_t* board, int* score) noexcept nogil:
+    return run_chain(board, score) if is_board(board) else -1
+
+
+cdef int legal_moves(const board_t* board, int axis, int child) noexcept nogil:
+    if not is_pair(axis, child) or not is_playable(board):
+        return -1
+    return moves.distinct_moves(<const Packed*>board, axis, child)
+
+
+cdef int play(board_t* board, int axis, int child, int move, int* score) noexcept nogil:
+    if not is_pair(axis, child) or not 0 <= move < moves.MOVE_COUNT or not is_playable(board):
+        return -1
+    if not moves.reachable_moves(<Packed*>board) >> move & 1:
+        return -1
+    moves.place_pair(<Packed*>board, axis, child, move, <Packed*>board)
+    return run_chain(board, score)
+
+
+cdef int potential(
+    const board_t* board, int max_added, int* score, int* column, int* color, int* added
+) noexcept nogil:
+    cdef triggers.Best best
+    if not 1 <= max_added <= 3 or not is_playable(board):
+        return -1
+    triggers.find_best(<const Packed*>board, 1, max_added, &best)
+    give(score, best.score)
+    give(column, best.stack.column)
+    give(color, best.stack.color)
+    give(added, best.stack.added)
+    return best.chains

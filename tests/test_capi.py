@@ -1,0 +1,133 @@
+"""Each C function agrees with its Python twin, and the examples that use them work."""
+
+import ctypes
+import re
+import shutil
+from ctypes import byref, c_char_p, c_int, c_void_p, py_object
+from dataclasses import astuple
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import puyochain
+from puyochain import Board, capi
+from support import ROOT, game_boards, run_python, with_heights
+
+# The released signatures. None of these may ever change.
+SIGNATURES = {
+    "from_cells": "int (board_t *, unsigned char const *, int)",
+    "to_cells": "int (board_t const *, unsigned char *)",
+    "height": "int (board_t const *, int)",
+    "count_chains": "int (board_t const *)",
+    "resolve": "int (board_t *, int *)",
+    "legal_moves": "int (board_t const *, int, int)",
+    "play": "int (board_t *, int, int, int, int *)",
+    "potential": "int (board_t const *, int, int *, int *, int *, int *)",
+}
+Struct = ctypes.c_uint64 * 6
+capsule_name = ctypes.PYFUNCTYPE(c_char_p, py_object)(("PyCapsule_GetName", ctypes.pythonapi))
+capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+def call(name, *arguments):
+    capsule = capi.__pyx_capi__[name]
+    types = [c_void_p if "*" in part else c_int for part in SIGNATURES[name].split(",")]
+    address = capsule_pointer(capsule, capsule_name(capsule))
+    return ctypes.CFUNCTYPE(c_int, *types)(address)(*arguments)
+
+
+def to_struct(board):
+    struct = Struct()
+    assert call("from_cells", struct, board.to_array().tobytes(), 13) == 0
+    return struct
+
+
+def to_board(struct):
+    cells = np.empty((13, 6), np.uint8)
+    assert call("to_cells", struct, cells.ctypes.data) == 0
+    return Board(cells)
+
+
+def test_the_exports_are_the_released_ones_and_the_pxd_is_shipped():
+    names = {name: capsule_name(capsule).decode() for name, capsule in capi.__pyx_capi__.items()}
+    assert {name: re.sub(r"__pyx\w*capi_", "", text) for name, text in names.items()} == SIGNATURES
+    assert (Path(puyochain.__file__).parent / "capi.pxd").is_file()
+
+
+def test_agrees_with_python(kernel):
+    score, column, color, added = numbers = [c_int() for _ in range(4)]
+    for turn, board in enumerate(map(Board, game_boards(150, seed=5))):
+        struct, pair, move = to_struct(board), (1 + turn % 5, 1 + turn % 3), turn % 22
+        assert tuple(call("height", struct, x) for x in range(6)) == board.heights
+        assert call("legal_moves", struct, *pair) == sum(1 << m for m in board.legal_moves(pair))
+        chains = call("potential", struct, 2, *map(byref, numbers))
+        found = chains, score.value, column.value, color.value, added.value
+        assert found == astuple(board.potential(2))
+
+        chains = call("play", struct, *pair, move, byref(score))
+        if move in board.legal_moves():
+            assert (to_board(struct), chains, score.value) == astuple(board.play(pair, move))[:3]
+        else:
+            assert (to_board(struct), chains) == (board, -1)
+
+        struct = to_struct(board)
+        assert call("count_chains", struct) == board.resolve().chains
+        chains = call("resolve", struct, byref(score))
+        assert (to_board(struct), chains, score.value) == astuple(board.resolve())[:3]
+
+
+def test_bad_arguments(kernel):
+    good, floating = to_struct(Board("RRR...")), to_struct(Board("R...../......"))
+    refused = [
+        ("from_cells", None, bytes(78), 13),
+        ("from_cells", good, None, 13),
+        ("from_cells", good, bytes(84), 14),
+        ("from_cells", good, bytes(71) + b"\7", 12),
+        ("to_cells", good, None),
+        *(("height", good, column) for column in (-1, 6)),
+        *(("legal_moves", good, *pair) for pair in ((0, 1), (1, 6))),
+        *(("play", good, 1, 1, move, None) for move in (-1, 22, 32)),
+        ("play", good, 1, 6, 0, None),
+        ("play", to_struct(Board(with_heights([0, 0, 12, 0, 0, 0]))), 1, 1, 2, None),
+        *(("potential", good, limit, None, None, None, None) for limit in (0, 4)),
+    ]
+    for bad in (None, Struct(*[2**64 - 1] * 6), floating):
+        refused += [("legal_moves", bad, 1, 2), ("play", bad, 1, 2, 0, None)]
+        refused += [("potential", bad, 3, None, None, None, None)]
+        if bad is not floating:
+            refused += [("count_chains", bad), ("resolve", bad, None), ("height", bad, 0)]
+    assert [call(*each) for each in refused] == [-1] * len(refused)
+    assert to_board(good) == Board("RRR...")
+    assert to_board(Struct()) == Board()
+
+
+@pytest.mark.integration
+def test_the_cython_example(tmp_path):
+    shutil.copy(ROOT / "examples" / "cython_search.pyx", tmp_path)
+    code = f"""
+import os, sys
+os.chdir({str(tmp_path)!r})
+from Cython.Build.Cythonize import main
+main(["-i", "-q", "cython_search.pyx"])
+sys.path.insert(0, os.getcwd())
+from cython_search import best_potential
+from puyochain import Board, pair_sequence
+print(best_potential(Board("R...../GG..../GRRR.."), pair_sequence(0)[:3]))
+"""
+    status, out, err = run_python(code)
+    assert status == 0, err
+    boards = puyochain.Boards([Board("R...../GG..../GRRR..")])
+    for pair in puyochain.pair_sequence(0)[:3]:
+        children = boards.expand(pair)
+        boards = children.boards[children.chains == 0]
+    assert int(out.split()[-1]) == boards.potential().score.max() > 360
+
+
+@pytest.mark.integration
+def test_the_numba_example():
+    status, out, err = run_python((ROOT / "examples" / "numba_call.py").read_text())
+    assert status == 0, err
+    assert out == "column and rotation (1, 0) score 360\n"

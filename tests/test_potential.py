@@ -1,0 +1,67 @@
+"""Triggers and chain potential, on every kernel."""
+
+from dataclasses import astuple
+from functools import cache
+
+import pytest
+
+import oracle
+from puyochain import Board, Boards, Trigger
+from support import game_boards, with_heights
+
+pytestmark = pytest.mark.usefixtures("kernel")
+
+
+def test_one_green_fires_two_chains():
+    board = Board("""
+        R.....
+        GG....
+        GRRR..
+    """)
+    assert board.potential() == Trigger(chains=2, score=360, column=1, color=2, added=1)
+
+
+@pytest.mark.parametrize("board", ["", "RRRR.G", with_heights([1, 1, 12, 1, 1, 1])])
+def test_no_trigger(board):
+    assert Board(board).potential() == Trigger(0, 0, 0, 0, 0)
+    assert len(Boards([Board(board)]).triggers().parent) == 0
+
+
+@cache
+def boards_and_oracle_triggers():
+    boards = game_boards(250, seed=3)
+    return Boards(boards), [list(oracle.triggers(board)) for board in boards]
+
+
+@pytest.mark.parametrize("max_added", [1, 2, 3])
+def test_agrees_with_the_oracle(max_added):
+    boards, every = boards_and_oracle_triggers()
+    expected = [[found for found in each if found[2] <= max_added] for each in every]
+
+    found = boards.triggers(max_added)
+    columns = found.parent, found.column, found.color, found.added, found.chains, found.score
+    assert list(zip(*columns, found.boards, strict=True)) == [
+        (parent, *numbers, Board(final))
+        for parent, each in enumerate(expected)
+        for *numbers, final in each
+    ]
+
+    best = [oracle.best_trigger(each) for each in expected]
+    assert list(zip(*astuple(boards.potential(max_added)), strict=True)) == best
+    assert [astuple(board.potential(max_added)) for board in boards] == best
+
+
+def test_blocks_and_threads():
+    boards, _ = boards_and_oracle_triggers()
+    many = Boards.concatenate([boards] * 20)
+    assert many.potential(workers=2).score.tolist() == boards.potential().score.tolist() * 20
+    once, found = boards.triggers(), many.triggers(workers=2)
+    assert found.boards == Boards.concatenate([once.boards] * 20)
+    assert many[found.parent] == Boards.concatenate([boards[once.parent]] * 20)
+
+
+@pytest.mark.parametrize("max_added", [0, 4])
+def test_bad_limit(max_added):
+    for call in (Board().potential, Boards([]).potential, Boards([]).triggers):
+        with pytest.raises(ValueError, match="max_added must be from 1 to 3"):
+            call(max_added)
