@@ -12,14 +12,19 @@ __all__ = [
     "Board",
     "BoardError",
     "Boards",
+    "Game",
     "IllegalMoveError",
     "Outcome",
+    "Trace",
     "Trigger",
     "count_chains",
     "count_chains_batch",
+    "format_url",
     "kernel",
     "kernels",
     "pair_sequence",
+    "parse_url",
+    "trace",
 ]
 
 TYPE_CHECKING = False  # importing `typing` would slow the command's start
@@ -29,8 +34,10 @@ if TYPE_CHECKING:
     from puyochain._core.board import MOVES, Board, Outcome, Trigger
     from puyochain._core.read import count_chains
     from puyochain._errors import BoardError, IllegalMoveError
+    from puyochain._games import Game, format_url, parse_url
     from puyochain._kernels.dispatch import kernel, kernels
     from puyochain._pairs import pair_sequence
+    from puyochain._trace import Trace, trace
 else:
     # A name is imported on first use, so counting text never loads NumPy.
     _HOMES = {
@@ -39,8 +46,10 @@ else:
         "_core.board": ("MOVES", "Board", "Outcome", "Trigger"),
         "_core.read": ("count_chains",),
         "_errors": ("BoardError", "IllegalMoveError"),
+        "_games": ("Game", "format_url", "parse_url"),
         "_kernels.dispatch": ("kernel", "kernels"),
         "_pairs": ("pair_sequence",),
+        "_trace": ("Trace", "trace"),
     }
 
     def __getattr__(name):

@@ -18,6 +18,8 @@ _BOARD_BYTES = 36
 _HOMES = {
     "_core.board": ("Board", "Outcome", "Trigger"),
     "_boards": ("Boards",),
+    "_games": ("Game",),
+    "_trace": ("Trace", "Step", "Group"),
     "_results": ("Outcomes", "Children", "Potentials", "Triggers"),
 }
 
@@ -30,7 +32,7 @@ class Record:
 
 
 def reduce_record(record: Any) -> tuple[Any, ...]:
-    fields = {name: getattr(record, name) for name in record.__dataclass_fields__}
+    fields = {name: getattr(record, name) for name in record.__match_args__}
     return load_record, (VERSION, type(record).__name__, fields)
 
 

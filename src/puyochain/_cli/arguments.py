@@ -35,6 +35,10 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
         return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
     _add_sources(add_command("count", "print each board's chain length, one number a line"))
+    show = add_command("show", "draw each step of a chain; play the moves of a link")
+    _add_sources(show)
+    show.add_argument("--json", action="store_true", help="print one JSON object a chain")
+    show.add_argument("--svg", metavar="FILE", help="also write a picture")
     add_command("info", "print the version, the kernel in use and the CPU's features")
 
     if not words or words[0] not in (*commands.choices, "-h", "--help", "--version"):
@@ -46,8 +50,8 @@ def _add_sources(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "sources",
         nargs="*",
-        metavar="FILE",
-        help="a file of boards (default, or -: standard input)",
+        metavar="SOURCE",
+        help="a file of boards or a simulator's link (default, or -: standard input)",
     )
     command.add_argument(
         "--rows", type=int, choices=(12, 13), default=12, help="13 if boards have the hidden row"

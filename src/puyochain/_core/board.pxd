@@ -7,6 +7,7 @@ from puyochain._kernels.layout cimport COLUMNS, Packed
 
 @cython.final
 cdef class Board(Position):
+    cpdef Board _place(self, pair, move)
     cdef int require_settled(self) except -1
 
 

@@ -28,6 +28,7 @@ include "move_arguments.pxi"
 MOVES = tuple([(column_of(move), rotation_of(move)) for move in range(MOVE_COUNT)])
 
 cdef str NO_DRAWING = ""
+cdef bytes LETTERS = bytes([letter_of_code(code) for code in range(GARBAGE + 1)]).ljust(256)
 
 
 @cython.final
@@ -59,17 +60,16 @@ One position. Immutable, hashable and picklable.
         """Return the (13, 6) uint8 codes, with the hidden row first."""
         import numpy
 
+        return numpy.frombuffer(self._codes(), numpy.uint8).reshape(ROWS, COLUMNS)
+
+    def _codes(self):
         cdef bytearray cells = bytearray(CELLS)
         unpack(&self.packed, ROWS, cells)
-        return numpy.frombuffer(cells, numpy.uint8).reshape(ROWS, COLUMNS)
+        return cells
 
     def _rows(self):
-        cdef uint8_t cells[CELLS]
+        cdef str text = self._codes().translate(LETTERS).decode("ascii")
         cdef int place
-        unpack(&self.packed, ROWS, cells)
-        for place in range(CELLS):
-            cells[place] = letter_of_code(cells[place])
-        cdef str text = (<char*>cells)[:CELLS].decode("ascii")
         return [text[place:place + COLUMNS] for place in range(0, CELLS, COLUMNS)]
 
     def __str__(self):
@@ -77,6 +77,11 @@ One position. Immutable, hashable and picklable.
 
     def __repr__(self):
         return f"Board({'/'.join(self._rows()[ROWS - max(self.heights):])!r})"
+
+    def _repr_svg_(self):
+        from puyochain._drawing import Frame, svg
+
+        return svg.draw([("", [Frame(self._rows())])])
 
     # Changing
 
@@ -118,6 +123,9 @@ One position. Immutable, hashable and picklable.
         `pair` is "RG" or (1, 2), axis first, and `move` is an index into MOVES. A move that
         the pair cannot reach raises `IllegalMoveError`.
         """
+        return run_chain(self._place(pair, move))
+
+    cpdef Board _place(self, pair, move):
         cdef Pair colors = as_pair(pair)
         cdef int index = read_move(move)
         self.require_settled()
@@ -125,7 +133,7 @@ One position. Immutable, hashable and picklable.
             raise IllegalMoveError(self._refusal(index))
         cdef Board after = Board.__new__(Board)
         place_pair(&self.packed, colors.axis, colors.child, index, &after.packed)
-        return run_chain(after)
+        return after
 
     def drop_garbage(self, count, columns=None, *, rng=None):
         """Return the board after `count` garbage puyos have fallen on it.
@@ -236,6 +244,21 @@ cdef class Trigger:
 
     def __reduce__(self):
         return reduce_record(self)
+
+
+def whole_board(board):
+    """Read an argument as `count_chains` does: a short drawing is refused."""
+    cdef Packed packed
+    read_board(board, False, &packed)
+    return make_board(&packed)
+
+
+def board_of_codes(bytes cells not None):
+    """Make a board of the 78 codes that a reader gave."""
+    cdef Packed packed
+    if len(cells) != CELLS or not dispatch.active.pack_cells(cells, ROWS, 1, &packed):
+        raise BoardError("these are not 78 cell codes")
+    return make_board(&packed)
 
 
 cdef Board make_board(const Packed* packed):

@@ -33,6 +33,7 @@ cdef class TextReader:
 
     cdef readonly Py_ssize_t boards  # read so far
     cdef readonly Py_ssize_t proved  # the first of those
+    cdef readonly dict plays  # of links, by the board's index; None if placed ones are refused
     cdef int rows
     cdef bint single  # reading one board for the library, where there is no --rows
     cdef object newlines
@@ -46,10 +47,11 @@ cdef class TextReader:
     cdef Py_ssize_t wide_rows, wide_line, width  # lines as long as a column
     cdef list titles  # (line number, text), until a whole board follows
 
-    def __init__(self, int rows):
+    def __init__(self, int rows, bint keep_plays=False):
         if not 1 <= rows <= ROWS:
             raise ValueError(f"a board cannot have {rows} rows")
         self.rows = rows
+        self.plays = {} if keep_plays else None
         self.newlines = IncrementalNewlineDecoder(None, True)
         self.unfinished, self.cells, self.titles = "", bytearray(), []
 
@@ -101,7 +103,13 @@ cdef class TextReader:
         return 0
 
     cdef int read_other(self, str text, const Line* line) except -1:
-        if is_title(text):
+        from puyochain._links import is_link  # not before a line needs it: the command starts fast
+
+        if line.foreign and is_link(text):
+            self.end_stretch()
+            self.add_link(text)
+            self.prove()
+        elif is_title(text):
             self.end_stretch(text)
             self.titles.append((self.line_number, text))
             if len(self.titles) > MAX_TITLES or self.rows < VISIBLE_ROWS:
@@ -117,16 +125,33 @@ cdef class TextReader:
             raise self.fault(self.line_number, text)
         return 0
 
+    cdef int add_link(self, str link) except -1:
+        from puyochain._links import decode
+
+        try:
+            cells, plays = decode(link)
+        except BoardError as error:
+            raise BoardError(f"line {self.line_number}: {error}") from None
+        if self.plays is not None:
+            self.plays[self.boards] = plays
+        elif any([play.placement for play in plays]):
+            way = "parse_url reads" if self.single else "`puyochain show` plays"
+            raise BoardError(f"line {self.line_number}: this link has placed moves; {way} them")
+        return self.add_board(<bytes?>cells)
+
     cdef inline int add_rows(self, const uint8_t* cells, int rows) except -1:
-        cdef Py_ssize_t size
         memcpy(self.board + (ROWS - self.rows + self.board_rows) * COLUMNS, cells, rows * COLUMNS)
         self.board_rows += rows
         if self.board_rows == self.rows:
-            size = len(self.cells)
-            PyByteArray_Resize(self.cells, size + CELLS)
-            memcpy(PyByteArray_AS_STRING(self.cells) + size, self.board, CELLS)
             self.board_rows = 0
-            self.boards += 1
+            self.add_board(self.board)
+        return 0
+
+    cdef inline int add_board(self, const uint8_t* cells) except -1:
+        cdef Py_ssize_t size = len(self.cells)
+        PyByteArray_Resize(self.cells, size + CELLS)
+        memcpy(PyByteArray_AS_STRING(self.cells) + size, cells, CELLS)
+        self.boards += 1
         return 0
 
     # Runs and stretches. `title` is the line that cut one off, if any did.
@@ -227,5 +252,5 @@ cdef int read_text(str text, bint may_be_short, Packed* board) except -1:
     reader.feed(text, True)
     if reader.boards > 1:
         raise BoardError(f"{reader.boards} boards found, 1 expected")
-    dispatch.active.pack_cells(reader.board, ROWS, 1, board)
+    dispatch.active.pack_cells(reader.cells, ROWS, 1, board)
     return 0

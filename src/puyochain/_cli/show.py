@@ -1,0 +1,102 @@
+"""`puyochain show`."""
+
+import json
+import shutil
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from puyochain._cli.output import wants_color
+from puyochain._cli.sources import feed, name_of
+from puyochain._core.board import MOVES
+from puyochain._core.text import TextReader
+from puyochain._drawing import svg, terminal
+from puyochain._games import Game, make_game
+from puyochain._trace import Trace, final_board, frames, summary, trace
+
+_MAX_PICTURES = 100  # chains in one SVG file
+
+
+class Scene(NamedTuple):
+    chain: Trace
+    play: tuple[int, str, int] | None = None  # in a game: the move's number, its pair, the move
+
+
+def run(arguments: Namespace) -> int:
+    width, color = shutil.get_terminal_size().columns, wants_color()
+    pictures = []
+    for number, scene in enumerate(_read_scenes(arguments.sources or ["-"], arguments.rows)):
+        picture = _heading(scene), frames(scene.chain)
+        if arguments.svg:
+            if number == _MAX_PICTURES:
+                raise ValueError(f"--svg draws at most {_MAX_PICTURES} chains in one file")
+            pictures.append(picture)
+        if arguments.json:
+            print(json.dumps(_as_json(scene)), flush=True)
+        else:
+            print("\n" * bool(number) + terminal.draw(*picture, width, color), flush=True)
+    if arguments.svg:
+        Path(arguments.svg).write_text(svg.draw(pictures), "utf-8")
+    return 0
+
+
+def _read_scenes(sources: list[str], rows: int) -> Iterator[Scene]:
+    for source in sources:
+        reader = TextReader(rows, keep_plays=True)
+        waiting, shown = bytearray(), 0
+        for _ in feed(reader, source):
+            waiting += reader.take()
+            while shown < reader.proved:
+                game = make_game(bytes(waiting[:78]), reader.plays.pop(shown, []))
+                del waiting[:78]
+                shown += 1
+                try:
+                    yield from _play(game)
+                except ValueError as error:
+                    raise ValueError(f"{name_of(source)}: board {shown}, {error}") from None
+
+
+def _play(game: Game) -> Iterator[Scene]:
+    """Give each move that fires a chain, and the last move; without moves, the board itself."""
+    placed = [(pair, move) for pair, move in game.plays if move is not None]
+    if not placed:
+        yield Scene(trace(game.board))
+    board = game.board
+    for number, (pair, move) in enumerate(placed, 1):
+        try:
+            if game.plays[number - 1][1] is None:
+                raise ValueError("the pair is not placed, but a later one is")
+            chain = trace(board._place(pair, move))
+        except ValueError as error:
+            raise ValueError(f"play {number}: {error}") from None
+        if chain.steps or number == len(placed):
+            yield Scene(chain, (number, pair, move))
+        board = final_board(chain)
+
+
+def _heading(scene: Scene) -> str:
+    if scene.play is None:
+        return summary(scene.chain)
+    number, pair, move = scene.play
+    return f"play {number}, {pair} at {MOVES[move]}: {summary(scene.chain)}"
+
+
+def _as_json(scene: Scene) -> dict[str, Any]:
+    chain, play = scene
+    return {
+        "board": chain.start._rows(),
+        "play": play and dict(zip(("number", "pair", "move"), play, strict=True)),
+        "chains": chain.chains,
+        "score": chain.score,
+        "steps": [
+            {
+                "groups": [group._asdict() for group in step.groups],
+                "garbage": step.garbage,
+                "score": step.score,
+                "board": step.board._rows(),
+            }
+            for step in chain.steps
+        ],
+        "final": final_board(chain)._rows(),
+    }

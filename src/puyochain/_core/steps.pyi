@@ -1,0 +1,7 @@
+from typing import TypeAlias
+
+from puyochain._core.board import Board
+
+_Cells: TypeAlias = tuple[tuple[int, int], ...]
+
+def record_steps(board: Board) -> list[tuple[list[tuple[int, _Cells]], _Cells, int, Board]]: ...

@@ -1,0 +1,43 @@
+"""Frames side by side, in ASCII.
+
+1: +40          2: +320
+|. Y . . . . |  |. . . . . . |
+|R*R*Y G . . |  |. Y*Y*G . . |
+"""
+
+from puyochain._drawing import Frame
+
+_WIDTH = 14
+_GAP = "  "
+_ANSI_COLORS = {"R": "1;31", "G": "1;32", "B": "1;34", "Y": "1;33", "P": "1;35", "#": "0", ".": "2"}
+
+
+def draw(heading: str, frames: list[Frame], width: int = 80, color: bool = False) -> str:
+    """Draw as many frames in a line as fit `width`. Rows that are always empty are left out."""
+    used = [row for frame in frames for row in range(13) if frame.rows[row] != "......"]
+    top = min(used, default=12)
+    across = max((width + len(_GAP)) // (_WIDTH + len(_GAP)), 1)
+    blocks = [_draw_frame(frame, top, color) for frame in frames]
+    bands = [
+        "\n".join(
+            _GAP.join(parts).rstrip() for parts in zip(*blocks[at : at + across], strict=True)
+        )
+        for at in range(0, len(blocks), across)
+    ]
+    return heading + "\n" + "\n\n".join(bands)
+
+
+def _draw_frame(frame: Frame, top: int, color: bool) -> list[str]:
+    lines = [frame.caption.ljust(_WIDTH)] if frame.caption else []
+    for row in range(top, 13):
+        cells = "".join(
+            _draw_cell(letter, (row, column) in frame.marked, color)
+            for column, letter in enumerate(frame.rows[row])
+        )
+        lines += [f"|{cells}|"] if row else [f":{cells}:", "+" + "- " * 6 + "+"]
+    return [*lines, "+" + "--" * 6 + "+"]
+
+
+def _draw_cell(letter: str, marked: bool, color: bool) -> str:
+    text = letter + ("*" if marked else " ")
+    return f"\x1b[{_ANSI_COLORS[letter]}{';7' * marked}m{text}\x1b[0m" if color else text

@@ -1,0 +1,50 @@
+"""puyonexus.com/chainsim/?w=6&h=12&hr=1&chain=CODE, or the older /chainsim/??(6,12,1)CODE"""
+
+from __future__ import annotations
+
+from puyochain._errors import BoardError
+from puyochain._links.common import Play, quote, read_cells
+
+HOSTS = ("puyonexus.com",)
+_DIGITS = "0475681"
+_OTHERS = {
+    "2": "a wall",
+    "3": "an iron puyo",
+    "A": "a hard puyo",
+    "B": "a point puyo",
+    "C": "a sun puyo",
+}
+_OUR_SIZE = {"w": "6", "h": "12", "hr": "1"}
+
+
+def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
+    if path.startswith("chainsim/chain/"):
+        raise BoardError("it is only a key to the site's database; the board is not in it")
+    options = _read_options(query or "")
+    if path.removesuffix("/") != "chainsim" or "chain" not in options:
+        raise BoardError("only /chainsim/?chain=CODE holds a board")
+    for name, ours in _OUR_SIZE.items():
+        if options.get(name, ours) != ours:
+            raise BoardError(f"{name}={quote(options[name])}: other field sizes are not modeled")
+    return read_cells(options["chain"], _DIGITS, _OTHERS), []
+
+
+def _read_options(query: str) -> dict[str, str]:
+    if query.startswith("?("):
+        size, bracket, code = query[2:].partition(")")
+        if not bracket or size.count(",") != 2:
+            raise BoardError("damaged: the field's size is not (w,h,hr)")
+        return dict(zip(_OUR_SIZE, size.split(","), strict=True), chain=code)
+    if query.startswith("?"):
+        return {"chain": query[1:]}
+    options: dict[str, str] = {}
+    for option in query.replace("&amp;", "&").split("&"):
+        name, _, value = option.partition("=")
+        if options.setdefault(name, value) != value:
+            raise BoardError(f"damaged: {quote(name)} is given twice")
+    return options
+
+
+def encode(cells: bytes, plays: list[Play]) -> str:
+    code = "".join(_DIGITS[cell] for cell in cells).lstrip("0") or "0"
+    return f"https://puyonexus.com/chainsim/?w=6&h=12&hr=1&chain={code}"

@@ -1,0 +1,91 @@
+"""A chain, step by step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from puyochain._core.board import Board, whole_board
+from puyochain._core.steps import record_steps
+from puyochain._drawing import Frame, svg, terminal
+from puyochain._pickles import Record, reduce_record
+
+if TYPE_CHECKING:
+    from puyochain._types import BoardLike
+
+Cells = tuple[tuple[int, int], ...]  # (row, column) into Board.to_array(), in reading order
+
+
+class Group(NamedTuple):
+    """A group that pops: its `color`, as a code, and its `cells`."""
+
+    color: int
+    cells: Cells
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduce_record(self)
+
+
+@dataclass(frozen=True)
+class Step(Record):
+    """The `groups` that pop, the `garbage` cells cleared, the `score`, and the `board` after."""
+
+    groups: tuple[Group, ...]
+    garbage: Cells
+    score: int
+    board: Board
+
+
+@dataclass(frozen=True)
+class Trace(Record):
+    """The `steps` of the chain on the board `start`. Print it, or show it in a notebook."""
+
+    start: Board
+    steps: tuple[Step, ...]
+
+    @property
+    def chains(self) -> int:
+        """The chain's length."""
+        return len(self.steps)
+
+    @property
+    def score(self) -> int:
+        """The chain's Tsu score."""
+        return sum(step.score for step in self.steps)
+
+    def __str__(self) -> str:
+        return terminal.draw(summary(self), frames(self))
+
+    def _repr_svg_(self) -> str:
+        return svg.draw([(summary(self), frames(self))])
+
+
+def trace(board: BoardLike) -> Trace:
+    """Run the chain on the flood engine, and return every step of it."""
+    start = whole_board(board)
+    steps = (
+        Step(tuple(Group(*group) for group in groups), garbage, score, after)
+        for groups, garbage, score, after in record_steps(start)
+    )
+    return Trace(start, tuple(steps))
+
+
+def final_board(chain: Trace) -> Board:
+    return chain.steps[-1].board if chain.steps else chain.start
+
+
+def summary(chain: Trace) -> str:
+    if not chain.steps:
+        return "nothing pops"
+    length = "1 chain" if chain.chains == 1 else f"{chain.chains} chains"
+    return f"{length}, {chain.score:,} points" + ", all clear" * (final_board(chain) == Board())
+
+
+def frames(chain: Trace) -> list[Frame]:
+    """The board before each step, with what vanishes marked, and then the final board."""
+    drawn, board = [], chain.start
+    for number, step in enumerate(chain.steps, 1):
+        marked = frozenset(step.garbage).union(*(group.cells for group in step.groups))
+        drawn.append(Frame(board._rows(), marked, f"{number}: +{step.score:,}"))
+        board = step.board
+    return [*drawn, Frame(board._rows(), caption="end" if drawn else "")]
