@@ -1,7 +1,7 @@
 """Prints puyochain's speed on this machine, in nanoseconds and as ratios within the run."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -10,12 +10,22 @@ from typing import Any
 import numpy as np
 
 from baselines import plain_c, plain_python
-from puyochain import Board, Boards, count_chains, count_chains_batch, kernel, kernels
+from puyochain import (
+    Board,
+    Boards,
+    count_chains,
+    count_chains_batch,
+    kernel,
+    kernels,
+    random_boards,
+    survey,
+)
 from puyochain._kernels.dispatch import use_kernel
 from timing import Rival, print_table, race
 from workloads import WORKLOADS, Cells, as_text
 
 COUNTED = ("ragged", "full", "deep")
+Columns = dict[str, Callable[[], list[Rival]]]
 SAMPLE = 8_192  # boards, for whatever takes microseconds each or is a Python object each
 
 
@@ -121,15 +131,35 @@ def scaling(boards: Cells) -> list[Rival]:
     return rivals
 
 
-# Each table's title, its rivals on one workload, and its workloads.
-TABLES: dict[str, tuple[str, Callable[[Cells], list[Rival]], tuple[str, ...]]] = {
-    "count": ("Counting, ns a board", counting, COUNTED),
-    "cold": ("Five million boards, ns a board", cold, COUNTED),
-    "resolve": ("Resolving with score, ns a board", resolving, COUNTED),
-    "expand": ("Expanding, ns a child", expanding, ("midgame",)),
-    "potential": ("Chain potential, ns a board", probing, ("midgame",)),
-    "single": ("Single calls, ns", single_calls, ("midgame",)),
-    "scaling": ("Batch size, ns a board", scaling, ("midgame",)),
+def surveying(kind: str) -> list[Rival]:
+    n = 1_000_000
+    boards = random_boards(n, seed=0, kind=kind)
+    chains = plain_c(boards)
+    histogram = np.bincount(chains, minlength=19)
+    run = partial(survey, n, seed=0, kind=kind)
+    return [
+        Rival("count_chains_batch on ready boards", partial(count_chains_batch, boards), n, chains),
+        Rival("survey", run, n, histogram, attrgetter("histogram")),
+        Rival("random_boards", partial(random_boards, n, seed=0, kind=kind), n, boards),
+    ]
+
+
+def on(names: Sequence[str], rivals: Callable[[Cells], list[Rival]]) -> Columns:
+    return {name: lambda name=name: rivals(WORKLOADS[name]()) for name in names}
+
+
+TABLES: dict[str, tuple[str, Columns]] = {
+    "count": ("Counting, ns a board", on(COUNTED, counting)),
+    "cold": ("Five million boards, ns a board", on(COUNTED, cold)),
+    "resolve": ("Resolving with score, ns a board", on(COUNTED, resolving)),
+    "expand": ("Expanding, ns a child", on(["midgame"], expanding)),
+    "potential": ("Chain potential, ns a board", on(["midgame"], probing)),
+    "single": ("Single calls, ns", on(["midgame"], single_calls)),
+    "scaling": ("Batch size, ns a board", on(["midgame"], scaling)),
+    "survey": (
+        "A million random boards, ns a board",
+        {kind: partial(surveying, kind) for kind in COUNTED[:2]},
+    ),
 }
 
 
@@ -148,8 +178,8 @@ def main() -> None:
 
     print(f"Kernel: {kernel()}, unless a row names another.")
     for table in arguments.tables or TABLES:
-        title, rivals, names = TABLES[table]
-        print_table(title, {name: race(rivals(WORKLOADS[name]())) for name in names})
+        title, columns = TABLES[table]
+        print_table(title, {name: race(rivals()) for name, rivals in columns.items()})
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import zlib
 
 import pytest
 
-from puyochain import Board, Boards, _pickles
+from puyochain import Board, Boards, Counterexample, Game, _pickles, survey, trace
 from support import CASES
 
 BOARD = Board("#....P/" + "G....B/B....G/" * 5 + "RRY..Y/RGG#.Y")
@@ -20,6 +20,10 @@ def examples():
         BOARDS,
         BOARD.play("RG", 8),
         BOARD.potential(),
+        trace(Board("G...../RRRR#./GGG...")),
+        Game(BOARD, (("RG", 3), ("BB", None))),
+        survey(100, seed=0),
+        Counterexample(BOARD, 0, 1, "wrong"),
         BOARDS.resolve(),
         BOARDS[1:].expand("RR"),
         BOARDS.potential(),
@@ -36,7 +40,7 @@ def test_round_trip(protocol):
 
 def test_format_1_still_loads(kernel):
     stored = pickle.loads((CASES / "format-1.pickle").read_bytes())
-    assert stored[:4] == examples()[:4]
+    assert stored[:8] == examples()[:8]
     assert repr(stored) == repr(examples())
 
 

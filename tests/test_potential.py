@@ -47,7 +47,10 @@ def test_agrees_with_the_oracle(max_added):
     ]
 
     best = [oracle.best_trigger(each) for each in expected]
-    assert list(zip(*astuple(boards.potential(max_added)), strict=True)) == best
+    *numbers, left = astuple(boards.potential(max_added))
+    assert list(zip(*numbers, strict=True)) == best
+    for board, after, each, (_, _, *stack) in zip(boards, left, expected, best, strict=True):
+        assert [after] == ([Board(one[-1]) for one in each if list(one[:3]) == stack] or [board])
     assert [astuple(board.potential(max_added)) for board in boards] == best
 
 

@@ -97,7 +97,9 @@ def test_agrees_with_flood(kernel):
             outcomes.score,
             outcomes.boards.hashes(),
             resting.group_counts(),
-            *vars(best).values(),
+            best.score,
+            best.column,
+            best.boards.hashes(),
         )
 
     found = everything()

@@ -12,9 +12,11 @@ __all__ = [
     "Board",
     "BoardError",
     "Boards",
+    "Counterexample",
     "Game",
     "IllegalMoveError",
     "Outcome",
+    "Survey",
     "Trace",
     "Trigger",
     "count_chains",
@@ -24,6 +26,9 @@ __all__ = [
     "kernels",
     "pair_sequence",
     "parse_url",
+    "random_boards",
+    "stress",
+    "survey",
     "trace",
 ]
 
@@ -37,6 +42,9 @@ if TYPE_CHECKING:
     from puyochain._games import Game, format_url, parse_url
     from puyochain._kernels.dispatch import kernel, kernels
     from puyochain._pairs import pair_sequence
+    from puyochain._random import random_boards
+    from puyochain._stress import Counterexample, stress
+    from puyochain._survey import Survey, survey
     from puyochain._trace import Trace, trace
 else:
     # A name is imported on first use, so counting text never loads NumPy.
@@ -49,6 +57,9 @@ else:
         "_games": ("Game", "format_url", "parse_url"),
         "_kernels.dispatch": ("kernel", "kernels"),
         "_pairs": ("pair_sequence",),
+        "_random": ("random_boards",),
+        "_stress": ("Counterexample", "stress"),
+        "_survey": ("Survey", "survey"),
         "_trace": ("Trace", "trace"),
     }
 
@@ -57,6 +68,8 @@ else:
             if name in names:
                 globals()[name] = getattr(__import__(f"puyochain.{home}", fromlist=names), name)
                 return globals()[name]
+        if name == "strategies":
+            return __import__("puyochain.strategies").strategies
         raise AttributeError(f"module 'puyochain' has no attribute {name!r}")
 
     def __dir__():

@@ -227,22 +227,25 @@ class Boards(PackedBatch):
                 batch.resolve(boards[to], chains[to], score[to], all_clear[to])
 
         run_blocks(len(self), fire, workers, _PARENTS)
-        return Triggers(chains, score, column, color, added, parent, _wrap(boards))
+        return Triggers(chains, score, column, color, added, _wrap(boards), parent)
 
     def potential(self, max_added: int = 3, *, workers: int = 1) -> Potentials:
         """Find each board's best trigger, as `Board.potential` does.
 
-        The result has .chains, .score, .column, .color and .added, all 0 where there is none.
+        The result has .chains, .score, .column, .color and .added, all 0 where there is none,
+        and the .boards that the chains leave.
         """
         limit = check_integer(max_added, "max_added", 1, 3)
         self._require_settled()
-        fields = [np.empty(len(self), np.int32) for _ in range(5)]
+        chains, score, column, color, added = (np.empty(len(self), np.int32) for _ in range(5))
+        left = np.empty_like(self._packed)
 
         def work(part: slice) -> None:
-            batch.potential(self._packed[part], limit, *(field[part] for field in fields))
+            numbers = chains[part], score[part], column[part], color[part], added[part]
+            batch.potential(self._packed[part], limit, *numbers, left[part])
 
         run_blocks(len(self), work, workers, _PARENTS)
-        return Potentials(*fields)
+        return Potentials(chains, score, column, color, added, _wrap(left))
 
     def _require_settled(self) -> None:
         index = batch.first_floating(self._packed)

@@ -19,6 +19,8 @@ _HOMES = {
     "_core.board": ("Board", "Outcome", "Trigger"),
     "_boards": ("Boards",),
     "_games": ("Game",),
+    "_stress": ("Counterexample",),
+    "_survey": ("Survey",),
     "_trace": ("Trace", "Step", "Group"),
     "_results": ("Outcomes", "Children", "Potentials", "Triggers"),
 }

@@ -36,18 +36,18 @@ class Children(Outcomes):
 
 @dataclass(frozen=True, eq=False)
 class Potentials(Record):
-    """The chain that `added` puyos of `color` fire when they are stacked on `column`."""
+    """The chain that `added` puyos of `color` fire on `column`, and the `boards` that it leaves."""
 
     chains: Numbers
     score: Numbers
     column: Numbers
     color: Numbers
     added: Numbers
+    boards: Boards
 
 
 @dataclass(frozen=True, eq=False)
 class Triggers(Potentials):
-    """Each trigger of the board at index `parent`, and the board that its chain leaves."""
+    """Each trigger of the board at index `parent`."""
 
     parent: Numbers
-    boards: Boards

@@ -4,8 +4,9 @@ import errno
 import os
 import sys
 
-from puyochain._cli.arguments import parse_arguments, printable
+from puyochain._cli.arguments import parse_arguments
 from puyochain._errors import KernelError
+from puyochain._printable import printable
 
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -5,15 +5,11 @@ from __future__ import annotations
 import argparse
 
 from puyochain import __version__
+from puyochain._printable import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
-
-
-def printable(text: str) -> str:
-    """Escape what a terminal would obey instead of showing."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -25,7 +21,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="puyochain",
         description="Count Puyo Puyo chains. With no command, `count` runs: puyochain < board.txt",
-        epilog="Exit status: 0 done, 2 bad input or usage.",
+        epilog="Exit status: 0 done, 1 stress found a fault, 2 bad input or usage.",
     )
     parser.add_argument("--version", action="version", version=f"puyochain {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -39,6 +35,12 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     _add_sources(show)
     show.add_argument("--json", action="store_true", help="print one JSON object a chain")
     show.add_argument("--svg", metavar="FILE", help="also write a picture")
+    _add_stream(add_command("random", "print random boards"), default_count=1)
+    survey = add_command("survey", "draw the histogram of many random boards' chain lengths")
+    _add_stream(survey, default_count=10_000_000)
+    survey.add_argument("--workers", type=int, default=-1, help="threads (default: every core)")
+    survey.add_argument("--json", action="store_true", help="print the result as JSON")
+    _add_solver(add_command("stress", "find a small board on which your solver is wrong"))
     add_command("info", "print the version, the kernel in use and the CPU's features")
 
     if not words or words[0] not in (*commands.choices, "-h", "--help", "--version"):
@@ -56,3 +58,35 @@ def _add_sources(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--rows", type=int, choices=(12, 13), default=12, help="13 if boards have the hidden row"
     )
+
+
+def _add_stream(command: argparse.ArgumentParser, default_count: int) -> None:
+    about = f"how many boards, such as 500 or 1e9 (default: {default_count:,})"
+    command.add_argument("n", nargs="?", type=whole_number, default=default_count, help=about)
+    _add_seed(command)
+    command.add_argument("--start", type=whole_number, default=0, help="the first board's index")
+    command.add_argument(
+        "--kind", default="ragged", help="ragged (default), full, floating or long"
+    )
+    command.add_argument("--colors", type=int, default=4, help="1 to 5 (default: 4)")
+
+
+def _add_solver(command: argparse.ArgumentParser) -> None:
+    command.usage = "puyochain stress [-n N] [--seed SEED] [--timeout SECONDS] -- COMMAND..."
+    command.add_argument("-n", type=whole_number, help="how many boards to try (default: 300)")
+    _add_seed(command)
+    about = "the time limit for each board (default: 2)"
+    command.add_argument("--timeout", type=float, default=2.0, metavar="SECONDS", help=about)
+    about = "a program that reads 12 lines and prints the count; no shell runs it"
+    command.add_argument("solver", nargs=argparse.REMAINDER, metavar="COMMAND", help=about)
+
+
+def _add_seed(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--seed", type=int, default=0, help="0 (default) to 2**64 - 1")
+
+
+def whole_number(text: str) -> int:
+    digits, _, exponent = text.lower().partition("e")
+    if not 0 <= int(exponent or 0) <= 30:
+        raise ValueError(text)
+    return int(digits + "0" * int(exponent or 0))

@@ -52,4 +52,5 @@ def potential(
     columns: _Numbers,
     colors: _Numbers,
     added: _Numbers,
+    left: _Packed,
 ) -> None: ...

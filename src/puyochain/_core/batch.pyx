@@ -18,7 +18,7 @@ from puyochain._kernels.layout cimport (
 from puyochain._kernels.table cimport Stacks
 
 cdef enum:
-    BEST_AT_ONCE = 1024
+    BEST_AT_ONCE = 512
 
 
 # Cells in and out
@@ -198,7 +198,7 @@ def add_stacks(
 
 def potential(
     const uint16_t[:, ::1] boards, int max_added, int32_t[::1] chains, int32_t[::1] scores,
-    int32_t[::1] columns, int32_t[::1] colors, int32_t[::1] added,
+    int32_t[::1] columns, int32_t[::1] colors, int32_t[::1] added, uint16_t[:, ::1] left,
 ):
     cdef Best best[BEST_AT_ONCE]
     cdef Best* found
@@ -210,3 +210,4 @@ def potential(
                 find_best(<const Packed*>&boards[i, 0], min(n - i, BEST_AT_ONCE), max_added, best)
             chains[i], scores[i], columns[i] = found.chains, found.score, found.stack.column
             colors[i], added[i] = found.stack.color, found.stack.added
+            (<Packed*>&left[i, 0])[0] = found.left

@@ -12,6 +12,7 @@ cdef struct Best:
     int chains
     int score
     Stack stack
+    Packed left  # by its chain
 
 cdef void find_triggers(const Packed* board, int max_added, Stacks* stacks) noexcept nogil
 cdef void find_best(const Packed* boards, Py_ssize_t n, int max_added, Best* best) noexcept nogil

@@ -31,7 +31,7 @@ cdef inline uint64_t rank(int chains, int score, int added, int trial) noexcept 
 
 
 cdef void find_best(const Packed* boards, Py_ssize_t n, int max_added, Best* best) noexcept nogil:
-    """Set each board's best trigger, or zeros."""
+    """Set each board's best trigger. Where there is none, zeros leave the board as it is."""
     cdef Packed trials[TRIALS]
     cdef Stack tried[TRIALS]
     cdef int32_t owners[TRIALS]
@@ -59,10 +59,12 @@ cdef void find_best(const Packed* boards, Py_ssize_t n, int max_added, Best* bes
             ranks[owners[trial]] = max(
                 ranks[owners[trial]], rank(chains[trial], scores[trial], tried[trial].added, trial)
             )
-        memset(best, 0, taken * sizeof(Best))
         for owner in range(taken):
             if ranks[owner]:
                 trial = TRIALS - (ranks[owner] & 1023)
                 best[owner].chains, best[owner].score = chains[trial], scores[trial]
-                best[owner].stack = tried[trial]
+                best[owner].stack, best[owner].left = tried[trial], trials[trial]
+            else:
+                memset(best + owner, 0, sizeof(Best))
+                best[owner].left = boards[owner]
         boards, best, n = boards + taken, best + taken, n - taken

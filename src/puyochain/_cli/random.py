@@ -1,0 +1,24 @@
+"""`puyochain random`."""
+
+import sys
+from argparse import Namespace
+
+import numpy as np
+
+from puyochain._random import block_size, check_range, random_boards
+
+_LETTERS = b".RGBYP#\n".ljust(256)
+_LINE_END = 7
+
+
+def run(arguments: Namespace) -> int:
+    stream = {"seed": arguments.seed, "kind": arguments.kind, "colors": arguments.colors}
+    random_boards(0, **stream)  # refuses bad options, even when no board is asked for
+    indexes, block = check_range(arguments.start, arguments.n), block_size(arguments.kind)
+    for start in indexes[::block]:
+        cells = random_boards(min(block, indexes.stop - start), start=start, **stream)
+        lines = np.pad(cells, ((0, 0), (0, 0), (0, 1)), constant_values=_LINE_END)
+        boards = np.pad(lines.reshape(len(cells), -1), ((0, 0), (1, 0)), constant_values=_LINE_END)
+        text = boards.tobytes().translate(_LETTERS).decode("ascii")
+        sys.stdout.write(text[start == indexes.start :])  # an empty line only between boards
+    return 0

@@ -1,0 +1,27 @@
+"""`puyochain stress`."""
+
+import io
+import signal
+import sys
+from argparse import Namespace
+
+from puyochain._stress import PROGRAM_BOARDS, stress
+
+FAULT_FOUND = 1
+
+
+def run(arguments: Namespace) -> int:
+    command = arguments.solver[arguments.solver[:1] == ["--"] :]
+    if not command:
+        raise ValueError("stress needs a command, as in: puyochain stress -- python3 solver.py")
+    # The solver is in a session of its own, so being told to end must end it too.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+
+    n = PROGRAM_BOARDS if arguments.n is None else arguments.n
+    found = stress(command, n=n, seed=arguments.seed, timeout=arguments.timeout)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the report quotes the solver
+    print(found or f"No fault found in {n:,} boards.")
+    return FAULT_FOUND if found else 0

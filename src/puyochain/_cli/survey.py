@@ -1,0 +1,39 @@
+"""`puyochain survey`."""
+
+import json
+import sys
+from argparse import Namespace
+
+from puyochain._survey import Survey, survey
+
+_BAR = 40  # characters
+
+
+def run(arguments: Namespace) -> int:
+    stream = {name: getattr(arguments, name) for name in ("seed", "start", "kind", "colors")}
+    found = survey(arguments.n, **stream, workers=arguments.workers, progress=sys.stderr.isatty())
+    if arguments.json:
+        result = {
+            "histogram": found.histogram.tolist(),
+            "longest": found.longest and str(found.longest).split(),
+            "longest_index": found.longest_index,
+        }
+        print(json.dumps({"n": arguments.n, **stream, **result}))
+    else:
+        print("{n:,} {kind} boards, {colors} colors, seed {seed}".format(n=arguments.n, **stream))
+        if arguments.n:
+            print(_draw(found))
+    return 0
+
+
+def _draw(found: Survey) -> str:
+    counts = found.histogram.tolist()
+    while not counts[-1]:
+        counts.pop()
+    width = max(len(f"{max(counts):,}"), len("boards"))
+    lines = [f"chains  {'boards':>{width}}    share"]
+    for chains, count in enumerate(counts):
+        bar = "#" * round(_BAR * count / max(counts)) or "." * (count > 0)
+        lines.append(f"{chains:6}  {count:{width},} {count / sum(counts):8.3%}  {bar}".rstrip())
+    lines += ["", f"The longest, at index {found.longest_index}:", str(found.longest)]
+    return "\n".join(lines)

@@ -1,0 +1,176 @@
+"""Random boards, made already packed. docs/random-testing.md specifies the streams.
+
+Stored seeds depend on every draw that is made here, and on their order.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from puyochain._core.long_chains cimport build_long_chain
+from puyochain._core.read cimport check_integer
+from puyochain._core.splitmix cimport draw, output_at, take_digit
+from puyochain._kernels cimport dispatch
+from puyochain._kernels.layout cimport (
+    COLORS, MAX_CHAINS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, unpack,
+)
+
+KINDS = ("ragged", "full", "floating", "long")
+
+cdef enum:
+    RAGGED, FULL, FLOATING, LONG
+
+cdef enum:
+    BLOCK = 512
+
+# A bit for each visible cell, as in a plane: four columns' words, then two.
+cdef struct Mask:
+    uint64_t left
+    uint32_t right
+
+cdef extern from *:
+    const uint64_t ALL_LEFT "0x1FFE1FFE1FFE1FFEULL"
+    const uint32_t ALL_RIGHT "0x1FFE1FFEU"
+
+cdef uint32_t FILLED[ROWS * ROWS]  # the cells of two columns with heights (i // 13, i % 13)
+FILLED[:] = [
+    (VISIBLE << (VISIBLE_ROWS - pair // ROWS) & VISIBLE)
+    | (VISIBLE << (VISIBLE_ROWS - pair % ROWS) & VISIBLE) << 16
+    for pair in range(ROWS * ROWS)
+]
+
+
+cdef inline void draw_two_masks(uint64_t* state, Mask* first, Mask* second) noexcept nogil:
+    first.left = draw(state)
+    second.left = draw(state)
+    cdef uint64_t rights = draw(state)
+    first.right, second.right = <uint32_t>rights, rights >> 32
+
+
+cdef inline Mask choose_cells(uint64_t* state, int kind) noexcept nogil:
+    cdef Mask cells, first, second
+    cdef uint64_t fraction = state[0] >> 8
+    cells.left, cells.right = ALL_LEFT, ALL_RIGHT
+    if kind == RAGGED:
+        cells.left = FILLED[take_digit(&fraction, ROWS * ROWS)]
+        cells.left |= <uint64_t>FILLED[take_digit(&fraction, ROWS * ROWS)] << 32
+        cells.right = FILLED[take_digit(&fraction, ROWS * ROWS)]
+    elif kind == FLOATING:
+        draw_two_masks(state, &first, &second)
+        cells.left &= first.left | second.left
+        cells.right &= first.right | second.right
+    return cells
+
+
+cdef inline uint64_t within(uint64_t low, uint64_t mid, uint64_t high, int colors) noexcept nogil:
+    """Where the three bits spell a code from 1 to `colors`, which is not 4."""
+    if colors == COLORS:
+        return (low | mid | high) & ~(mid & high)
+    return low & ~mid if colors == 1 else low ^ mid if colors == 2 else low | mid
+
+
+cdef inline void store_plane(Mask plane, uint16_t* words) noexcept nogil:
+    cdef int column
+    for column in range(4):
+        words[column] = <uint16_t>(plane.left >> 16 * column)
+    for column in range(2):
+        words[4 + column] = <uint16_t>(plane.right >> 16 * column)
+
+
+cdef inline void fill_with_four_colors(uint64_t* state, Mask cells, Packed* board) noexcept nogil:
+    """Two bits are a code, with 0 standing for 4."""
+    cdef Mask low, mid
+    draw_two_masks(state, &low, &mid)
+    store_plane(Mask(cells.left & low.left, cells.right & low.right), board.planes[0])
+    store_plane(Mask(cells.left & mid.left, cells.right & mid.right), board.planes[1])
+    store_plane(
+        Mask(cells.left & ~(low.left | mid.left), cells.right & ~(low.right | mid.right)),
+        board.planes[2],
+    )
+
+
+cdef void fill_by_rejection(uint64_t state, Mask cells, int colors, Packed* board) noexcept nogil:
+    """Draw a code for every cell, and again for those whose code is no color."""
+    cdef Mask planes[PLANES]
+    cdef Mask bits[PLANES]
+    cdef Mask kept
+    cdef int plane
+    for plane in range(PLANES):
+        planes[plane] = bits[plane] = Mask(0, 0)
+    while cells.left | cells.right:
+        draw_two_masks(&state, &bits[0], &bits[1])
+        if colors == COLORS:
+            bits[2].left = draw(&state)
+            bits[2].right = <uint32_t>draw(&state)
+        kept.left = cells.left & within(bits[0].left, bits[1].left, bits[2].left, colors)
+        kept.right = cells.right & within(bits[0].right, bits[1].right, bits[2].right, colors)
+        for plane in range(PLANES):
+            planes[plane].left |= bits[plane].left & kept.left
+            planes[plane].right |= bits[plane].right & kept.right
+        cells.left ^= kept.left
+        cells.right ^= kept.right
+    for plane in range(PLANES):
+        store_plane(planes[plane], board.planes[plane])
+
+
+@cython.final
+cdef class Stream:
+    """The endless sequence of boards that a seed, a kind and a number of colors name."""
+
+    cdef uint64_t key
+    cdef int kind, colors
+
+    def __cinit__(self, seed, kind, colors):
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {kind!r}")
+        self.kind = KINDS.index(kind)
+        fewest = 4 if self.kind == LONG else 1
+        self.colors = check_integer(colors, f"colors, for {kind} boards,", fewest, COLORS)
+        self.key = output_at(
+            output_at(check_integer(seed, "seed", 0, 2**64 - 1), 0), 8 * self.kind + self.colors
+        )
+
+    cdef void generate(self, uint64_t start, int n, Packed* boards) noexcept nogil:
+        cdef uint64_t key = self.key, state
+        cdef int kind = self.kind, colors = self.colors, i
+        cdef Mask cells
+        for i in range(n):
+            state = output_at(key, start + i)
+            if kind == LONG:
+                build_long_chain(state, colors, boards + i)
+                continue
+            cells = choose_cells(&state, kind)
+            if colors == 4:
+                fill_with_four_colors(&state, cells, boards + i)
+            else:
+                fill_by_rejection(state, cells, colors, boards + i)
+
+    def fill(self, uint64_t start, uint8_t[:, :, ::1] cells):
+        """Write boards `start` onward into an (n, 12, 6) array."""
+        cdef Packed boards[BLOCK]
+        cdef Py_ssize_t i, n = cells.shape[0]
+        with nogil:
+            for i in range(n):
+                if i % BLOCK == 0:
+                    self.generate(start + i, min(n - i, BLOCK), boards)
+                unpack(boards + i % BLOCK, VISIBLE_ROWS, &cells[i, 0, 0])
+
+    def tally(self, uint64_t start, uint64_t stop):
+        """Return a range's histogram, and the index of its first longest chain."""
+        cdef Packed boards[BLOCK]
+        cdef int32_t chains[BLOCK]
+        cdef int64_t histograms[4][MAX_CHAINS]  # taken in turns, so that no sum waits for another
+        cdef uint64_t longest_index = start
+        cdef int longest = 0, n, i
+        memset(histograms, 0, sizeof(histograms))
+        with nogil:
+            while start < stop:
+                n = min(stop - start, <uint64_t>BLOCK)
+                self.generate(start, n, boards)
+                dispatch.active.count_many(boards, n, chains)
+                for i in range(n):
+                    histograms[i & 3][chains[i]] += 1
+                    if chains[i] > longest:
+                        longest, longest_index = chains[i], start + i
+                start += n
+        return [sum(counts) for counts in zip(*histograms)], longest_index

@@ -1,0 +1,48 @@
+"""Random boards that a seed and an index name for good."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puyochain._core.read import check_integer
+from puyochain._core.streams import Stream
+from puyochain._parallel import run_blocks
+
+_INDEXES = 2**63 - 1
+
+
+def random_boards(
+    n: int, *, seed: int, start: int = 0, kind: str = "ragged", colors: int = 4
+) -> NDArray[np.uint8]:
+    """Return boards `start` to `start + n - 1` of a random stream, as (n, 12, 6) codes.
+
+    Board i depends only on `seed`, `kind`, `colors` and i, on every platform and in every release.
+
+    Parameters
+    ----------
+    seed
+        From 0 to 2**64 - 1.
+    kind
+        "ragged": each column's height is uniform in 0 to 12. "full": all 72 cells.
+        "floating": each cell is empty one time in four. "long": a chain of 11 to 18, built
+        on purpose.
+    colors
+        1 to 5, or 4 or 5 for "long". Except there, each puyo's color is uniform.
+    """
+    stream, indexes = Stream(seed, kind, colors), check_range(start, n)
+    cells = np.empty((indexes.stop - indexes.start, 12, 6), np.uint8)
+
+    def fill(part: slice) -> None:
+        stream.fill(indexes[part.start], cells[part])
+
+    run_blocks(len(cells), fill, 1, block_size(kind))
+    return cells
+
+
+def check_range(start: int, n: int) -> range:
+    first = check_integer(start, "start", 0, _INDEXES)
+    return range(first, first + check_integer(n, "n", 0, _INDEXES - first))
+
+
+def block_size(kind: str) -> int:
+    """As many boards as take a fraction of a second on the slowest kernel."""
+    return 8 if kind == "long" else 65_536

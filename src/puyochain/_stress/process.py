@@ -1,0 +1,107 @@
+"""Runs a program that may misbehave, and leaves nothing of it running."""
+
+import contextlib
+import enum
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+from typing import IO
+
+MAX_OUTPUT = 16 << 20  # bytes
+_TAIL = 64 << 10  # bytes that are kept of each output
+_MARK = "PUYOCHAIN_STRESS_RUN"
+
+
+class Ending(enum.Enum):
+    TIMEOUT = enum.auto()
+    FLOOD = enum.auto()
+
+
+def run_program(words: list[str], given: bytes, timeout: float) -> tuple[int | Ending, str, str]:
+    """Return the exit status or why we ended the program, and the end of each of its outputs."""
+    # Files, not pipes: a child that keeps one open cannot hold us up.
+    with (
+        tempfile.TemporaryFile() as stdin,
+        tempfile.TemporaryFile() as stdout,
+        tempfile.TemporaryFile() as stderr,
+    ):
+        stdin.write(given)
+        stdin.seek(0)
+        mark, older, process = uuid.uuid4().hex, _process_ids(), None
+        try:
+            try:
+                process = subprocess.Popen(
+                    words,
+                    stdin=stdin,
+                    stdout=stdout,
+                    stderr=stderr,
+                    env={**os.environ, _MARK: mark},
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise ValueError(f"cannot start {words[0]!r}: {error.strerror}") from error
+            ending = _watch(process, (stdout, stderr), timeout)
+        finally:
+            if process:
+                _end_group(process)
+            _end_marked(mark, older)
+        return ending or process.returncode, _tail(stdout), _tail(stderr)
+
+
+def _watch(
+    process: subprocess.Popen[bytes], outputs: tuple[IO[bytes], ...], timeout: float
+) -> Ending | None:
+    deadline = time.monotonic() + timeout
+    while True:
+        exited = _has_exited(process)
+        if sum(os.fstat(output.fileno()).st_size for output in outputs) > MAX_OUTPUT:
+            return Ending.FLOOD
+        if exited:
+            return None
+        if time.monotonic() > deadline:
+            return Ending.TIMEOUT
+        time.sleep(0.001)
+
+
+def _has_exited(process: subprocess.Popen[bytes]) -> bool:
+    if sys.platform == "linux":
+        # Left unreaped, it keeps its number from being given to a stranger.
+        return bool(os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT))
+    return process.poll() is not None
+
+
+def _end_group(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    elif process.poll() is None:
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        process.kill()
+    process.wait()
+
+
+def _process_ids() -> set[str]:
+    return set(filter(str.isdigit, os.listdir("/proc"))) if sys.platform == "linux" else set()
+
+
+def _end_marked(mark: str, older: set[str]) -> None:
+    """End descendants that left the group. They inherited the mark, and nobody else has it."""
+    seen, found = set(older), True
+    while found:  # one may have forked since the list was made
+        found = False
+        for pid in _process_ids() - seen:
+            seen.add(pid)
+            with contextlib.suppress(OSError):
+                if f"{_MARK}={mark}".encode() in Path("/proc", pid, "environ").read_bytes():
+                    os.kill(int(pid), 9)
+                    found = True
+
+
+def _tail(output: IO[bytes]) -> str:
+    output.seek(max(output.seek(0, os.SEEK_END) - _TAIL, 0))
+    return output.read(_TAIL).decode("utf-8-sig", "replace")

@@ -1,0 +1,184 @@
+"""`stress` convicts faulty solvers, acquits right ones, and survives unruly programs."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+import oracle
+import solver
+from puyochain import Board, Counterexample, _stress, count_chains, stress
+from support import COMMAND, run
+
+PYTHON = [sys.executable, "-S", "-E"]  # starts fastest
+SOLVER = [*PYTHON, solver.__file__]
+PATIENT = {"timeout": 60}  # for a slow machine, where the time limit is not the subject
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
+
+
+def without_each_puyo(board):
+    rows = oracle.draw(str(board))
+    for row, column in oracle.VISIBLE:
+        if rows[row][column] != ".":
+            yield oracle.settle(oracle.paint(rows, {(row, column)}, "."))[1:]
+
+
+@pytest.mark.parametrize("mistake", solver.MISTAKES)
+def test_a_faulty_callable_is_convicted_on_a_minimal_board(mistake):
+    faulty = partial(solver.solve, mistake=mistake)
+    found = stress(faulty)
+    assert found.expected == oracle.count(oracle.draw(str(found.board)))
+    if mistake == "small stack":
+        assert (found.reason, found.got) == ("crash", None)
+        assert "IndexError: the stack is full" in found.detail
+    else:
+        assert found.reason == "wrong"
+        assert found.got == faulty(str(found.board).split()) != found.expected
+    assert found.minimal
+    assert all(faulty(rows) == count_chains(rows) for rows in without_each_puyo(found.board))
+    assert stress(faulty, n=_stress.PROGRAM_BOARDS) is not None
+
+
+def test_right_solvers_are_acquitted():
+    assert stress(solver.solve, n=600) is None
+    assert stress(SOLVER, n=10, **PATIENT) is None
+
+
+def test_a_solver_gets_only_what_the_judge_allows_and_may_ruin_it():
+    given = []
+
+    def greedy(rows):
+        given.append(["......", *rows])
+        chains = count_chains(rows)
+        rows.clear()
+        return chains
+
+    assert stress(greedy, n=1000) is None
+    assert len(given) == 1000
+    assert all(len(board) == 13 and oracle.settle(board) == board for board in given)
+    assert set("".join(map("".join, given))) == set(".RGBYP")
+    assert {count_chains(board) for board in given} == set(range(19))
+
+
+@pytest.mark.parametrize("answer", [None, "0", False, 0.5, [0]])
+def test_an_answer_that_is_no_integer_is_wrong(answer):
+    found = stress(lambda rows: answer)
+    assert found == Counterexample(Board(), 0, answer, "wrong")
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_shrinking_stops_when_its_time_is_up(monkeypatch):
+    monkeypatch.setattr(_stress, "SHRINK_SECONDS", -1)
+    found = stress(partial(solver.solve, mistake="pops exactly four"))
+    assert not found.minimal
+    assert "ran out of time" in str(found)
+
+
+def test_a_program_that_hangs_on_some_boards():
+    found = stress([*SOLVER, "hangs"], timeout=1)
+    assert (found.reason, found.got, sum(found.board.heights)) == ("timeout", None, 8)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason", "report"),
+    [
+        ("while True: print('0' * 9999)", "crash", "more than 16 MB"),
+        ("import os; os.write(1, b'\\xff\\0\\x1b[2J')", "wrong", "\\x00\\x1b[2J"),
+        ("pass", "wrong", "got       ''"),
+        ("print(0); raise SystemExit('\\x1b[2J')", "crash", "\\x1b[2J"),
+    ],
+)
+def test_an_unruly_program(code, reason, report):
+    found = stress([*PYTHON, "-c", code], **PATIENT)
+    assert (found.board, found.reason) == (Board(), reason)
+    assert report in str(found)
+    assert "\x1b" not in str(found)
+
+
+def program_with_children(pid_file, then):
+    """One child stays in the program's process group; the other starts its own session."""
+    code = f"""
+import os, time
+pids = [os.getpid()]
+for leaves in (False, True):
+    pids.append(os.fork())
+    if not pids[-1]:
+        leaves and os.setsid()
+        time.sleep(100)
+        os._exit(0)
+time.sleep(0.1)
+open({str(pid_file)!r}, "w").write(" ".join(map(str, pids)))
+{then}
+"""
+    return [*PYTHON, "-c", code]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def has_ended(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+    except OSError:
+        return True
+
+
+@linux_only
+def test_children_are_ended_and_strangers_are_not(tmp_path):
+    with subprocess.Popen([*PYTHON, "-c", "input()"], stdin=subprocess.PIPE) as stranger:
+        assert stress(program_with_children(tmp_path / "pids", "print(0)"), n=1, **PATIENT) is None
+        wait_for(lambda: all(map(has_ended, (tmp_path / "pids").read_text().split())))
+        assert stranger.poll() is None
+        stranger.communicate(b"\n")
+
+
+@linux_only
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_nothing_running(tmp_path, sent):
+    pids = tmp_path / "pids"
+    words = [*COMMAND, "stress", "--timeout", "99", *program_with_children(pids, "time.sleep(99)")]
+    with subprocess.Popen(words, stderr=subprocess.PIPE) as process:
+        wait_for(lambda: pids.exists() and pids.read_text())
+        process.send_signal(sent)
+        assert (process.wait(30), process.stderr.read()) == (130, b"")
+    wait_for(lambda: all(map(has_ended, pids.read_text().split())))
+
+
+def test_the_command_reports_a_fault_and_how_to_reproduce_it():
+    status, out, _ = run("stress", "--timeout", 60, "--", *SOLVER, "a chain per group")
+    assert status == 1
+    assert "expected  1\ngot       2\n" in out
+    assert "Our trace: 1 chain" in out
+    if os.name == "posix":
+        assert run(out.splitlines()[-1], program=["sh", "-c"])[1].split()[-1] == "2"
+
+
+def test_the_command_acquits():
+    assert run("stress", "-n", 3, "--timeout", 60, *SOLVER)[:2] == (
+        0,
+        "No fault found in 3 boards.\n",
+    )
+
+
+@pytest.mark.parametrize(
+    "words",
+    [[], ["--", "no-such-program"], ["--", "echo 0"], ["--timeout", "0", "x"], ["-n", "-1", "x"]],
+)
+def test_bad_usage(words):
+    status, out, err = run("stress", *words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+
+
+def test_a_command_line_is_not_given_to_a_shell():
+    with pytest.raises(TypeError, match="a list"):
+        stress("python3 solver.py")

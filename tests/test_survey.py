@@ -1,0 +1,94 @@
+"""A survey equals counting `random_boards`, however the work is shared out."""
+
+import _thread
+import json
+import pickle
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from puyochain import Board, Survey, count_chains_batch, random_boards, survey
+from support import run, run_python
+
+
+def counted(n, **stream):
+    boards = random_boards(n, **stream)
+    chains = count_chains_batch(boards)
+    first = int(chains.argmax())
+    return Survey(np.bincount(chains, minlength=19), Board(boards[first]), stream["start"] + first)
+
+
+@pytest.mark.parametrize(
+    ("kind", "colors", "n"),
+    [("ragged", 4, 140_000), ("full", 3, 1_025), ("floating", 1, 70_000), ("long", 5, 20)],
+)
+def test_equals_counting(kernel, kind, colors, n):
+    stream = {"seed": 1, "start": 2**40, "kind": kind, "colors": colors}
+    expected = counted(n, **stream)
+    assert survey(n, **stream) == survey(n, **stream, workers=2) == expected
+    with ThreadPoolExecutor(2) as pool:
+        assert survey(n, **stream, executor=pool) == expected
+
+
+def test_no_boards():
+    assert survey(0, seed=0) == Survey(np.zeros(19), None, None)
+
+
+def test_pickles():
+    found = survey(100, seed=0)
+    assert found.histogram.dtype == np.int64
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_memory_is_constant():
+    survey(1, seed=0)
+    tracemalloc.start()
+    survey(3_000_000, seed=0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50_000
+
+
+@pytest.mark.parametrize("through_executor", [False, True])
+def test_ctrl_c_stops_it(through_executor):
+    threads = threading.active_count()
+    with ThreadPoolExecutor(2) as pool:  # leaving this waits for whatever was not cancelled
+        timer = threading.Timer(0.1, _thread.interrupt_main)
+        timer.start()
+        with pytest.raises(KeyboardInterrupt):
+            survey(10**18, seed=0, workers=2, executor=pool if through_executor else None)
+    timer.join()
+    assert threading.active_count() == threads
+
+
+@pytest.mark.integration
+def test_on_a_dask_cluster():
+    code = """
+from dask.distributed import Client, LocalCluster
+from puyochain import survey
+options = dict(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+with LocalCluster(**options) as cluster, Client(cluster) as client:
+    there = survey(3_000_000, seed=5, executor=client.get_executor(), progress=True)
+print(there == survey(3_000_000, seed=5) == survey(3_000_000, seed=5, workers=2))
+"""
+    status, out, err = run_python(code)
+    assert (status, out) == (0, "True\n"), err
+    assert "3.00M" in err
+
+
+def test_the_command():
+    expected = counted(1000, seed=3, start=0, kind="full")
+    result = json.loads(run("survey", "1e3", "--seed", 3, "--kind", "full", "--json")[1])
+    assert (
+        Survey(result["histogram"], Board(result["longest"]), result["longest_index"]) == expected
+    )
+
+    status, out, err = run("survey", "1e3", "--seed", 3, "--kind", "full")
+    assert (status, err) == (0, "")
+    assert (
+        f"{expected.histogram.max():6} {expected.histogram.max() / 1000:8.3%}  {'#' * 40}\n" in out
+    )
+    assert out.endswith(f"index {expected.longest_index}:\n{expected.longest}\n")
