@@ -69,6 +69,7 @@ class BuildWithFlags(build_ext):
 sources = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
 sources += [VECTOR / f"{name}.pyx" for name in vector_kernels()]
 
+# cythonize follows `cimport a.b as b` to a changed .pxd, but misses `from a cimport b`.
 setup(
     cmdclass={"build_ext": BuildWithFlags},
     options={"build": {"build_base": "build/sanitize" if SANITIZE else "build"}},

@@ -3,8 +3,10 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from puyochain._core cimport moves, triggers
-from puyochain._kernels cimport dispatch, layout
+cimport puyochain._core.moves as moves
+cimport puyochain._core.triggers as triggers
+cimport puyochain._kernels.dispatch as dispatch
+cimport puyochain._kernels.layout as layout
 from puyochain._kernels.layout cimport COLORS, COLUMNS, ROWS, VISIBLE_ROWS, Packed
 
 

@@ -6,6 +6,8 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t
 from libc.string cimport memcmp
 
+cimport puyochain._kernels.dispatch as dispatch
+cimport puyochain._kernels.flood as flood
 from puyochain._core.moves cimport (
     MOVE_COUNT, column_of, distinct_moves, floating_cells, is_dead, is_settled, landing_cell,
     place_pair, reachable_moves, rotation_of,
@@ -14,7 +16,6 @@ from puyochain._core.read cimport (
     Position, as_integer, as_items, check_integer, read_board, show_integer,
 )
 from puyochain._core.triggers cimport Best, find_best
-from puyochain._kernels cimport dispatch, flood
 from puyochain._kernels.layout cimport (
     CELLS, COLORS, COLUMNS, GARBAGE, PLANES, ROWS, WORDS, Packed, code_of_letter, height, is_empty,
     is_well_formed, letter_of_code, lowest_bit, pack, put, unpack,

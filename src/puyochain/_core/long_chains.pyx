@@ -11,9 +11,9 @@ Stored seeds depend on every draw that is made here, and on their order.
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
+cimport puyochain._kernels.dispatch as dispatch
 from puyochain._core.moves cimport landing_cell
 from puyochain._core.splitmix cimport draw, draw_below, take_digit
-from puyochain._kernels cimport dispatch
 from puyochain._kernels.layout cimport (
     COLUMNS, MIN_GROUP, PLANES, ROWS, VISIBLE_ROWS, Packed, height, put,
 )

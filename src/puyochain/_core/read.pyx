@@ -11,9 +11,9 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
+cimport puyochain._kernels.dispatch as dispatch
 from puyochain._core.line cimport Line, describe_fault, scan
 from puyochain._core.text cimport read_text
-from puyochain._kernels cimport dispatch
 from puyochain._kernels.layout cimport (
     CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, letter_of_code,
     pack,

@@ -15,8 +15,8 @@ from cpython.unicode cimport PyUnicode_FindChar
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
+cimport puyochain._kernels.dispatch as dispatch
 from puyochain._core.line cimport Line, describe_fault, is_title, scan
-from puyochain._kernels cimport dispatch
 from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, ROWS, VISIBLE_ROWS, Packed
 
 from puyochain._errors import BoardError

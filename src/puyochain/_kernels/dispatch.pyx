@@ -4,7 +4,7 @@ import os
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
-from puyochain._kernels cimport flood
+cimport puyochain._kernels.flood as flood
 
 from puyochain._kernels.choice import choose_kernel, usable_kernels
 
