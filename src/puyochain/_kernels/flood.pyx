@@ -11,7 +11,6 @@ from puyochain._kernels.layout cimport (
     CELLS, COLORS, COLUMNS, EMPTY, GARBAGE, MIN_GROUP, NO_CELL, ROWS, VISIBLE_ROWS, Packed,
     code_of_letter, count_bits, height, pack, unpack,
 )
-from puyochain._kernels.scoring cimport group_bonus, step_score
 from puyochain._kernels.table cimport Letters, Stacks
 
 # Beyond a wall, the floor or the top visible row, a place is its own neighbor.
@@ -112,12 +111,15 @@ cdef bint advance(Grid* grid, Step* step) noexcept nogil:
 
 
 cdef int score_of(const Step* step, int number) noexcept nogil:
-    cdef int group, start = 0, colors = 0, bonuses = 0
+    """The Tsu score of step 1, 2, ... The rule's upper clamp of 999 cannot bind on 78 cells."""
+    cdef int bonus = 8 * (number - 1) if number < 4 else 32 * (number - 3)
+    cdef int group, size, colors = 0
     for group in range(step.groups):
+        size = step.group_ends[group] - (step.group_ends[group - 1] if group else 0)
+        bonus += 0 if size == MIN_GROUP else size - 3 if size < 11 else 10
         colors |= 1 << step.group_colors[group]
-        bonuses += group_bonus(step.group_ends[group] - start)
-        start = step.group_ends[group]
-    return step_score(number, step.popped, count_bits(colors), bonuses)
+    bonus += 3 * (1 << count_bits(colors) >> 2)  # 0, 3, 6, 12, 24
+    return 10 * step.popped * max(bonus, 1)
 
 
 cdef int run_chain(Grid* grid, int32_t* score) noexcept nogil:

@@ -5,15 +5,16 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from puyochain._kernels.layout cimport *
-from puyochain._kernels.scoring cimport group_bonus, step_score
 from puyochain._kernels.table cimport Kernel, Letters, Stacks
 from puyochain._kernels.vector.simd cimport *
 
 include "rules.pxi"
+include "score.pxi"
 include "one_board.pxi"
 include "letters.pxi"
 include "stacks.pxi"
 include "transpose.pxi"
+include "block.pxi"
 include "batch.pxi"
 
 cdef Kernel table

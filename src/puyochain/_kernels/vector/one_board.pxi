@@ -1,10 +1,6 @@
 # One board at a time, with its columns in the lanes (span = ONE).
 
 
-cdef inline vec from_halves(uint64_t low, uint64_t high) noexcept nogil:
-    return v_zip_low64(v_from_low(low), v_from_low(high))
-
-
 cdef inline void load_board(Field* field, const Packed* board) noexcept nogil:
     cdef uint64_t low = 0
     cdef uint32_t high = 0
@@ -24,50 +20,6 @@ cdef inline void store_board(const Field* field, Packed* board) noexcept nogil:
         memcpy(&board.planes[plane][4], &high, 4)
 
 
-cdef inline int count_cells_in(vec cells) noexcept nogil:
-    return count_bits(v_low(cells)) + count_bits(v_high(cells))
-
-
-cdef inline vec first_group(vec cells) noexcept nogil:
-    """One of the connected groups among `cells`."""
-    cdef uint64_t low = v_low(cells), high = v_high(cells)
-    cdef vec group = from_halves(low & (0 - low), high & (0 - high) if low == 0 else 0)
-    cdef vec before
-    cdef int _
-    while True:
-        for _ in range(4):
-            before = group
-            group = v_and(cells, or3(
-                or3(group, at_above(group), at_below(group)),
-                at_left(&before, 0, ONE),
-                at_right(&before, 0, ONE),
-            ))
-        if not v_any(v_xor(group, before)):
-            return group
-
-
-cdef inline int score_popping(const Field* field, vec popping, int step) noexcept nogil:
-    # Fewer than eight popping cells, in all or of one color, must be a single group.
-    cdef int puyos = count_cells_in(popping)
-    if puyos < 2 * MIN_GROUP:
-        return step_score(step, puyos, 1, group_bonus(puyos))
-
-    cdef vec cells, group
-    cdef int color, count, size, colors = 0, bonuses = 0
-    for color in range(1, COLORS + 1):
-        cells = with_code(field, popping, color)
-        count = count_cells_in(cells)
-        colors += count > 0
-        while count >= 2 * MIN_GROUP:
-            group = first_group(cells)
-            size = count_cells_in(group)
-            bonuses += group_bonus(size)
-            cells = v_xor(cells, group)
-            count -= size
-        bonuses += group_bonus(count)
-    return step_score(step, puyos, colors, bonuses)
-
-
 cdef inline int run_chain(Field* field, int32_t* score) noexcept nogil:
     """Return the chain's length, and add to `score` unless it is NULL."""
     cdef Links links
@@ -80,7 +32,7 @@ cdef inline int run_chain(Field* field, int32_t* score) noexcept nogil:
             return chains
         chains += 1
         if score != NULL:
-            score[0] += score_popping(field, popping, chains)
+            score[0] += 10 * <uint16_t>v_low(score_step(field, &links, &popping, chains, ONE))
         clear(field, &popping, garbage, ONE)
         fall(field, 0, ONE, 4)
 

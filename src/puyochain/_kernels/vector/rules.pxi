@@ -31,6 +31,10 @@ cdef inline vec only(vec a, uint16_t bits) noexcept nogil:
     return v_and(a, v_splat(bits))
 
 
+cdef inline vec from_halves(uint64_t low, uint64_t high) noexcept nogil:
+    return v_zip_low64(v_from_low(low), v_from_low(high))
+
+
 # Each cell's view of a mask at its four neighbors
 
 cdef inline vec at_above(vec mask) noexcept nogil:
@@ -68,14 +72,13 @@ cdef inline vec visible_colors_in(const Field* field, int x) noexcept nogil:
     return only(v_or(field.planes[0][x], v_xor(field.planes[1][x], field.planes[2][x])), VISIBLE)
 
 
-cdef inline vec with_code(const Field* field, vec cells, int code) noexcept nogil:
-    """Those of one board's `cells` that hold `code`."""
+cdef inline vec with_code(const Field* field, int x, vec cells, int code) noexcept nogil:
     cdef int plane
     for plane in range(PLANES):
         if code >> plane & 1:
-            cells = v_and(cells, field.planes[plane][0])
+            cells = v_and(cells, field.planes[plane][x])
         else:
-            cells = v_without(cells, field.planes[plane][0])
+            cells = v_without(cells, field.planes[plane][x])
     return cells
 
 

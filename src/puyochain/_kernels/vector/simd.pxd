@@ -29,6 +29,7 @@ cdef extern from "simd.h" nogil:
     vec v_add(vec a, vec b)
     vec v_sub(vec a, vec b)
     vec v_sub_to_zero(vec a, vec b)  # max(a - b, 0)
+    vec v_mul(vec a, vec b)
     vec v_shl(vec a, int bits)
     vec v_shr(vec a, int bits)
 

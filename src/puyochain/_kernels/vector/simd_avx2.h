@@ -26,6 +26,7 @@ OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
 #define v_add _mm256_add_epi16
 #define v_sub _mm256_sub_epi16
 #define v_sub_to_zero _mm256_subs_epu16
+#define v_mul _mm256_mullo_epi16
 #define v_shl _mm256_slli_epi16
 #define v_shr _mm256_srli_epi16
 #define v_max_bytes _mm256_max_epu8

@@ -30,6 +30,7 @@ OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
 #define v_add _mm512_add_epi16
 #define v_sub _mm512_sub_epi16
 #define v_sub_to_zero _mm512_subs_epu16
+#define v_mul _mm512_mullo_epi16
 #define v_shl _mm512_slli_epi16
 #define v_shr _mm512_srli_epi16
 #define v_max_bytes _mm512_max_epu8

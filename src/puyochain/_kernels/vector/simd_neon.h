@@ -35,6 +35,7 @@ OPERATION vec v_without(vec a, vec b) { return vbicq_u16(a, b); }
 OPERATION vec v_add(vec a, vec b) { return vaddq_u16(a, b); }
 OPERATION vec v_sub(vec a, vec b) { return vsubq_u16(a, b); }
 OPERATION vec v_sub_to_zero(vec a, vec b) { return vqsubq_u16(a, b); }
+OPERATION vec v_mul(vec a, vec b) { return vmulq_u16(a, b); }
 OPERATION vec v_shl(vec a, int bits) { return vshlq_u16(a, vdupq_n_s16((int16_t)bits)); }
 OPERATION vec v_shr(vec a, int bits) { return v_shl(a, -bits); }
 OPERATION vec v_max_bytes(vec a, vec b) { return IN_UNITS(u8, vmaxq, a, b); }

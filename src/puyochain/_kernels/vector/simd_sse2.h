@@ -19,6 +19,7 @@ typedef __m128i vec;
 #define v_add _mm_add_epi16
 #define v_sub _mm_sub_epi16
 #define v_sub_to_zero _mm_subs_epu16
+#define v_mul _mm_mullo_epi16
 #define v_shl _mm_slli_epi16
 #define v_shr _mm_srli_epi16
 #define v_max_bytes _mm_max_epu8

@@ -35,7 +35,7 @@ cdef void find_stacks(const Packed* board, int max_added, Stacks* stacks) noexce
     cdef uint64_t firing = 0, low, high
     cdef int color
     for color in range(1, COLORS + 1):
-        own = with_code(&field, colored, color)
+        own = with_code(&field, 0, colored, color)
         left, right, below = at_left(&own, 0, ONE), at_right(&own, 0, ONE), at_below(own)
         two_sides = v_or(v_and(left, right), v_and(v_or(left, right), below))
         near_pair = touching(v_and(own, in_two_or_more))
