@@ -7,7 +7,8 @@ uint64_t probe(uint16_t *words, const char **names) {
     simd_init();
     prefetch(words);
     a = v_without(v_xor(v_or(v_and(a, v_splat(7)), b), v_from_low(*words)), v_shl(b, 3));
-    b = v_sub_to_zero(v_sub(v_mul(v_add(a, b), a), v_shr(a, 2)), v_max_bytes(a, v_equal_bytes(b, v_zero())));
+    a = v_equal_bytes(a, v_zero());
+    b = v_sub_to_zero(v_sub(v_mul(v_add(a, b), a), v_shr(a, 2)), v_max_bytes(a, v_look_up((const uint8_t *)words, b)));
     a = v_zip_low8(v_zip_low16(a, b), v_zip_high16(a, b));
     b = v_zip_low64(v_zip_low32(a, b), v_zip_high32(a, b));
     a = v_zip_high64(v_from_lane_before(a), v_from_lane_after(b));

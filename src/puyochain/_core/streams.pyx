@@ -5,7 +5,7 @@ Stored seeds depend on every draw that is made here, and on their order.
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._core.long_chains cimport build_long_chain
@@ -28,7 +28,8 @@ cdef struct Mask:
     uint64_t left
     uint32_t right
 
-cdef extern from *:
+cdef extern from "Python.h":
+    const bint PY_LITTLE_ENDIAN
     const uint64_t ALL_LEFT "0x1FFE1FFE1FFE1FFEULL"
     const uint32_t ALL_RIGHT "0x1FFE1FFEU"
 
@@ -71,6 +72,10 @@ cdef inline uint64_t within(uint64_t low, uint64_t mid, uint64_t high, int color
 
 cdef inline void store_plane(Mask plane, uint16_t* words) noexcept nogil:
     cdef int column
+    if PY_LITTLE_ENDIAN:
+        memcpy(words, &plane.left, 8)
+        memcpy(words + 4, &plane.right, 4)
+        return
     for column in range(4):
         words[column] = <uint16_t>(plane.left >> 16 * column)
     for column in range(2):

@@ -1,13 +1,11 @@
 from libc.stdint cimport uint8_t
 
-from puyochain._kernels.layout cimport CELLS, MAX_CHAINS, Packed
+from puyochain._kernels.layout cimport CELLS, COLUMNS, MAX_CHAINS, Packed
 from puyochain._kernels.table cimport Kernel
 
 # A place is a cell's index, 6 * row + column.
 cdef struct Grid:
-    uint8_t cells[CELLS]  # the hidden row, then the 12x6 visible cells
-    uint8_t seeds[CELLS + 1]  # the places at which a new group may have formed
-    int seed_count
+    uint8_t cells[CELLS + COLUMNS]  # the hidden row, the 12x6 visible cells, and an empty row
 
 cdef struct Step:
     uint8_t stack[CELLS + 1]  # the places cleared: group after group, then the garbage

@@ -1,7 +1,7 @@
 """The readable engine: flood fill and gravity over a fixed array of cells.
 
 The inner loops write first and then advance by 0 or 1, because a branch on a random
-cell is mispredicted half of the time. That is why their arrays have one spare entry.
+cell is mispredicted half of the time. That is why the stack has one spare entry.
 """
 
 from libc.stdint cimport int32_t, uint8_t
@@ -53,12 +53,32 @@ cdef inline int flood(
     return size
 
 
+cdef inline int find_seeds(const uint8_t* cells, uint8_t* seeds) noexcept nogil:
+    """List the puyos that have two neighbors like them, as every group of four has one.
+
+    Walls are ignored here, which only adds a few seeds that lead to nothing.
+    """
+    cdef uint8_t promising[CELLS]
+    cdef uint8_t color, alike
+    cdef int place, count = 0
+    for place in range(COLUMNS, CELLS):
+        color = cells[place]
+        alike = (cells[place - 1] == color) + (cells[place + 1] == color)
+        alike += (cells[place - COLUMNS] == color) + (cells[place + COLUMNS] == color)
+        promising[place] = is_colored(color) & (alike >= 2)
+    for place in range(COLUMNS, CELLS):
+        seeds[count] = place
+        count += promising[place]
+    return count
+
+
 cdef inline void find_groups(const Grid* grid, Step* step) noexcept nogil:
     cdef uint8_t seen[CELLS]
+    cdef uint8_t seeds[CELLS]
     cdef int i, place, size, groups = 0, popped = 0
     memset(seen, False, CELLS)
-    for i in range(grid.seed_count):
-        place = grid.seeds[i]
+    for i in range(find_seeds(grid.cells, seeds)):
+        place = seeds[i]
         if seen[place]:
             continue
         size = flood(grid.cells, place, seen, step.stack + popped)
@@ -84,8 +104,7 @@ cdef inline void clear(Grid* grid, Step* step) noexcept nogil:
 
 
 cdef void fall(Grid* grid) noexcept nogil:
-    """Let every column fall completely. Only a puyo that moved can start a new group."""
-    cdef int column, row, place, landing, seeds = 0
+    cdef int column, row, place, landing
     cdef uint8_t code
     for column in range(COLUMNS):
         landing = (ROWS - 1) * COLUMNS + column
@@ -94,10 +113,7 @@ cdef void fall(Grid* grid) noexcept nogil:
             code = grid.cells[place]
             grid.cells[place] = EMPTY
             grid.cells[landing] = code
-            grid.seeds[seeds] = landing
-            seeds += is_colored(code) & (landing != place)
             landing -= COLUMNS * (code != EMPTY)
-    grid.seed_count = seeds
 
 
 cdef bint advance(Grid* grid, Step* step) noexcept nogil:
@@ -135,24 +151,16 @@ cdef int run_chain(Grid* grid, int32_t* score) noexcept nogil:
 
 # Filling a grid
 
-cdef void seed_everywhere(Grid* grid) noexcept nogil:
-    cdef int place, seeds = 0
-    for place in range(COLUMNS, CELLS):
-        grid.seeds[seeds] = place
-        seeds += is_colored(grid.cells[place])
-    grid.seed_count = seeds
-
-
 cdef void load(Grid* grid, const Packed* board) noexcept nogil:
+    memset(grid, EMPTY, sizeof(Grid))
     unpack(board, ROWS, grid.cells)
-    seed_everywhere(grid)
 
 
 cdef bint copy_cells(Grid* grid, const uint8_t* cells, int rows) noexcept nogil:
     # The copy is what gets checked, as another thread may be changing the original.
     cdef uint8_t highest = 0
     cdef int place
-    memset(grid.cells, EMPTY, COLUMNS)
+    memset(grid, EMPTY, sizeof(Grid))
     memcpy(grid.cells + (ROWS - rows) * COLUMNS, cells, rows * COLUMNS)
     for place in range(CELLS):
         highest = max(highest, grid.cells[place])
@@ -161,7 +169,7 @@ cdef bint copy_cells(Grid* grid, const uint8_t* cells, int rows) noexcept nogil:
 
 cdef bint copy_letters(Grid* grid, const Letters* letters) noexcept nogil:
     cdef int row, column, code
-    memset(grid.cells, EMPTY, COLUMNS)
+    memset(grid, EMPTY, sizeof(Grid))
     for row in range(0 if letters.has_hidden_row else 1, ROWS):
         for column in range(COLUMNS):
             code = code_of_letter(<Py_UCS4>(letters.rows[row] >> 8 * column & 0xFF))
@@ -183,7 +191,6 @@ cdef int count_letters(const Letters* letters) noexcept nogil:
     cdef Grid grid
     if not copy_letters(&grid, letters):
         return -1
-    seed_everywhere(&grid)
     return run_chain(&grid, NULL)
 
 
@@ -208,23 +215,21 @@ cdef int resolve(Packed* board, int32_t* score) noexcept nogil:
 cdef void find_stacks(const Packed* board, int max_added, Stacks* stacks) noexcept nogil:
     cdef Grid grid, trial
     cdef Step step
-    cdef int column, color, row, lowest, highest
+    cdef uint8_t seen[CELLS]
+    cdef int column, color, row, lowest
     stacks.firing = 0
     load(&grid, board)
     find_groups(&grid, &step)
     if step.groups:
         return
-    grid.seed_count = 1
     for column in range(COLUMNS):
         lowest = VISIBLE_ROWS - height(board, column)
-        highest = max(lowest - max_added + 1, 1)
         for color in range(1, COLORS + 1):
             trial = grid
-            for row in range(lowest, highest - 1, -1):
-                trial.seeds[0] = row * COLUMNS + column
-                trial.cells[trial.seeds[0]] = color
-                find_groups(&trial, &step)
-                if step.groups:
+            for row in range(lowest, max(lowest - max_added, 0), -1):
+                trial.cells[row * COLUMNS + column] = color
+                memset(seen, False, CELLS)
+                if flood(trial.cells, row * COLUMNS + column, seen, step.stack) >= MIN_GROUP:
                     stacks.firing |= 1ULL << (8 * column + color - 1)
                     stacks.cells[color - 1][column] = (2 << lowest) - (1 << row)
                     break
@@ -236,7 +241,6 @@ cdef bint count_cells(const uint8_t* cells, int rows, Py_ssize_t n, int32_t* cha
     for i in range(n):
         if not copy_cells(&grid, cells + i * rows * COLUMNS, rows):
             return False
-        seed_everywhere(&grid)
         chains[i] = run_chain(&grid, NULL)
     return True
 
@@ -270,14 +274,14 @@ cdef void count_groups(const Packed* boards, Py_ssize_t n, int32_t* counts) noex
     cdef uint8_t seen[CELLS]
     cdef uint8_t stack[CELLS + 1]
     cdef Py_ssize_t i
-    cdef int seed, size
+    cdef int place, size
     memset(counts, 0, 3 * n * sizeof(int32_t))
     for i in range(n):
         load(&grid, boards + i)
         memset(seen, False, CELLS)
-        for seed in range(grid.seed_count):
-            if not seen[grid.seeds[seed]]:
-                size = flood(grid.cells, grid.seeds[seed], seen, stack)
+        for place in range(COLUMNS, CELLS):
+            if is_colored(grid.cells[place]) and not seen[place]:
+                size = flood(grid.cells, place, seen, stack)
                 if size < MIN_GROUP:
                     counts[3 * i + size - 1] += 1
 

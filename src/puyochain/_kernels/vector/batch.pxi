@@ -100,7 +100,7 @@ cdef void count_groups(const Packed* boards, Py_ssize_t n, int32_t* counts) noex
     cdef Links links
     cdef vec popping[COLUMNS]
     cdef vec marks[3][COLUMNS]  # one cell of each group of size 1, 2 and 3
-    cdef vec in_pairs
+    cdef vec linked
     cdef uint16_t totals[3][LANES]
     cdef Py_ssize_t at = 0
     cdef int x, size, lane
@@ -109,12 +109,12 @@ cdef void count_groups(const Packed* boards, Py_ssize_t n, int32_t* counts) noex
         find_links(&field, &links, MANY)
         find_popping(&links, popping, MANY)
         for x in range(COLUMNS):
-            in_pairs = v_without(
+            linked = ends_of(links.down[x], links.right, x, MANY)
+            marks[1][x] = v_without(
                 v_or(links.down[x], links.right[x]),
                 v_or(links.two[x], linked_to(&links, links.two, x, MANY)),
             )
-            marks[0][x] = v_without(visible_colors_in(&field, x), with_any_link(&links, x, MANY))
-            marks[1][x] = in_pairs
+            marks[0][x] = v_without(visible_colors_in(&field, x), linked)
             marks[2][x] = v_without(links.two[x], popping[x])
         for size in range(3):
             v_store(totals[size], size_of(marks[size], MANY))

@@ -44,9 +44,9 @@ cdef inline void shelve(Shelf* shelf, const Lanes* lanes, uint32_t chosen, bint 
     shelf.count = at + count_bits(chosen)
 
 
-cdef inline void take_down(const Shelf* shelf, int at, Field* field, int first, int stop) noexcept nogil:
+cdef inline void take_down(const Shelf* shelf, int at, Field* field) noexcept nogil:
     cdef int plane, x
-    for x in range(first, stop):
+    for x in range(COLUMNS):
         for plane in range(PLANES):
             field.planes[plane][x] = v_load(&shelf.planes[plane][x][at])
 
@@ -85,7 +85,7 @@ cdef inline void first_step(Block* block, Lanes* lanes, int at, int n, bint scor
 
 cdef inline void later_steps(Block* block, int n, int32_t* chains, bint scoring) noexcept nogil:
     cdef Lanes lanes
-    cdef int step = 1, live, at, first
+    cdef int step = 1, live, at
     memset(chains, 0, n * sizeof(int32_t))
     while block.live.count:
         live, block.live.count = block.live.count, 0
@@ -93,9 +93,8 @@ cdef inline void later_steps(Block* block, int n, int32_t* chains, bint scoring)
             chains[block.live.origins[at]] = step
         step, at = step + 1, 0
         while at < live:
-            for first in range(0, COLUMNS, 3):  # three columns and their holes fill 16 registers
-                take_down(&block.live, at, &lanes.field, first, first + 3)
-                fall(&lanes.field, first, first + 3, 3)
+            take_down(&block.live, at, &lanes.field)
+            fall(&lanes.field, MANY)
             lanes.origins = v_load(&block.live.origins[at])
             if scoring:
                 lanes.scores = v_load(&block.live.scores[at])
@@ -117,7 +116,7 @@ cdef void finish_resolving(
     memset(scores, 0, n * sizeof(int32_t))
     for i in range(block.done.count):
         if i % LANES == 0:
-            take_down(&block.done, i, &field, 0, COLUMNS)
+            take_down(&block.done, i, &field)
             store_boards(&field, finals)
         boards[block.done.origins[i]] = finals[i % LANES]
         scores[block.done.origins[i]] = 10 * block.done.scores[i]

@@ -10,10 +10,10 @@ from puyochain._kernels.vector.simd cimport *
 
 include "rules.pxi"
 include "score.pxi"
+include "transpose.pxi"
 include "one_board.pxi"
 include "letters.pxi"
 include "stacks.pxi"
-include "transpose.pxi"
 include "block.pxi"
 include "batch.pxi"
 

@@ -34,7 +34,7 @@ cdef inline int run_chain(Field* field, int32_t* score) noexcept nogil:
         if score != NULL:
             score[0] += 10 * <uint16_t>v_low(score_step(field, &links, &popping, chains, ONE))
         clear(field, &popping, garbage, ONE)
-        fall(field, 0, ONE, 4)
+        fall(field, ONE)
 
 
 cdef int count(const Packed* board) noexcept nogil:

@@ -107,11 +107,9 @@ cdef inline void find_links(const Field* field, Links* links, int span) noexcept
         )
 
 
-cdef inline vec with_any_link(const Links* links, int x, int span) noexcept nogil:
-    return v_or(
-        v_or(links.down[x], at_above(links.down[x])),
-        v_or(links.right[x], at_left(links.right, x, span)),
-    )
+cdef inline vec ends_of(vec down, const vec* right, int x, int span) noexcept nogil:
+    """The cells at either end of some links."""
+    return v_or(v_or(down, at_above(down)), v_or(right[x], at_left(right, x, span)))
 
 
 cdef inline vec linked_to(const Links* links, const vec* mask, int x, int span) noexcept nogil:
@@ -135,13 +133,18 @@ cdef inline vec find_popping(const Links* links, vec* popping, int span) noexcep
         R R R .    2 2 1 .    C C - .
     """
     cdef vec cores[COLUMNS]
-    cdef vec any_core = v_zero()
+    cdef vec right[COLUMNS]
+    cdef vec down, any_core = v_zero()
     cdef int x
-    for x in range(span):
-        cores[x] = v_or(links.three[x], v_and(links.two[x], linked_to(links, links.two, x, span)))
+    for x in range(span):  # the links with two at both ends
+        down = v_and(links.down[x], v_and(links.two[x], at_below(links.two[x])))
+        right[x] = v_and(links.right[x], v_and(links.two[x], at_right(links.two, x, span)))
+        cores[x] = v_or(links.three[x], ends_of(down, right, x, span))
         any_core = v_or(any_core, cores[x])
-    for x in range(span):
-        popping[x] = v_or(cores[x], linked_to(links, cores, x, span))
+    for x in range(span):  # the links with a core at either end
+        down = v_and(links.down[x], v_or(cores[x], at_below(cores[x])))
+        right[x] = v_and(links.right[x], v_or(cores[x], at_right(cores, x, span)))
+        popping[x] = ends_of(down, right, x, span)
     return any_core
 
 
@@ -189,18 +192,17 @@ cdef inline vec close_top_hole(Field* field, int x, vec holes) noexcept nogil:
     return v_and(holes, borrowed)
 
 
-cdef inline void fall(Field* field, int first, int stop, int sure_rounds) noexcept nogil:
-    """Settle vectors `first` to `stop`. `sure_rounds` holes are closed without asking."""
+cdef inline void fall(Field* field, int span) noexcept nogil:
     cdef vec holes[COLUMNS]
     cdef vec remaining
     cdef int x, _
-    for x in range(first, stop):
+    for x in range(span):
         holes[x] = holes_in(field, x)
-        for _ in range(sure_rounds - 1):
+        for _ in range(4):  # closing holes that are not there is cheaper than asking
             holes[x] = close_top_hole(field, x, holes[x])
     while True:
         remaining = v_zero()
-        for x in range(first, stop):
+        for x in range(span):
             holes[x] = close_top_hole(field, x, holes[x])
             remaining = v_or(remaining, holes[x])
         if not v_any(remaining):

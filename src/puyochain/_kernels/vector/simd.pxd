@@ -36,6 +36,8 @@ cdef extern from "simd.h" nogil:
     # Byte by byte
     vec v_max_bytes(vec a, vec b)
     vec v_equal_bytes(vec a, vec b)  # 0xFF or 0
+    const bint CAN_LOOK_UP  # SSE2 cannot
+    vec v_look_up(const uint8_t* table, vec indexes)  # in a table of 16
 
     # Within each part: interleave the low or high halves, in units of 8 to 64 bits
     vec v_zip_low8(vec a, vec b)

@@ -31,6 +31,11 @@ OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
 #define v_shr _mm256_srli_epi16
 #define v_max_bytes _mm256_max_epu8
 #define v_equal_bytes _mm256_cmpeq_epi8
+#define CAN_LOOK_UP 1
+OPERATION vec v_look_up(const uint8_t *table, vec indexes) {
+    __m128i part = _mm_loadu_si128((const __m128i *)table);
+    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(part), indexes);
+}
 
 #define v_zip_low8 _mm256_unpacklo_epi8
 #define v_zip_low16 _mm256_unpacklo_epi16

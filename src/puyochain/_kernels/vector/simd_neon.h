@@ -40,6 +40,10 @@ OPERATION vec v_shl(vec a, int bits) { return vshlq_u16(a, vdupq_n_s16((int16_t)
 OPERATION vec v_shr(vec a, int bits) { return v_shl(a, -bits); }
 OPERATION vec v_max_bytes(vec a, vec b) { return IN_UNITS(u8, vmaxq, a, b); }
 OPERATION vec v_equal_bytes(vec a, vec b) { return IN_UNITS(u8, vceqq, a, b); }
+#define CAN_LOOK_UP 1
+OPERATION vec v_look_up(const uint8_t *table, vec indexes) {
+    return vreinterpretq_u16_u8(vqtbl1q_u8(vld1q_u8(table), vreinterpretq_u8_u16(indexes)));
+}
 
 OPERATION vec v_zip_low8(vec a, vec b) { return IN_UNITS(u8, vzip1q, a, b); }
 OPERATION vec v_zip_low16(vec a, vec b) { return vzip1q_u16(a, b); }

@@ -24,6 +24,8 @@ typedef __m128i vec;
 #define v_shr _mm_srli_epi16
 #define v_max_bytes _mm_max_epu8
 #define v_equal_bytes _mm_cmpeq_epi8
+#define CAN_LOOK_UP 0
+#define v_look_up(table, indexes) v_zero()
 
 #define v_zip_low8 _mm_unpacklo_epi8
 #define v_zip_low16 _mm_unpacklo_epi16

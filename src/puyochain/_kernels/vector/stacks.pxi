@@ -20,7 +20,7 @@ cdef void find_stacks(const Packed* board, int max_added, Stacks* stacks) noexce
         return
 
     cdef vec colored = visible_colors_in(&field, 0)
-    cdef vec in_two_or_more = with_any_link(&links, 0, ONE)
+    cdef vec in_two_or_more = ends_of(links.down[0], links.right, 0, ONE)
     cdef vec in_three = v_or(links.two[0], linked_to(&links, links.two, 0, ONE))
 
     # The cell in which each added puyo would rest, if it is visible.

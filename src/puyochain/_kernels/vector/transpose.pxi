@@ -62,6 +62,15 @@ cdef inline void swap_bits(vec* a, vec* b, int distance, uint16_t low_bits) noex
     a[0] = v_xor(a[0], v_shl(changes, distance))
 
 
+cdef inline void nibbles_to_planes(vec* four) noexcept nogil:
+    """Nibble n of four[i] is a code; make bit 4n + i of four[p] that code's bit p."""
+    cdef int i
+    for i in range(2):
+        swap_bits(&four[i], &four[i + 2], 2, 0x3333)
+    for i in range(0, 4, 2):
+        swap_bits(&four[i], &four[i + 1], 1, 0x5555)
+
+
 cdef inline vec load_cells(Field* field, const uint8_t* cells, int rows) noexcept nogil:
     """Pack LANES boards of codes. The result is nonzero if a code is above 6."""
     cdef vec words[3 * ROWS]  # each has the codes of two neighbors in a row
@@ -85,12 +94,8 @@ cdef inline vec load_cells(Field* field, const uint8_t* cells, int rows) noexcep
             nibbles[1][i] = v_or(codes[i + 8], v_shl(codes[i + 12], 4))
             swap_bits(&nibbles[0][i], &nibbles[1][i], 8, 0x00FF)
 
-        # Transposing each 4x4 square of bits turns codes into planes.
         for side in range(2):
-            for i in range(2):
-                swap_bits(&nibbles[side][i], &nibbles[side][i + 2], 2, 0x3333)
-            for i in range(0, 4, 2):
-                swap_bits(&nibbles[side][i], &nibbles[side][i + 1], 1, 0x5555)
+            nibbles_to_planes(nibbles[side])
             for plane in range(PLANES):
                 field.planes[plane][2 * pair + side] = nibbles[side][plane]
 
