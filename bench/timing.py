@@ -10,7 +10,7 @@ import numpy as np
 from puyochain import kernels
 from puyochain._kernels.dispatch import use_kernel
 
-ROUNDS = 5
+ROUNDS = 10
 SECONDS_A_TURN = 0.1  # a short call is repeated for this long, as it needs many passes to settle
 
 

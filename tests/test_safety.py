@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from puyochain import BoardError, count_chains, count_chains_batch
+from puyochain import BoardError, Boards, count_chains, count_chains_batch
+from puyochain._core import batch
 from support import AWKWARD_SIZES, SAMPLE, mixed_boards, run_python, to_rows
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs mprotect and fork")
@@ -42,6 +43,23 @@ def test_nothing_outside_an_array_is_read(kernel, rows, at_end):
         expected = count_chains_batch(boards).tolist()
         assert count_chains_batch(guarded).tolist() == expected
         assert count_chains(guarded[-1]) == expected[-1]
+        assert Boards(guarded) == Boards(boards)
+
+
+@posix_only
+@pytest.mark.parametrize("at_end", [True, False])
+def test_nothing_outside_packed_boards_is_touched(kernel, at_end):
+    for n in AWKWARD_SIZES[1:]:
+        boards = Boards(mixed_boards(n, seed=n, settled=True))
+        words = between_guard_pages(boards._packed, at_end)
+        chains, scores = (between_guard_pages(np.zeros(n, np.int32), at_end) for _ in range(2))
+        groups = between_guard_pages(np.zeros((n, 3), np.int32), at_end)
+        batch.pack_cells(boards.to_array(), words)
+        batch.count_groups(words, groups)
+        batch.count(words, chains)
+        batch.resolve(words, chains, scores, np.empty(n, np.uint8))
+        assert np.array_equal(groups, boards.group_counts())
+        assert np.array_equal(words, boards.resolve().boards._packed)
 
 
 @posix_only
@@ -82,6 +100,18 @@ def test_lists_that_shrink_while_they_are_read(kernel):
     boards = [SAMPLE, None, SAMPLE]
     boards[1] = [[Shrinker(boards)] * 6] * 12
     assert count_chains_batch(boards).tolist() == [3, 0]
+
+
+def test_an_array_subclass_that_lies(kernel):
+    class Liar(np.ndarray):
+        shape = (40, 12, 6)
+
+        def tolist(self):
+            return [[1] * 6] * 500
+
+    assert count_chains(np.zeros((12, 6), np.uint8).view(Liar)) == 0
+    with pytest.raises(BoardError, match=r"shape \(40, 12, 1\)"):
+        count_chains_batch(np.zeros((40, 12, 1), np.uint8).view(Liar))
 
 
 @contextlib.contextmanager
@@ -141,8 +171,17 @@ def test_threads_share_boards(kernel):
     boards = mixed_boards(300, seed=5)
     lists = [[list(row) for row in to_rows(board)] for board in boards]
 
+    packed = Boards(mixed_boards(40, seed=6, settled=True))
+    each = list(packed)
+
     def work(_):
-        return [count_chains_batch(boards).tolist(), [count_chains(board) for board in lists]]
+        return [
+            count_chains_batch(boards).tolist(),
+            [count_chains(board) for board in lists],
+            packed.expand("RG").boards,
+            packed.potential().score.tolist(),
+            [board.play("RG", move) for board in each for move in board.legal_moves()[:2]],
+        ]
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(work, range(32))) == [work(None)] * 32
@@ -151,5 +190,5 @@ def test_threads_share_boards(kernel):
 @pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python has a GIL")
 @pytest.mark.subprocess
 def test_the_gil_stays_off(kernel):
-    code = "from puyochain import *; import sys; print(sys._is_gil_enabled())"
+    code = "from puyochain import *; import puyochain.capi, sys; print(sys._is_gil_enabled())"
     assert run_python(code, env={"PUYOCHAIN_KERNEL": kernel}) == (0, "False\n", "")

@@ -65,13 +65,13 @@ def _as_cells(boards: object) -> NDArray[Any] | None:
     """Return `boards` if it is an array with one cell in each element."""
     if not isinstance(boards, np.ndarray):
         return None
-    read.check_array_type(boards)
+    boards = read.plain_array(boards)
     kind, size = boards.dtype.kind, boards.dtype.itemsize
     if kind not in "iu" and (kind, size) not in (("S", 1), ("U", 4)):
         return None  # rows, boards or objects: read one board at a time
     if boards.shape[1:] not in ((12, 6), (13, 6)):
         raise BoardError(f"shape {boards.shape}, where (N, 12, 6) or (N, 13, 6) is expected")
-    return np.asarray(boards)
+    return boards
 
 
 def _run_on_cells(

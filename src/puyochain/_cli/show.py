@@ -12,6 +12,7 @@ from puyochain._cli.sources import feed, name_of
 from puyochain._core.board import MOVES
 from puyochain._core.text import TextReader
 from puyochain._drawing import svg, terminal
+from puyochain._errors import BoardError
 from puyochain._games import Game, make_game
 from puyochain._trace import Trace, final_board, frames, summary, trace
 
@@ -54,7 +55,7 @@ def _read_scenes(sources: list[str], rows: int) -> Iterator[Scene]:
                 try:
                     yield from _play(game)
                 except ValueError as error:
-                    raise ValueError(f"{name_of(source)}: board {shown}, {error}") from None
+                    raise BoardError(f"{name_of(source)}: board {shown}, {error}") from None
 
 
 def _play(game: Game) -> Iterator[Scene]:

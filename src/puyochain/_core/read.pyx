@@ -94,12 +94,15 @@ def letter_codes():
     return bytes([code_of_letter(chr(point)) for point in range(256)])
 
 
-cpdef check_array_type(array):
+cpdef plain_array(array):
+    """Return a view that no subclass can lie about, and that no other thread can reshape."""
     masked = sys.modules.get("numpy.ma")
     if masked is not None and isinstance(array, masked.MaskedArray):
         raise TypeError("a masked array is no board; use its filled() method")
-    if array.dtype.kind not in "iuSUTO":
-        raise TypeError(f"an array of {array.dtype} is no board; use integers or letters")
+    view = sys.modules["numpy"].asarray(array).view()
+    if view.dtype.kind not in "iuSUTO":
+        raise TypeError(f"an array of {view.dtype} is no board; use integers or letters")
+    return view
 
 
 cdef int read_board(object board, bint may_be_short, Packed* packed) except -1:
@@ -156,7 +159,7 @@ cdef tuple as_items(object sequence, Py_ssize_t limit):
     """Copy a sequence or an array, which its owner may go on changing. None for other types."""
     numpy = sys.modules.get("numpy")  # nobody has an array before NumPy is imported
     if numpy is not None and isinstance(sequence, numpy.ndarray):
-        check_array_type(sequence)
+        sequence = plain_array(sequence)
         if not 1 <= sequence.ndim <= 2 or sequence.size > 2 * CELLS or len(sequence) > limit:
             raise BoardError(f"an array of shape {sequence.shape}; a board has 12 or 13 rows of 6")
         return tuple(sequence.tolist())

@@ -1,0 +1,189 @@
+"""Feeds damaged input to our readers: python tests/fuzz.py SECONDS [TARGET...]
+
+`.ci/sanitize tests/fuzz.py 180` runs it on the sanitizer build. A target fails if it crashes,
+raises an error that the API does not promise, or accepts input and misreads it.
+"""
+
+import contextlib
+import ctypes
+import io
+import pickle
+import random
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from collections import UserList, deque
+from pathlib import Path
+
+import numpy as np
+
+import puyochain
+from puyochain import Board, BoardError, Boards, count_chains, format_url, parse_url
+from puyochain._cli import count, show
+from puyochain._core.text import TextReader
+from support import CASES, KNOWN
+
+FILES = [path.read_bytes() for path in sorted((CASES / "inputs").glob("*.txt"))]
+BOARDS = [Board(case["board"]) for case in KNOWN]
+SCRAPS = [
+    *(bytes([byte]) for byte in b".RGP#o \t\n\r,;/%_~=?&09\0\xff"),
+    "\u3000\U0001f600".encode(),
+]
+
+
+def mutate(rng, data):
+    for _ in range(rng.choice([0, 1, 1, 1, 2, 3, 8])):
+        at, size = rng.randint(0, len(data)), rng.choice([0, 1, 1, 1, 2, 6, 7, 40])
+        start = rng.randint(0, len(data))
+        scraps = [b"", rng.choice(SCRAPS), rng.randbytes(1), data[start : start + size]]
+        data = data[:at] + rng.choice(scraps) * rng.choice([1, 1, 1, 2, 13]) + data[at + size :]
+    return data
+
+
+def any_link(rng):
+    site = rng.choice(["puyop", "ishikawa", "pndsng", "nexus"])
+    plays = [("RG", rng.choice([None, *range(22)])) for _ in range(rng.choice([0, 0, 3, 40]))]
+    return format_url(rng.choice(BOARDS), plays * (site in ("puyop", "ishikawa")), site=site)
+
+
+def text(rng):
+    """The fast path and the general reader agree, and no cell is invented."""
+    rows = str(rng.choice(BOARDS)).replace("\n", rng.choice(["\n", "/", " ", "", "\r\n"]))
+    data = mutate(rng, rng.choice([rows.encode(), rows.encode(), rng.choice(FILES)]))
+    typed, readings = data.decode("utf-8", "surrogateescape"), []
+    for spelling in (data, typed, typed + "\n\n"):
+        try:
+            readings.append(Board(spelling))
+        except BoardError:
+            readings.append(None)
+    assert readings[0] == readings[1] == readings[2], data
+    if readings[0] is not None:
+        cells = "".join(cell for cell in typed if cell in ".RGBYP#rgbypOo@").upper()
+        drawn = "".join(str(readings[0]).split()).lstrip(".")
+        assert cells.replace("O", "#").replace("@", "#").endswith(drawn), data
+
+
+def files(rng):
+    """Where a stream is cut into pieces makes no difference, and the commands only refuse."""
+    data = b"".join(rng.choice([*FILES, any_link(rng).encode() + b"\n"]) for _ in range(2))
+    data, rows, readings = mutate(rng, data), rng.choice([12, 12, 13]), []
+    typed = data.decode("utf-8", "surrogateescape")
+    for piece in (len(typed) + 1, rng.randint(1, 30)):
+        reader, refusal = TextReader(rows), None
+        try:
+            for at in range(0, len(typed), piece):
+                reader.feed(typed[at : at + piece])
+            reader.feed("", True)
+        except BoardError as error:
+            refusal = str(error)
+        readings.append((reader.take()[: 78 * reader.proved], refusal))
+    assert readings[0] == readings[1], data
+
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "boards").write_bytes(data)
+        options = Namespace(sources=[f"{folder}/boards"], rows=rows, json=False, svg=None)
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(BoardError):
+            rng.choice([count, show]).run(options)
+
+
+def links(rng):
+    head, slash, tail = any_link(rng).rpartition(rng.choice("/?:"))
+    link = head + slash + mutate(rng, tail.encode()).decode("utf-8", "surrogateescape")
+    with contextlib.suppress(BoardError):
+        game = parse_url(link)
+        assert parse_url(format_url(game.board, game.plays)) == game, link
+
+
+class OursOnly(pickle._Unpickler):
+    """A damaged name must not call something else. The Python one allocates only what it reads."""
+
+    def find_class(self, module, name):
+        if module != "puyochain._pickles" or name not in ("load_words", "load_record"):
+            raise pickle.UnpicklingError
+        return super().find_class(module, name)
+
+    dispatch = {**pickle._Unpickler.dispatch, pickle.BYTEARRAY8[0]: None}  # noqa: RUF012
+
+
+def pickles(rng):
+    board = rng.choice(BOARDS)
+    value = rng.choice([board, Boards([board] * 3), board.resolve(), puyochain.trace(board)])
+    try:
+        loaded = OursOnly(io.BytesIO(mutate(rng, pickle.dumps(value, 4)))).load()
+    except Exception:
+        return
+    if isinstance(loaded, Board | Boards):
+        loaded.resolve()
+        assert loaded in (value, board, Boards([board] * 3)) or not isinstance(
+            value, Board | Boards
+        )
+
+
+class Liar(list):
+    def __len__(self):
+        return 12
+
+    def __index__(self):
+        return 3
+
+
+class OddText(str):
+    def __len__(self):
+        return 1000
+
+    def __getitem__(self, index):
+        return "RRRR"
+
+
+class OddArray(np.ndarray):
+    def tolist(self):
+        return [[1] * 6] * 500
+
+
+
+def odd_value(rng, depth=0):
+    board = rng.choice(BOARDS)
+    cells = board.to_array()
+    simple = [
+        *(None, True, 1.5, -1, 0, 1, 2, 3, 21, 22, 257, 2**64, "", "R", "RG", "\u0152", b"RG", ()),
+        *(OddText("R"), OddText("RG"), OddText(str(board)), Liar(), Liar([1, 2]), range(6)),
+        *(np.int8(-1), np.True_, np.array(2), slice(None, None, -2), (ctypes.c_int * 6)()),
+        *(board, str(board), memoryview(cells), cells.view(OddArray), cells[None].view(OddArray)),
+        cells[None, rng.randint(0, 2) :, :: rng.choice([1, -1, 2])].astype(rng.choice("Bb?fOUSq")),
+        np.array([rng.randint(-1, 6) for _ in range(6)]).reshape(rng.choice([6, (3, 2), (2, 3)])),
+    ]
+    if depth > 1 or rng.random() < 0.6:
+        return rng.choice(simple)
+    items = rng.choice([cells.tolist(), str(board).split(), [1, 2], [board] * 3, [0, 1, 2]])
+    items[rng.randrange(len(items))] = odd_value(rng, depth + 1)
+    return rng.choice([list, tuple, deque, UserList, Liar, iter])(items)
+
+
+def objects(rng):
+    board = rng.choice(BOARDS)
+    boards = Boards([board] * 3)
+    one = [count_chains, puyochain.count_chains_batch, Board, Boards, Boards.concatenate]
+    one += [puyochain.trace, parse_url, puyochain.pair_sequence, board.legal_moves, board.potential]
+    one += [boards.__getitem__, boards.expand, boards.legal_moves, boards.triggers]
+    two = [board.play, boards.play, board.drop_garbage, format_url]
+    call = rng.choice(one + two)
+    # NotImplementedError is how a 2-D memoryview refuses to be iterated.
+    with contextlib.suppress(ValueError, TypeError, IndexError, NotImplementedError):
+        result = call(*(odd_value(rng) for _ in range(1 + (call in two))))
+        if isinstance(result, Board | Boards):
+            assert pickle.loads(pickle.dumps(result)) == result
+
+
+TARGETS = {target.__name__: target for target in (text, files, links, pickles, objects)}
+
+if __name__ == "__main__":
+    for name in sys.argv[2:] or TARGETS:
+        first = seed = time.time_ns()
+        deadline = time.monotonic() + float(sys.argv[1])
+        try:
+            while time.monotonic() < deadline:
+                seed += 1
+                TARGETS[name](random.Random(seed))
+        finally:
+            print(f"{name}: {seed - first:,} inputs, the last from seed {seed}", flush=True)

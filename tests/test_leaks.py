@@ -1,0 +1,71 @@
+"""Calls leak no memory and no references. PUYOCHAIN_LEAK_CALLS=10000000 makes a long run."""
+
+import gc
+import os
+import pickle
+import sys
+
+import numpy as np
+import pytest
+
+import puyochain
+from puyochain import Board, Boards, count_chains, count_chains_batch
+from support import SAMPLE, SAMPLE_TEXT, to_codes
+
+LISTS, CODES = [list(row) for row in SAMPLE], to_codes([SAMPLE] * 3)
+BOARD, BOARDS, FLOATING = Board(SAMPLE), Boards(CODES), Board("R...../......")
+LINK = puyochain.format_url(BOARD, [("RG", 1)])
+
+WORKING = [
+    *((count_chains, form) for form in (SAMPLE_TEXT, SAMPLE, LISTS, CODES[0], BOARD)),
+    (count_chains, "Title\n" + SAMPLE_TEXT.lower()),
+    *((count_chains_batch, form) for form in (CODES, CODES.astype(int), [SAMPLE], BOARDS)),
+    *((call, BOARD) for call in (Board.resolve, Board.potential, Board.to_array, repr, Board)),
+    *((call, BOARDS) for call in (Boards.resolve, Boards.potential, Boards.triggers, list)),
+    (BOARD.play, (1, 2), 3),
+    (BOARD.drop_garbage, 7, [1]),
+    (BOARDS.expand, "RG"),
+    (pickle.loads, pickle.dumps([BOARD.resolve(), BOARDS])),
+    (puyochain.trace, BOARD),
+    (puyochain.parse_url, LINK),
+    (lambda: puyochain.survey(3, seed=1),),
+]
+FAILING = [
+    *((count_chains, form) for form in (SAMPLE_TEXT[1:], SAMPLE[1:], [[7] * 6] * 12, None, LINK)),
+    *((count_chains_batch, form) for form in (CODES + 7, CODES * 1.0, [SAMPLE, None])),
+    (BOARD.play, "RX", 0),
+    (BOARD.play, "RG", 99),
+    (FLOATING.play, "RG", 0),
+    (BOARDS.play, np.ones((3, 2), int), [0, 1, 99]),
+    (BOARDS.__getitem__, 9),
+    (puyochain.parse_url, LINK + "!"),
+]
+
+
+def call_everything(rounds):
+    refused = 0
+    for _ in range(rounds):
+        for call, *arguments in WORKING + FAILING:
+            try:
+                call(*arguments)
+            except (ValueError, TypeError, IndexError):
+                refused += 1
+    assert refused == rounds * len(FAILING)
+
+
+def references():
+    arguments = [argument for _, *given in WORKING + FAILING for argument in given]
+    watched = [*arguments, *SAMPLE, *LISTS, Board, Boards, puyochain.Outcome]
+    return [sys.getrefcount(item) for item in watched if not isinstance(item, int | None)]
+
+
+@pytest.mark.skipif(not sys.getallocatedblocks(), reason="Python's allocator, which counts, is off")
+def test_nothing_leaks():
+    rounds = int(os.environ.get("PUYOCHAIN_LEAK_CALLS", 50_000)) // len(WORKING + FAILING)
+    call_everything(200)  # fills the caches
+    gc.collect()
+    before, blocks = references(), sys.getallocatedblocks()
+    call_everything(rounds)
+    gc.collect()
+    assert references() == before
+    assert sys.getallocatedblocks() - blocks < 500  # one leaking call would leave 1,250
