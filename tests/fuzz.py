@@ -141,7 +141,6 @@ class OddArray(np.ndarray):
         return [[1] * 6] * 500
 
 
-
 def odd_value(rng, depth=0):
     board = rng.choice(BOARDS)
     cells = board.to_array()

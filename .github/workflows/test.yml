@@ -34,7 +34,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        check: [lint, wheel, sanitize, old-x86, avx512, arm, cross-compile, python 3.15 3.14t]
+        check:
+          - lint
+          - wheel
+          - sanitize
+          - old-x86
+          - avx512-source
+          - arm
+          - cross-compile
+          - python 3.15 3.14t
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v6

@@ -1,0 +1,41 @@
+"""Holds every entry of the selected kernel to the known boards and to flood, then prints its name.
+
+For emulated machines: it is quick, and needs neither NumPy nor pytest.
+"""
+
+import json
+import random
+from pathlib import Path
+
+from puyochain import Board, count_chains, kernel
+from puyochain._core.board import board_of_codes
+from puyochain._core.read import count_codes
+from puyochain._core.streams import Stream
+from puyochain._kernels.dispatch import use_kernel
+
+for line in Path("tests/cases/boards.jsonl").read_text().splitlines():
+    case = json.loads(line)
+    outcome = Board(case["board"]).resolve()
+    assert count_chains(case["board"]) == outcome.chains == case["chains"]
+    assert (outcome.score, outcome.board) == (case["score"], Board(case["final"]))
+
+rng = random.Random(1)
+palettes = [[1, 2, 3], [1, 2, 3, 4], [1, 2, 3, 4, 6], range(7)]
+cells = [bytes(rng.choices(rng.choice(palettes), k=78)) for _ in range(1100)]
+streams = [("ragged", 4, 20_000), ("full", 3, 5_000), ("floating", 5, 5_000), ("long", 5, 3)]
+
+
+def answers():
+    outcomes = [board_of_codes(codes).resolve() for codes in cells]
+    return [
+        outcomes,
+        [count_codes(bytearray().join(cells[:n])) for n in (1, 31, 32, 33, 511, 512, 513, 1100)],
+        [outcome.board.settle().potential() for outcome in outcomes[:400]],
+        [Stream(1, kind, colors).tally(0, n) for kind, colors, n in streams],
+    ]
+
+
+selected, found = kernel(), answers()
+use_kernel("flood")
+assert found == answers()
+print(selected)

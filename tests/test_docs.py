@@ -1,0 +1,84 @@
+"""The manual's examples run, and print what it says."""
+
+import doctest
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+import puyochain
+from support import ROOT, run, run_python
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(language):
+    blocks = {
+        page.name: re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+        for page in PAGES
+    }
+    return [pytest.param("\n".join(found), id=name) for name, found in blocks.items() if found]
+
+
+@pytest.mark.parametrize(
+    "text", [*examples("pycon"), pytest.param(puyochain.__doc__, id="package")]
+)
+def test_at_the_prompt(text):
+    test = doctest.DocTestParser().get_doctest(text, {}, "example", None, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize("text", examples("console"))
+def test_at_the_shell(text, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+        command, _, expected = example.partition("\n")
+        script = f'puyochain() {{ "{sys.executable}" -m puyochain "$@"; }}; exec 2>&1; {command}'
+        _, out, _ = run(script, program=["sh", "-c"], env={"PATH": path, "COLUMNS": "80"})
+        pattern = ".*".join(map(re.escape, expected.strip().split("[...]")))
+        assert re.fullmatch(pattern, out.strip(), re.DOTALL), out
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize("text", examples("python"))
+def test_scripts(text):
+    status, _, err = run_python(text)
+    assert status == 0, err
+
+
+def test_links_between_pages():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_api_page_has_every_public_name():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    members = [*vars(puyochain.Board), *vars(puyochain.Boards)]
+    for name in [*puyochain.__all__, *(name for name in members if not name.startswith("_"))]:
+        assert re.search(rf"[`.]{name}\b", page), name
+    assert all(hasattr(puyochain, name) for name in puyochain.__all__)
+
+
+def test_the_picture_is_current():
+    board = (ROOT / "examples" / "sample.txt").read_text()
+    assert (ROOT / "docs" / "chain.svg").read_text() == puyochain.trace(board)._repr_svg_()
+
+
+def test_the_example_player_prints_its_game_as_a_link():
+    status, out, err = run(
+        ROOT / "examples" / "beam_player.py", 3, "--moves", 8, program=[sys.executable]
+    )
+    assert status == 0, err
+    game, best = puyochain.parse_url(out.split()[-1]), 0
+    board = game.board
+    for (pair, move), dealt in zip(game.plays, puyochain.pair_sequence(3)[:8], strict=True):
+        assert pair == "".join(".RGBY"[color] for color in dealt)
+        outcome = board.play(pair, move)
+        board, best = outcome.board, max(best, outcome.score)
+    assert f" {best:,} points" in out
+    assert best > 0
