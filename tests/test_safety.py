@@ -192,3 +192,17 @@ def test_threads_share_boards(kernel):
 def test_the_gil_stays_off(kernel):
     code = "from puyochain import *; import puyochain.capi, sys; print(sys._is_gil_enabled())"
     assert run_python(code, env={"PUYOCHAIN_KERNEL": kernel}) == (0, "False\n", "")
+
+
+@pytest.mark.subprocess
+@pytest.mark.skipif(
+    sys.platform != "linux" or "ASAN_OPTIONS" in os.environ, reason="stack sizes differ"
+)
+def test_the_deepest_call_fits_the_128_kb_stack_of_a_musl_thread(kernel):
+    code = """
+import threading, puyochain as p
+boards = p.Boards(p.random_boards(600, seed=0)).resolve().boards
+threading.stack_size(128 << 10)
+threading.Thread(target=lambda: print(boards.potential().chains.max() > 1)).start()
+"""
+    assert run_python(code, env={"PUYOCHAIN_KERNEL": kernel}) == (0, "True\n", "")
