@@ -1,4 +1,4 @@
-"""A depth-first search in Cython, without the GIL. Build it with `cythonize -i cython_search.pyx`."""
+"""A depth-first search without the GIL. Build it with `cythonize -i cython_search.pyx`."""
 
 from puyochain cimport capi
 

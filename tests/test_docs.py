@@ -82,3 +82,8 @@ def test_the_example_player_prints_its_game_as_a_link():
         board, best = outcome.board, max(best, outcome.score)
     assert f" {best:,} points" in out
     assert best > 0
+
+
+def test_the_stub_exports_what_the_package_does():
+    stub = Path(puyochain.__file__).with_suffix(".pyi").read_text()
+    assert sorted(re.findall(r'^    "(\w+)",$', stub, re.MULTILINE)) == puyochain.__all__

@@ -83,11 +83,11 @@ cdef bint lengthen(const Stage* before, Stage* after, uint64_t* state, int color
     cdef Packed trials[TRIALS]
     cdef Spot spots[TRIALS]
     cdef int32_t groups[TRIALS][3]
-    cdef int choices = 0, fitting, trial, _round
+    cdef int choices = 0, fitting, trial, _round, _
     after.puyos = before.puyos + MIN_GROUP
     for _round in range(ROUNDS):
         fitting = 0
-        for trial in range(TRIALS):
+        for _ in range(TRIALS):
             trials[fitting], spots[fitting] = before.board, before.spot
             fitting += wedge(trials + fitting, spots + fitting, draw(state) >> 8, colors)
         dispatch.active.count_groups(trials, fitting, groups[0])

@@ -32,7 +32,9 @@ cdef inline uint32_t first_lanes(int count) noexcept nogil:
     return <uint32_t>((1ULL << min(count, LANES)) - 1)
 
 
-cdef inline void shelve(Shelf* shelf, const Lanes* lanes, uint32_t chosen, bint scoring) noexcept nogil:
+cdef inline void shelve(
+    Shelf* shelf, const Lanes* lanes, uint32_t chosen, bint scoring
+) noexcept nogil:
     cdef selection those = v_select(chosen)
     cdef int at = shelf.count, plane, x
     for plane in range(PLANES):
@@ -56,13 +58,15 @@ cdef inline void pop(
 ) noexcept nogil:
     cdef Links links
     cdef vec popping[COLUMNS]
+    cdef vec score
     find_links(&lanes.field, &links, MANY)
     cdef uint32_t popped = v_nonzero_lanes(find_popping(&links, popping, MANY)) & in_use
     if scoring and step > 1 and popped != in_use:
         shelve(&block.done, lanes, in_use ^ popped, scoring)
     if popped:
         if scoring:
-            lanes.scores = v_add(lanes.scores, score_step(&lanes.field, &links, popping, step, MANY))
+            score = score_step(&lanes.field, &links, popping, step, MANY)
+            lanes.scores = v_add(lanes.scores, score)
         clear(&lanes.field, popping, block.garbage, MANY)
         shelve(&block.live, lanes, popped, scoring)
 
