@@ -112,6 +112,8 @@ if __name__ == "__main__":
     parser.add_argument("seed", type=int, nargs="?", default=0, help="the sequence, 0 to 65535")
     parser.add_argument("--moves", type=int, default=50, choices=range(1, 128), metavar="1..127")
     arguments = parser.parse_args()
+    if not 0 <= arguments.seed <= 65535:
+        parser.error("the seed must be from 0 to 65535")
     plays, best = play_game(arguments.seed, arguments.moves)
     print(f"{best.chains} chains, {best.score:,} points, after {len(plays)} moves")
     print(format_url(Board(), plays))

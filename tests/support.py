@@ -79,6 +79,14 @@ def run(*words, text="", env=None, program=COMMAND):
     return done.returncode, out, err
 
 
+def run_into_closed_pipe(*words):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*COMMAND, *map(str, words)], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    return done.returncode, done.stderr
+
+
 def run_python(code, **options):
     return run("-c", code, program=[sys.executable], **options)
 

@@ -34,7 +34,7 @@ PLAYS = (("GP", MOVES.index((4, 1))), ("BR", None))
 )
 def test_fields(site, link):
     assert format_url(BOARD, site=site) == link
-    for spelling in (link, quote(link, safe=""), f" {link[8:]}\n", link.replace("https", "HTTP")):
+    for spelling in (link, quote(link, safe=""), f' "{link[8:]}"\n', link.replace("https", "HTTP")):
         assert parse_url(spelling) == Game(BOARD, ())
         assert Board(spelling) == BOARD
 
@@ -156,7 +156,9 @@ def test_counting_refuses_placed_moves():
         count_chains(link)
 
 
-@pytest.mark.parametrize("line", [PUYOP + "Ma!E", PUYOP[1:] + "MasE", "https://www.puyop.co/s/1"])
+@pytest.mark.parametrize(
+    "line", [PUYOP + "Ma!E", PUYOP[1:] + "MasE", "https://www.puyop.co/s/1", "puyop.co/s/99"]
+)
 def test_a_damaged_link_is_no_title(line):
     with pytest.raises(BoardError, match=r"line 1: .*link"):
         count_chains(f"{line}\n{SAMPLE_TEXT}")

@@ -147,7 +147,9 @@ def test_the_command():
     assert out == "\n\n".join(str(Board(board)) for board in boards) + "\n"
 
 
-@pytest.mark.parametrize("words", [["-5"], ["many"], ["0", "--kind", "tall"], ["--seed", "-1"]])
+@pytest.mark.parametrize(
+    "words", [["-5"], ["many"], ["e3"], ["0", "--kind", "tall"], ["--seed", "-1"]]
+)
 @pytest.mark.parametrize("command", ["random", "survey"])
 def test_bad_options(command, words):
     status, out, err = run(command, *words)

@@ -11,7 +11,7 @@ from hypothesis import given
 
 import oracle
 from puyochain import MOVES, Board, format_url, parse_url, trace
-from support import COMMAND, LETTERS, SAMPLE, SAMPLE_TEXT, any_board, run
+from support import COMMAND, LETTERS, SAMPLE, SAMPLE_TEXT, any_board, run, run_into_closed_pipe
 
 SAMPLE_DRAWN = """\
 3 chains, 1,000 points, all clear
@@ -134,3 +134,14 @@ def test_too_many_chains_for_one_picture(tmp_path):
     status, _, err = run("show", "--svg", tmp_path / "many.svg", text=SAMPLE_TEXT * 101)
     assert (status, list(tmp_path.iterdir())) == (2, [])
     assert "at most 100" in err
+
+
+def test_svg_does_not_overwrite_a_board(tmp_path):
+    (tmp_path / "board.txt").write_text(SAMPLE_TEXT)
+    assert run("show", "--svg", tmp_path / "board.txt", text=SAMPLE_TEXT)[0] == 2
+    assert (tmp_path / "board.txt").read_text() == SAMPLE_TEXT
+
+
+def test_svg_is_written_although_the_pipe_is_closed(tmp_path):
+    assert run_into_closed_pipe("show", "--svg", tmp_path / "a.svg", format_url(SAMPLE)) == (0, b"")
+    assert (tmp_path / "a.svg").exists()

@@ -14,7 +14,7 @@ import pytest
 import oracle
 import solver
 from puyochain import Board, Counterexample, _stress, count_chains, stress
-from support import COMMAND, run
+from support import COMMAND, run, run_into_closed_pipe
 
 PYTHON = [sys.executable, "-S", "-E"]  # starts fastest
 SOLVER = [*PYTHON, solver.__file__]
@@ -161,6 +161,10 @@ def test_the_command_reports_a_fault_and_how_to_reproduce_it():
     assert "Our trace: 1 chain" in out
     if os.name == "posix":
         assert run(out.splitlines()[-1], program=["sh", "-c"])[1].split()[-1] == "2"
+
+
+def test_a_closed_pipe_does_not_hide_a_fault():
+    assert run_into_closed_pipe("stress", *PYTHON, "-c", "print(5)") == (1, b"")
 
 
 def test_the_command_acquits():

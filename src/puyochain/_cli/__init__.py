@@ -15,19 +15,22 @@ INTERRUPTED = 130
 def main() -> int:
     """Run the command line and return the exit status."""
     arguments = parse_arguments(sys.argv[1:])
+    if sys.stdout is None:
+        return _refuse("standard output is closed")
+    status = 0
     try:
         module = __import__(f"puyochain._cli.{arguments.command}", fromlist=["run"])
         try:
-            status: int = module.run(arguments)
+            status = module.run(arguments)
         finally:
             sys.stdout.flush()
     except OSError as error:
         if error.filename is not None:
-            return _refuse(f"{error.filename}: {error.strerror}")
+            return _refuse(f"{error.filename}: {error.strerror} (see puyochain --help)")
         # The output is gone. Without this, Python's own flush at exit would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         closed_pipe = error.errno in (errno.EPIPE, errno.EINVAL)  # Windows says EINVAL
-        return 0 if closed_pipe else _refuse(error.strerror or str(error))
+        return status if closed_pipe else _refuse(error.strerror or str(error))
     except (ValueError, KernelError) as error:
         return _refuse(str(error))
     except KeyboardInterrupt:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 
 from puyochain import __version__
 from puyochain._printable import printable
@@ -35,9 +36,9 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     _add_sources(show)
     show.add_argument("--json", action="store_true", help="print one JSON object a chain")
     show.add_argument("--svg", metavar="FILE", help="also write a picture")
-    _add_stream(add_command("random", "print random boards"), default_count=1)
+    _add_stream(add_command("random", "print random boards"), default_n=1)
     survey = add_command("survey", "draw the histogram of many random boards' chain lengths")
-    _add_stream(survey, default_count=10_000_000)
+    _add_stream(survey, default_n=10_000_000)
     survey.add_argument("--workers", type=int, default=-1, help="threads (default: every core)")
     survey.add_argument("--json", action="store_true", help="print the result as JSON")
     _add_solver(add_command("stress", "find a small board on which your solver is wrong"))
@@ -60,11 +61,11 @@ def _add_sources(command: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_stream(command: argparse.ArgumentParser, default_count: int) -> None:
-    about = f"how many boards, such as 500 or 1e9 (default: {default_count:,})"
-    command.add_argument("n", nargs="?", type=whole_number, default=default_count, help=about)
+def _add_stream(command: argparse.ArgumentParser, default_n: int) -> None:
+    about = f"how many boards, such as 500 or 1e9 (default: {default_n:,})"
+    command.add_argument("n", nargs="?", type=_whole_number, default=default_n, help=about)
     _add_seed(command)
-    command.add_argument("--start", type=whole_number, default=0, help="the first board's index")
+    command.add_argument("--start", type=_whole_number, default=0, help="the first board's index")
     command.add_argument(
         "--kind", default="ragged", help="ragged (default), full, floating or long"
     )
@@ -73,7 +74,7 @@ def _add_stream(command: argparse.ArgumentParser, default_count: int) -> None:
 
 def _add_solver(command: argparse.ArgumentParser) -> None:
     command.usage = "puyochain stress [-n N] [--seed SEED] [--timeout SECONDS] -- COMMAND..."
-    command.add_argument("-n", type=whole_number, help="how many boards to try (default: 300)")
+    command.add_argument("-n", type=_whole_number, help="how many boards to try (default: 300)")
     _add_seed(command)
     about = "the time limit for each board (default: 2)"
     command.add_argument("--timeout", type=float, default=2.0, metavar="SECONDS", help=about)
@@ -85,8 +86,8 @@ def _add_seed(command: argparse.ArgumentParser) -> None:
     command.add_argument("--seed", type=int, default=0, help="0 (default) to 2**64 - 1")
 
 
-def whole_number(text: str) -> int:
-    digits, _, exponent = text.lower().partition("e")
-    if not 0 <= int(exponent or 0) <= 30:
-        raise ValueError(text)
-    return int(digits + "0" * int(exponent or 0))
+def _whole_number(text: str) -> int:
+    written = re.fullmatch(r"(-?[0-9]+(?:[_,][0-9]{3})*)(?:[eE]([0-9]{1,2}))?", text)
+    if not written:
+        raise argparse.ArgumentTypeError(f"{text!r} is no whole number such as 500 or 1e9")
+    return int(re.sub("[_,]", "", written[1]) + "0" * int(written[2] or 0))

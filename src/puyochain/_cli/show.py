@@ -1,13 +1,15 @@
 """`puyochain show`."""
 
 import json
+import os
 import shutil
+import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from puyochain._cli.output import wants_color
 from puyochain._cli.sources import feed, name_of
 from puyochain._core.board import MOVES
 from puyochain._core.text import TextReader
@@ -25,21 +27,28 @@ class Scene(NamedTuple):
 
 
 def run(arguments: Namespace) -> int:
-    width, color = shutil.get_terminal_size().columns, wants_color()
-    pictures = []
-    for number, scene in enumerate(_read_scenes(arguments.sources or ["-"], arguments.rows)):
-        picture = _heading(scene), frames(scene.chain)
-        if arguments.svg:
-            if number == _MAX_PICTURES:
-                raise ValueError(f"--svg draws at most {_MAX_PICTURES} chains in one file")
-            pictures.append(picture)
+    width = shutil.get_terminal_size().columns
+    color = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+    scenes: Iterable[Scene] = _read_scenes(arguments.sources or ["-"], arguments.rows)
+    if arguments.svg:
+        scenes = _write_svg(Path(arguments.svg), scenes)  # first, in case the pipe closes
+    for number, scene in enumerate(scenes):
         if arguments.json:
             print(json.dumps(_as_json(scene)), flush=True)
         else:
-            print("\n" * bool(number) + terminal.draw(*picture, width, color), flush=True)
-    if arguments.svg:
-        Path(arguments.svg).write_text(svg.draw(pictures), "utf-8")
+            drawing = terminal.draw(_heading(scene), frames(scene.chain), width, color)
+            print("\n" * bool(number) + drawing, flush=True)
     return 0
+
+
+def _write_svg(path: Path, scenes: Iterable[Scene]) -> list[Scene]:
+    if path.is_file() and path.stat().st_size and path.suffix.lower() != ".svg":
+        raise ValueError(f"--svg names the picture to write, and would overwrite {path}")
+    drawn = list(islice(scenes, _MAX_PICTURES + 1))
+    if len(drawn) > _MAX_PICTURES:
+        raise ValueError(f"--svg draws at most {_MAX_PICTURES} chains in one file")
+    path.write_text(svg.draw([(_heading(scene), frames(scene.chain)) for scene in drawn]), "utf-8")
+    return drawn
 
 
 def _read_scenes(sources: list[str], rows: int) -> Iterator[Scene]:

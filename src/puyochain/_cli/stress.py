@@ -1,5 +1,6 @@
 """`puyochain stress`."""
 
+import contextlib
 import io
 import signal
 import sys
@@ -23,5 +24,6 @@ def run(arguments: Namespace) -> int:
     found = stress(command, n=n, seed=arguments.seed, timeout=arguments.timeout)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the report quotes the solver
-    print(found or f"No fault found in {n:,} boards.")
+    with contextlib.suppress(BrokenPipeError):  # the status must still tell of the fault
+        print(found or f"No fault found in {n:,} boards.")
     return FAULT_FOUND if found else 0

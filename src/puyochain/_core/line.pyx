@@ -3,7 +3,7 @@
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport uint8_t
 
-from puyochain._kernels.layout cimport CELLS, COLUMNS, NO_CELL, code_of_letter
+from puyochain._kernels.layout cimport CELLS, COLUMNS, NO_CELL, VISIBLE_ROWS, code_of_letter
 
 # What a character is, if it is no cell.
 cdef enum:
@@ -82,7 +82,10 @@ cdef bint is_title(str text) except -1:
     cdef Py_ssize_t foreign = sum([role_of(letter) == NO_CELL for letter in ink])
     if any([u"\ud800" <= letter <= u"\udfff" or letter == u"\0" for letter in ink]):
         return False  # not UTF-8
-    if ".." in ink and 2 * foreign <= size:
+    cdef set letters = {letter for letter in ink.upper() if letter.isalpha()}
+    if letters and letters <= set("RGBYP"):
+        return False  # such as "R-----", with the wrong mark for an empty cell
+    if ".." in ink and 2 * foreign <= size or text.count("/") >= VISIBLE_ROWS - 2:
         return False
     if size >= 6 * COLUMNS:
         return 4 * foreign > size and not ink.isdigit()

@@ -44,6 +44,8 @@ cdef class TextReader:
     cdef int board_rows
     cdef Py_ssize_t run_rows, run_line
     cdef Py_ssize_t joined_rows, joined_line  # the earlier runs of this stretch
+    cdef Py_ssize_t joined_end, gap  # the line after those; the blank lines within a board
+    cdef bint uneven  # whether some gap within a board was not `gap`
     cdef Py_ssize_t wide_rows, wide_line, width  # lines as long as a column
     cdef list titles  # (line number, text), until a whole board follows
 
@@ -112,8 +114,10 @@ cdef class TextReader:
         elif is_title(text):
             self.end_stretch(text)
             self.titles.append((self.line_number, text))
-            if len(self.titles) > MAX_TITLES or self.rows < VISIBLE_ROWS:
+            if self.rows < VISIBLE_ROWS:
                 raise self.fault(*self.titles[0])
+            if len(self.titles) > MAX_TITLES:
+                raise self.fault(*self.titles[0], f", and a title has at most {MAX_TITLES} lines")
         elif VISIBLE_ROWS <= line.count <= ROWS and not line.foreign and "/" not in text:
             # Perhaps a board on its side. The message waits until its height is known.
             if not self.wide_rows:
@@ -168,7 +172,11 @@ cdef class TextReader:
             self.refuse_rows(self.run_line, self.run_rows, title)
         else:
             if self.joined_rows == 0:
-                self.joined_line = self.run_line
+                self.joined_line, self.gap, self.uneven = self.run_line, 0, False
+            elif left_over:
+                self.gap = self.gap or self.run_line - self.joined_end
+                self.uneven |= self.gap != self.run_line - self.joined_end
+            self.joined_end = self.run_line + self.run_rows
             self.joined_rows += self.run_rows
             self.run_rows = 0
         return 0
@@ -182,6 +190,9 @@ cdef class TextReader:
         return 0
 
     cdef int prove(self) except -1:
+        if self.joined_rows > self.rows and self.uneven:
+            cause = f"the empty lines do not divide {self.joined_rows} rows into boards"
+            raise BoardError(f"line {self.joined_line}: {cause} of {self.rows}")
         self.proved = self.boards
         self.run_rows = self.joined_rows = 0
         del self.titles[:]
@@ -218,7 +229,7 @@ cdef class TextReader:
         cdef Py_ssize_t missing = self.rows - found % self.rows
         if self.titles and found % ROWS:
             suspect = self.titles[max(len(self.titles) - missing, 0)]
-            raise self.fault(*suspect, f", nor a title: from line {first_line}, {cause}")
+            raise self.fault(*suspect, f"; if the line is a title, then after it: {cause}")
         if title is not None and found % ROWS:
             raise self.fault(self.line_number, title, f"; from line {first_line}, {cause}")
         raise BoardError(f"line {first_line}: {cause}")

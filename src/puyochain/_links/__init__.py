@@ -5,6 +5,7 @@ Each site's module has `HOSTS`, `decode(path, query)` and `encode(cells, plays)`
 
 from __future__ import annotations
 
+import re
 from urllib.parse import unquote
 
 from puyochain._errors import BoardError
@@ -21,14 +22,14 @@ def is_link(text: str) -> bool:
     text = unquote(text).strip().lower()
     if any(f"{host}/" in text for host in _SITE_OF_HOST):
         return True
-    return text.startswith(("http:", "https:", "www.")) or ("://" in text and " " not in text)
+    return bool(re.match(r"https?:|www\.|\S*://\S*$|[\w.-]+\.[a-z]+/\S*$", text))
 
 
 def decode(link: str) -> tuple[bytes, list[Play]]:
     """Return the 78 codes of a link's field, and its plays."""
     if len(link) > MAX_LINK:
         raise BoardError(f"a link may have at most {MAX_LINK} characters")
-    address = unquote(link).replace("\ufeff", "").strip().partition("#")[0]
+    address = unquote(link).replace("\ufeff", "").strip().strip('"').partition("#")[0]
     if address.lower().startswith(("http://", "https://")):
         address = address.partition("://")[2]
     host, _, rest = address.partition("/")
