@@ -28,6 +28,8 @@ def vector_kernels() -> list[str]:
     if target.startswith("macosx"):
         # A universal2 Python would pass x86 flags to the Arm compiler too, so build for one CPU.
         target = os.environ.setdefault("ARCHFLAGS", f"-arch {platform.machine()}").strip()
+        if target.count("-arch") > 1:
+            raise SystemExit("puyochain builds for one architecture at a time; change ARCHFLAGS")
     if struct.calcsize("P") < 8:
         return []
     if target.endswith(("x86_64", "amd64")):

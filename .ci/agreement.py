@@ -9,8 +9,8 @@ from pathlib import Path
 
 from puyochain import Board, count_chains, kernel
 from puyochain._core.board import board_of_codes
-from puyochain._core.read import count_codes
 from puyochain._core.streams import Stream
+from puyochain._core.text import count_codes
 from puyochain._kernels.dispatch import use_kernel
 
 for line in Path("tests/cases/boards.jsonl").read_text().splitlines():

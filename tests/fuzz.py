@@ -37,7 +37,11 @@ def mutate(rng, data):
         at, size = rng.randint(0, len(data)), rng.choice([0, 1, 1, 1, 2, 6, 7, 40])
         start = rng.randint(0, len(data))
         scraps = [b"", rng.choice(SCRAPS), rng.randbytes(1), data[start : start + size]]
-        data = data[:at] + rng.choice(scraps) * rng.choice([1, 1, 1, 2, 13]) + data[at + size :]
+        data = (
+            data[:at]
+            + rng.choice(scraps) * rng.choice([1] * 20 + [2, 2, 13, 4200])
+            + data[at + size :]
+        )
     return data
 
 
@@ -146,6 +150,9 @@ def odd_value(rng, depth=0):
     cells = board.to_array()
     simple = [
         *(None, True, 1.5, -1, 0, 1, 2, 3, 21, 22, 257, 2**64, "", "R", "RG", "\u0152", b"RG", ()),
+        mutate(rng, b"RRG... ").decode("latin-1")
+        + " " * rng.choice([0, 0, 4090])
+        + rng.choice("x "),
         *(OddText("R"), OddText("RG"), OddText(str(board)), Liar(), Liar([1, 2]), range(6)),
         *(np.int8(-1), np.True_, np.array(2), slice(None, None, -2), (ctypes.c_int * 6)()),
         *(board, str(board), memoryview(cells), cells.view(OddArray), cells[None].view(OddArray)),

@@ -94,7 +94,7 @@ def test_index_out_of_range(index):
         BOARDS[index]
 
 
-@pytest.mark.parametrize("index", [1.0, True, "1", None, (0, 1), [[0]], [0.5]])
+@pytest.mark.parametrize("index", [1.0, True, "1", None, (0, 1), [[0]], [0.5], np.ma.array([0])])
 def test_index_of_a_wrong_type(index):
     with pytest.raises(TypeError):
         BOARDS[index]

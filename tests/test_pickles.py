@@ -63,6 +63,17 @@ def test_impossible_words_are_refused_despite_their_checksum(kind, words):
         _pickles.load_words(1, kind, words, zlib.crc32(words))
 
 
+def test_a_changed_field_of_a_record_is_noticed():
+    for record in examples()[2:]:
+        load, (version, kind, fields, checksum) = record.__reduce__()
+        name = next(
+            name for name in ("score", "expected", "histogram", "plays", "steps") if name in fields
+        )
+        changed = fields[name] * 2 if isinstance(fields[name], tuple) else fields[name] + 1
+        with pytest.raises(pickle.UnpicklingError, match="damaged"):
+            load(version, kind, {**fields, name: changed}, checksum)
+
+
 def test_a_later_format_is_refused():
     load, (_, *rest) = BOARD.__reduce__()
     with pytest.raises(pickle.UnpicklingError, match="newer puyochain"):

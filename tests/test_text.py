@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puyochain import BoardError
-from puyochain._core.read import count_codes
-from puyochain._core.text import TextReader
+from puyochain._core.text import TextReader, count_codes
 from support import SAMPLE, SAMPLE_TEXT
 
 SHORT = "\n".join(SAMPLE[1:]) + "\n"

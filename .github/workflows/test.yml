@@ -50,3 +50,17 @@ jobs:
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/${{ matrix.check }}
+
+  debian-checks:
+    strategy:
+      fail-fast: false
+      matrix:
+        check: [avx512-binary, big-endian]
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y gcc libc6-dev python3-dev python3-venv
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - run: .ci/${{ matrix.check }}

@@ -1,12 +1,12 @@
 """Checks the pairs, moves and indexes that `Boards` is given, and makes private arrays of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core.board import read_move, read_pair
+from puyochain._core.board import MOVES, read_move, read_pair
 from puyochain._errors import BoardError, IllegalMoveError
 
 
@@ -15,11 +15,7 @@ def read_pairs(pairs: Any, n: int) -> NDArray[np.uint8]:
     if not _holds_pairs(pairs):
         return np.broadcast_to(np.array(read_pair(pairs), np.uint8), (n, 2))
     _check_length(pairs, n, "pairs")
-    if type(pairs) is np.ndarray and pairs.dtype.kind in "iu" and pairs.shape[1:] == (2,):
-        colors: NDArray[Any] = pairs.copy()
-        if colors.min(initial=1) >= 1 and colors.max(initial=1) <= 5:
-            return colors.astype(np.uint8)
-    return _read_each(read_pair, pairs, n).reshape(n, 2)
+    return _read_many(read_pair, pairs, (n, 2), 1, 5)
 
 
 def read_moves(moves: Any, n: int) -> NDArray[np.uint8]:
@@ -27,11 +23,7 @@ def read_moves(moves: Any, n: int) -> NDArray[np.uint8]:
     if not _is_sequence(moves):
         return np.full(n, read_move(moves), np.uint8)
     _check_length(moves, n, "moves")
-    if type(moves) is np.ndarray and moves.dtype.kind in "iu" and moves.ndim == 1:
-        indexes: NDArray[Any] = moves.copy()
-        if indexes.min(initial=0) >= 0 and indexes.max(initial=0) <= 21:
-            return indexes.astype(np.uint8)
-    return _read_each(read_move, moves, n)
+    return _read_many(read_move, moves, (n,), 0, len(MOVES) - 1)
 
 
 def read_indexes(index: Any, n: int) -> NDArray[np.intp]:
@@ -40,7 +32,9 @@ def read_indexes(index: Any, n: int) -> NDArray[np.intp]:
         raise IndexError(f"the index is out of range for {n} boards")
     if isinstance(index, list | range) and not index:
         return np.empty(0, np.intp)
-    array = np.asarray(index)
+    if isinstance(index, np.ndarray) and hasattr(index, "mask"):
+        raise TypeError("a masked array is no index; use its compressed() or filled() method")
+    array = np.array(index)
     if array.dtype == np.bool_ and array.ndim == 1:
         if len(array) != n:
             raise IndexError(f"a mask of {len(array)} entries for {n} boards")
@@ -73,11 +67,18 @@ def _check_length(values: Any, n: int, name: str) -> None:
         raise ValueError(f"{len(values)} {name} for {n} boards")
 
 
-def _read_each(read: Any, values: Any, n: int) -> NDArray[np.uint8]:
+def _read_many(
+    read: Callable[[Any], object], values: Any, shape: tuple[int, ...], lowest: int, highest: int
+) -> NDArray[np.uint8]:
+    if type(values) is np.ndarray:
+        copy: NDArray[Any] = values.copy()  # another thread may be changing the original
+        fits = copy.dtype.kind in "iu" and copy.shape == shape and copy.size
+        if fits and lowest <= copy.min() and copy.max() <= highest:
+            return copy.astype(np.uint8)
     checked = []
-    for index in range(n):
+    for index in range(shape[0]):
         try:
             checked.append(read(values[index]))
         except (BoardError, IllegalMoveError, TypeError) as error:
             raise type(error)(f"board {index}: {error}") from None
-    return np.array(checked, np.uint8)
+    return np.array(checked, np.uint8).reshape(shape)

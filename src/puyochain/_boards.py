@@ -12,7 +12,7 @@ from puyochain._arrays import WORDS, PackedBatch, pack
 from puyochain._batch_arguments import read_indexes, read_moves, read_pairs
 from puyochain._core import batch
 from puyochain._core.board import MOVES, Board
-from puyochain._core.read import check_integer
+from puyochain._core.integers import check_integer
 from puyochain._errors import BoardError, IllegalMoveError
 from puyochain._parallel import run_blocks
 from puyochain._pickles import reduce_words

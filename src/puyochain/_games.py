@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from puyochain import _links
-from puyochain._core.board import MOVES, Board, board_of_codes, read_move, read_pair, whole_board
+from puyochain._core.board import (
+    LETTERS,
+    MOVES,
+    Board,
+    board_of_codes,
+    read_move,
+    read_pair,
+    whole_board,
+)
 from puyochain._links.common import Play
 from puyochain._pickles import Record
 
@@ -35,7 +43,7 @@ def parse_url(url: str) -> Game:
 
 def make_game(cells: bytes, plays: list[Play]) -> Game:
     named = [
-        (".RGBYP"[axis] + ".RGBYP"[child], MOVES.index(placement) if placement else None)
+        (LETTERS[axis] + LETTERS[child], MOVES.index(placement) if placement else None)
         for axis, child, placement in plays
     ]
     return Game(board_of_codes(cells), tuple(named))

@@ -1,7 +1,7 @@
 """The stored form of our objects. Pickles name this module and its loaders: never move them.
 
 Version 1: a board is its 18 words (_kernels/layout.pxd) in little-endian order, and one CRC-32
-covers all the boards. A record is its name and a dict of its fields.
+covers all the boards. A record is its name, a dict of its fields, and a CRC-32 of those.
 """
 
 from __future__ import annotations
@@ -35,15 +35,18 @@ class Record:
 
 def reduce_record(record: Any) -> tuple[Any, ...]:
     fields = {name: getattr(record, name) for name in record.__match_args__}
-    return load_record, (VERSION, type(record).__name__, fields)
+    return load_record, (VERSION, type(record).__name__, fields, zlib.crc32(_spell(fields)))
 
 
 def reduce_words(kind: str, words: bytes) -> tuple[Any, ...]:
     return load_words, (VERSION, kind, words, zlib.crc32(words))
 
 
-def load_record(version: int, kind: str, fields: dict[str, Any]) -> Any:
-    return _find_class(version, kind)(**fields)
+def load_record(version: int, kind: str, fields: dict[str, Any], checksum: int) -> Any:
+    found = _find_class(version, kind)
+    if zlib.crc32(_spell(fields)) != checksum:
+        raise pickle.UnpicklingError(f"this pickle of a {kind} is damaged")
+    return found(**fields)
 
 
 def load_words(version: int, kind: str, words: bytes, checksum: int) -> Any:
@@ -53,6 +56,18 @@ def load_words(version: int, kind: str, words: bytes, checksum: int) -> Any:
     if loaded is None:
         raise pickle.UnpicklingError(f"this pickle of a {kind} is damaged")
     return loaded
+
+
+def _spell(value: Any) -> bytes:
+    """The same bytes on every platform. Our own objects are left out: each has its own checksum."""
+    if type(value) in (dict, tuple):
+        items = value.items() if type(value) is dict else value
+        return b"(" + b",".join(map(_spell, items)) + b")"
+    if type(value) in (int, bool, str):
+        return ascii(value).encode()
+    if type(value).__name__ == "ndarray" and value.dtype.kind in "biu":
+        return bytes(value.astype("<i8").tobytes())
+    return b"?"
 
 
 def _find_class(version: int, kind: str) -> Any:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core.read import check_integer
+from puyochain._core.integers import check_integer
 from puyochain._core.streams import Stream
 from puyochain._parallel import run_blocks
 

@@ -14,12 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puyochain._core.board import Board
-from puyochain._core.streams import Stream
+from puyochain._core.streams import CHAIN_LENGTHS, Stream
 from puyochain._parallel import run_blocks, thread_count
 from puyochain._pickles import Record
 from puyochain._random import block_size, check_range, random_boards
 
-_LENGTHS = 19  # 0 to 18
 _BLOCKS_A_TASK = 64
 _TASKS_AHEAD = 512  # enough to feed a cluster, in constant memory
 
@@ -96,9 +95,11 @@ def tally_range(seed: int, kind: str, colors: int, workers: int, indexes: range)
 @contextmanager
 def _progress_bar(n: int, shown: bool) -> Iterator[Callable[[int], object]]:
     if shown:
-        from tqdm import tqdm  # even a disabled bar would start a thread that outlives the call
+        from tqdm import tqdm
 
-        with tqdm(total=n, unit=" boards", unit_scale=True, leave=False) as bar:
+        # tqdm's monitor thread would outlive the call.
+        unmonitored = type("Bar", (tqdm,), {"monitor_interval": 0})
+        with unmonitored(total=n, unit=" boards", unit_scale=True, leave=False) as bar:
             yield bar.update
     else:
         yield lambda boards: None
@@ -108,7 +109,7 @@ class _Total:
     """Sums tallies that arrive in any order, from any thread."""
 
     def __init__(self, on_add: Callable[[int], object] = lambda boards: None) -> None:
-        self.histogram = [0] * _LENGTHS
+        self.histogram = [0] * CHAIN_LENGTHS
         self.longest_index = 0
         self._longest = -1
         self._on_add = on_add

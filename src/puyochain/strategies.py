@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from puyochain._core.board import Board
-from puyochain._core.read import check_integer
+from puyochain._core.integers import check_integer
 
 __all__ = ["boards"]
 

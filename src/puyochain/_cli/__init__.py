@@ -17,11 +17,11 @@ def main() -> int:
     arguments = parse_arguments(sys.argv[1:])
     if sys.stdout is None:
         return _refuse("standard output is closed")
-    status = 0
+    status: int = 0
     try:
         module = __import__(f"puyochain._cli.{arguments.command}", fromlist=["run"])
         try:
-            status = module.run(arguments)
+            status = int(module.run(arguments))
         finally:
             sys.stdout.flush()
     except OSError as error:
@@ -29,7 +29,7 @@ def main() -> int:
             return _refuse(f"{error.filename}: {error.strerror} (see puyochain --help)")
         # The output is gone. Without this, Python's own flush at exit would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        closed_pipe = error.errno in (errno.EPIPE, errno.EINVAL)  # Windows says EINVAL
+        closed_pipe = error.errno == errno.EPIPE or (os.name, error.errno) == ("nt", errno.EINVAL)
         return status if closed_pipe else _refuse(error.strerror or str(error))
     except (ValueError, KernelError) as error:
         return _refuse(str(error))

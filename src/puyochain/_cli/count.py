@@ -4,8 +4,7 @@ import sys
 from argparse import Namespace
 
 from puyochain._cli.sources import feed
-from puyochain._core.read import count_codes
-from puyochain._core.text import TextReader
+from puyochain._core.text import TextReader, count_codes
 
 _LINES = [f"{chains}\n" for chains in range(20)]
 _LINES_A_WRITE = 1 << 16

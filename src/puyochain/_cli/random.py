@@ -5,10 +5,11 @@ from argparse import Namespace
 
 import numpy as np
 
+from puyochain._core.board import LETTERS
 from puyochain._random import block_size, check_range, random_boards
 
-_LETTERS = b".RGBYP#\n".ljust(256)
-_LINE_END = 7
+_LINE_END = len(LETTERS)  # the code after the last
+_LETTERS = f"{LETTERS}\n".encode().ljust(256)
 
 
 def run(arguments: Namespace) -> int:

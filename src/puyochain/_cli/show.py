@@ -16,6 +16,7 @@ from puyochain._core.text import TextReader
 from puyochain._drawing import svg, terminal
 from puyochain._errors import BoardError
 from puyochain._games import Game, make_game
+from puyochain._links.common import CELLS
 from puyochain._trace import Trace, final_board, frames, summary, trace
 
 _MAX_PICTURES = 100  # chains in one SVG file
@@ -58,8 +59,8 @@ def _read_scenes(sources: list[str], rows: int) -> Iterator[Scene]:
         for _ in feed(reader, source):
             waiting += reader.take()
             while shown < reader.proved:
-                game = make_game(bytes(waiting[:78]), reader.plays.pop(shown, []))
-                del waiting[:78]
+                game = make_game(bytes(waiting[:CELLS]), reader.plays.pop(shown, []))
+                del waiting[:CELLS]
                 shown += 1
                 try:
                     yield from _play(game)

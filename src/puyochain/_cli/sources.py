@@ -44,5 +44,5 @@ def _read_pieces(source: str) -> Iterator[str]:
         if file.isatty():
             print("Type a board's rows, then an empty line. Ctrl-C quits.", file=sys.stderr)
         # A byte that is not UTF-8 becomes a surrogate, which the reader refuses with its place.
-        pieces = iter(lambda: file.read(_PIECE), b"")
+        pieces = iter(lambda: os.read(file.fileno(), _PIECE), b"")
         yield from codecs.iterdecode(pieces, "utf-8", "surrogateescape")

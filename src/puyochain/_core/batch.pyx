@@ -18,7 +18,7 @@ from puyochain._kernels.layout cimport (
 from puyochain._kernels.table cimport Stacks
 
 cdef enum:
-    BEST_AT_ONCE = 256  # on the stack
+    BEST_AT_ONCE = 128  # on the stack
 
 
 # Cells in and out

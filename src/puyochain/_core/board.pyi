@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from puyochain._core.read import Position
 from puyochain._types import BoardLike, Integer, Pair
 
+LETTERS: str
 MOVES: tuple[tuple[int, int], ...]
 
 @final

@@ -1,3 +1,4 @@
+# cython: boundscheck=True
 """`Board`: one position, and what can be done to it."""
 
 from itertools import islice
@@ -8,13 +9,12 @@ from libc.string cimport memcmp
 
 cimport puyochain._kernels.dispatch as dispatch
 cimport puyochain._kernels.flood as flood
+from puyochain._core.integers cimport as_integer, check_integer, show_integer
 from puyochain._core.moves cimport (
     MOVE_COUNT, column_of, distinct_moves, floating_cells, is_dead, is_settled, landing_cell,
     place_pair, reachable_moves, rotation_of,
 )
-from puyochain._core.read cimport (
-    Position, as_integer, as_items, check_integer, read_board, show_integer,
-)
+from puyochain._core.read cimport Position, as_items, read_board
 from puyochain._core.triggers cimport Best, find_best
 from puyochain._kernels.layout cimport (
     CELLS, COLORS, COLUMNS, GARBAGE, PLANES, ROWS, WORDS, Packed, code_of_letter, height, is_empty,
@@ -27,9 +27,10 @@ from puyochain._pickles import reduce_record, reduce_words
 include "move_arguments.pxi"
 
 MOVES = tuple([(column_of(move), rotation_of(move)) for move in range(MOVE_COUNT)])
+LETTERS = "".join([chr(letter_of_code(code)) for code in range(GARBAGE + 1)])
 
 cdef str NO_DRAWING = ""
-cdef bytes LETTERS = bytes([letter_of_code(code) for code in range(GARBAGE + 1)]).ljust(256)
+cdef bytes LETTER_TABLE = LETTERS.encode().ljust(256)
 
 
 @cython.final
@@ -69,7 +70,7 @@ One position. Immutable, hashable and picklable.
         return cells
 
     def _rows(self):
-        cdef str text = self._codes().translate(LETTERS).decode("ascii")
+        cdef str text = self._codes().translate(LETTER_TABLE).decode("ascii")
         cdef int place
         return [text[place:place + COLUMNS] for place in range(0, CELLS, COLUMNS)]
 

@@ -2,6 +2,9 @@ from libc.stdint cimport uint8_t
 
 from puyochain._kernels.layout cimport CELLS
 
+cdef enum:
+    MAX_LINE = 4096  # characters
+
 cdef struct Line:
     uint8_t cells[CELLS]  # the first of its cells
     Py_ssize_t count  # how many cells it has

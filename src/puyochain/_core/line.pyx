@@ -1,3 +1,4 @@
+# cython: boundscheck=True
 """One line of text: the rows that it holds, or why it holds none."""
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
@@ -101,6 +102,8 @@ cdef str describe_fault(str text):
     cdef list columns = []
     cdef Py_ssize_t column
     cdef Py_UCS4 letter
+    if len(text) > MAX_LINE:
+        return f"column {MAX_LINE + 1}: a line may have at most {MAX_LINE} characters"
     for column, letter in enumerate(text, 1):
         if u"\udc80" <= letter <= u"\udcff" or letter == u"\0":
             return f"column {column}: byte {<unsigned>letter & 0xFF:#04x}: the text is not UTF-8"
@@ -114,9 +117,8 @@ cdef str describe_fault(str text):
     if line.count < COLUMNS:
         column = columns.pop() + 1 if columns else 1
         return f"column {column}: {line.count} cells, 6 expected (an empty cell is '.')"
-    if line.count > COLUMNS and line.count % COLUMNS:
-        expected = "6 expected" if line.count < 6 * COLUMNS else "a board has 72 or 78"
+    if line.count % COLUMNS or line.rows > 1:
+        whole = line.count >= 6 * COLUMNS and not line.rows
+        expected = "a board has 72 or 78" if whole else "6 expected"
         return f"column {columns[COLUMNS]}: {line.count} cells, {expected}"
-    if line.rows:
-        return f"column {columns[COLUMNS]}: {line.count} cells, 6 expected"
     return f"column {columns[0]}: {line.count} cells, but the separators do not mark rows of 6"

@@ -1,3 +1,4 @@
+# cython: boundscheck=True
 """Reads a board in any form that the API takes, and counts it."""
 
 import sys
@@ -6,13 +7,13 @@ from itertools import islice
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._core.line cimport Line, describe_fault, scan
+from puyochain._core.integers cimport as_integer, show_integer
+from puyochain._core.line cimport MAX_LINE, Line, describe_fault, scan
 from puyochain._core.text cimport read_text
 from puyochain._kernels.layout cimport (
     CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, letter_of_code,
@@ -57,17 +58,6 @@ def count_chains(board):
     return dispatch.active.count(&packed)
 
 
-def count_codes(bytearray cells not None):
-    """Count what `TextReader.take` returned, giving one byte a board."""
-    cdef Py_ssize_t n = len(cells) // CELLS, i
-    cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)
-    cdef int32_t* chains = <int32_t*>PyByteArray_AS_STRING(wide)
-    dispatch.active.count_cells(<uint8_t*>PyByteArray_AS_STRING(cells), ROWS, n, chains)
-    for i in range(n):
-        counts[i] = chains[i]
-    return counts
-
-
 def pack_each(boards, first_index=0):
     """Return the packed boards of an iterable, one after another."""
     cdef bytearray out = bytearray()
@@ -110,25 +100,6 @@ cdef int read_board(object board, bint may_be_short, Packed* packed) except -1:
     if find_letters(board, &letters) and dispatch.active.pack_letters(&letters, packed):
         return 0
     return read_any(board, may_be_short, packed)
-
-
-cpdef object as_integer(object value, str name):
-    # NumPy's bool is no subclass of bool, and passes for an index before NumPy 2.3.
-    if type(value).__name__ in ("bool", "bool_") or not PyIndex_Check(value):
-        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
-    return PyNumber_Index(value)
-
-
-cpdef object check_integer(object value, str name, object lowest, object highest):
-    """Return an integer argument as an int, if it lies in the range."""
-    number = as_integer(value, name)
-    if not lowest <= number <= highest:
-        raise ValueError(f"{name} must be from {lowest} to {highest}, not {show_integer(number)}")
-    return number
-
-
-cdef str show_integer(object number):
-    return str(number) if number.bit_length() <= 128 else "a huge number"
 
 
 # The general reader
@@ -196,9 +167,9 @@ cdef int read_row(object row, Py_ssize_t index, uint8_t* cells) except -1:
     cdef Py_ssize_t column
     if isinstance(row, (str, bytes, bytearray)):
         text = as_text(row)
-        scan(text, 0, len(text), &line)
-        if line.rows != 1:
-            raise BoardError(f"line {index + 1}, {describe_fault(text[:4096])}")
+        scan(text, 0, min(len(text), MAX_LINE), &line)
+        if line.rows != 1 or len(text) > MAX_LINE:
+            raise BoardError(f"line {index + 1}, {describe_fault(text)}")
         memcpy(cells, line.cells, COLUMNS)
         return 0
     items = as_items(row, 2 * CELLS)

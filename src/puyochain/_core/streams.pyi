@@ -1,6 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+CHAIN_LENGTHS: int
+
 class Stream:
     def __new__(cls, seed: int, kind: str, colors: int) -> Stream: ...
     def fill(self, start: int, cells: NDArray[np.uint8]) -> None: ...

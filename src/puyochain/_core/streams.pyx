@@ -8,11 +8,11 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
+from puyochain._core.integers cimport check_integer
 from puyochain._core.long_chains cimport build_long_chain
-from puyochain._core.read cimport check_integer
 from puyochain._core.splitmix cimport draw, output_at, take_digit
 from puyochain._kernels.layout cimport (
-    COLORS, MAX_CHAINS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, unpack,
+    COLORS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, unpack,
 )
 
 KINDS = ("ragged", "full", "floating", "long")
@@ -22,6 +22,9 @@ cdef enum:
 
 cdef enum:
     BLOCK = 512
+    LENGTHS = 19  # 72 cells hold a chain of 0 to 18
+
+CHAIN_LENGTHS = LENGTHS
 
 # A bit for each visible cell, as in a plane: four columns' words, then two.
 cdef struct Mask:
@@ -164,7 +167,7 @@ cdef class Stream:
         """Return a range's histogram, and the index of its first longest chain."""
         cdef Packed boards[BLOCK]
         cdef int32_t chains[BLOCK]
-        cdef int64_t histograms[4][MAX_CHAINS]  # taken in turns, so that no sum waits for another
+        cdef int64_t histograms[4][LENGTHS]  # taken in turns, so that no sum waits for another
         cdef uint64_t longest_index = start
         cdef int longest = 0, n, i
         memset(histograms, 0, sizeof(histograms))

@@ -1,3 +1,4 @@
+# cython: boundscheck=True
 """The text grammar: how lines make boards. docs/rules-and-formats.md states it for users.
 
     run        rows with nothing between them
@@ -12,17 +13,16 @@ from io import IncrementalNewlineDecoder
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.unicode cimport PyUnicode_FindChar
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._core.line cimport Line, describe_fault, is_title, scan
+from puyochain._core.line cimport MAX_LINE, Line, describe_fault, is_title, scan
 from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, ROWS, VISIBLE_ROWS, Packed
 
 from puyochain._errors import BoardError
 
 cdef enum:
-    MAX_LINE = 4096  # characters
     MAX_TEXT = 65536  # characters, in the text of a single board
     MAX_TITLES = 2
 
@@ -68,8 +68,7 @@ cdef class TextReader:
             self.read_line(text, start, stop)
             start = stop + 1
         if size - start > MAX_LINE:
-            place = f"line {self.line_number + 1}, column {MAX_LINE + 1}"
-            raise BoardError(f"{place}: a line may have at most {MAX_LINE} characters")
+            raise self.fault(self.line_number + 1, text[start:])
         self.unfinished = text[start:]
         if last:
             self.read_line(text, start, size)
@@ -239,6 +238,17 @@ cdef class TextReader:
         if self.wide_rows == COLUMNS:
             found = f"6 rows of {self.width}, where {self.width} rows of 6 are expected"
         raise BoardError(f"line {self.wide_line}, column {COLUMNS + 1}: {found}")
+
+
+def count_codes(bytearray cells not None):
+    """Count what `TextReader.take` returned, giving one byte a board."""
+    cdef Py_ssize_t n = len(cells) // CELLS, i
+    cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)
+    cdef int32_t* chains = <int32_t*>PyByteArray_AS_STRING(wide)
+    dispatch.active.count_cells(<uint8_t*>PyByteArray_AS_STRING(cells), ROWS, n, chains)
+    for i in range(n):
+        counts[i] = chains[i]
+    return counts
 
 
 cdef int read_text(str text, bint may_be_short, Packed* board) except -1:

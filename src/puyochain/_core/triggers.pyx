@@ -9,7 +9,7 @@ from puyochain._kernels.layout cimport COLUMNS, Packed
 from puyochain._kernels.table cimport Stacks
 
 cdef enum:
-    TRIALS = 512  # resolved at once
+    TRIALS = 384  # resolved at once; more would crowd the 128 kB stack of a musl thread
     MAX_TRIGGERS = 30  # of one board
 
 

@@ -13,7 +13,8 @@ from itertools import islice
 from typing import Literal
 
 from puyochain._core.board import Board
-from puyochain._core.read import check_integer, count_chains
+from puyochain._core.integers import check_integer
+from puyochain._core.read import count_chains
 from puyochain._pickles import Record
 from puyochain._printable import printable
 from puyochain._stress.cases import judge_boards
