@@ -1,12 +1,17 @@
 """Boards and helpers that several test files share."""
 
+import _thread
+import contextlib
+import gc
 import json
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 from oracle import draw, resolve, settle
@@ -85,6 +90,22 @@ def run_into_closed_pipe(*words):
     done = subprocess.run([*COMMAND, *map(str, words)], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     return done.returncode, done.stderr
+
+
+@contextlib.contextmanager
+def stopped_by_ctrl_c():
+    """Interrupt the block soon, and check that it stops and leaves no thread behind."""
+    threads, timer = threading.active_count(), threading.Timer(0.1, _thread.interrupt_main)
+    gc.disable()  # an interrupt that lands in a collector's callback is lost
+    try:
+        with pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            timer.start()
+            yield
+    finally:
+        gc.enable()
+        timer.cancel()
+        timer.join()
+    assert threading.active_count() == threads
 
 
 def run_python(code, **options):

@@ -1,14 +1,12 @@
 """The forms of a batch, its errors, and its threads."""
 
-import _thread
-import threading
 import tracemalloc
 
 import numpy as np
 import pytest
 
 from puyochain import BoardError, count_chains, count_chains_batch
-from support import LETTERS, SAMPLE, SAMPLE_TEXT, mixed_boards, to_rows
+from support import LETTERS, SAMPLE, SAMPLE_TEXT, mixed_boards, stopped_by_ctrl_c, to_rows
 
 BOARDS = mixed_boards(70, seed=1, rows=12)
 AS_LETTERS = np.array(list(LETTERS))[BOARDS]
@@ -111,10 +109,5 @@ def test_an_array_is_never_copied_whole(kind, spare):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ctrl_c_stops_a_batch(workers):
     endless = np.broadcast_to(BOARDS[0], (200_000_000, 12, 6))
-    threads = threading.active_count()
-    timer = threading.Timer(0.05, _thread.interrupt_main)
-    timer.start()
-    with pytest.raises(KeyboardInterrupt):
+    with stopped_by_ctrl_c():
         count_chains_batch(endless, workers=workers)
-    timer.join()
-    assert threading.active_count() == threads

@@ -1,9 +1,7 @@
 """A survey equals counting `random_boards`, however the work is shared out."""
 
-import _thread
 import json
 import pickle
-import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,7 +9,7 @@ import numpy as np
 import pytest
 
 from puyochain import Board, Survey, count_chains_batch, random_boards, survey
-from support import run, run_python
+from support import run, run_python, stopped_by_ctrl_c
 
 
 def counted(n, **stream):
@@ -54,14 +52,9 @@ def test_memory_is_constant():
 
 @pytest.mark.parametrize("through_executor", [False, True])
 def test_ctrl_c_stops_it(through_executor):
-    threads = threading.active_count()
-    with ThreadPoolExecutor(2) as pool:  # leaving this waits for whatever was not cancelled
-        timer = threading.Timer(0.1, _thread.interrupt_main)
-        timer.start()
-        with pytest.raises(KeyboardInterrupt):
-            survey(10**18, seed=0, workers=2, executor=pool if through_executor else None)
-    timer.join()
-    assert threading.active_count() == threads
+    # Leaving the pool waits for whatever was not cancelled.
+    with stopped_by_ctrl_c(), ThreadPoolExecutor(2) as pool:
+        survey(10**9, seed=0, workers=2, executor=pool if through_executor else None, progress=True)
 
 
 @pytest.mark.integration
