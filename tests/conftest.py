@@ -16,7 +16,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
+# A background job starts with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
