@@ -1,6 +1,6 @@
 # Shared by the scripts in this folder, which all run from the top of the repository.
 
-heading() { printf '\n== %s (%s s)\n' "$1" "$SECONDS"; }
+heading() { printf '\n== %s\n' "$1"; }
 
 # Installs the Debian packages that are missing. Elsewhere, their equivalents must be there.
 need_debian() {
