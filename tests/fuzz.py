@@ -21,8 +21,7 @@ import numpy as np
 import puyochain
 from puyochain import Board, BoardError, Boards, count_chains, format_url, parse_url
 from puyochain._cli import count, show
-from puyochain._core.text import TextReader
-from support import CASES, KNOWN
+from support import CASES, KNOWN, read_in_pieces
 
 FILES = [path.read_bytes() for path in sorted((CASES / "inputs").glob("*.txt"))]
 BOARDS = [Board(case["board"]) for case in KNOWN]
@@ -71,18 +70,10 @@ def text(rng):
 def files(rng):
     """Where a stream is cut into pieces makes no difference, and the commands only refuse."""
     data = b"".join(rng.choice([*FILES, any_link(rng).encode() + b"\n"]) for _ in range(2))
-    data, rows, readings = mutate(rng, data), rng.choice([12, 12, 13]), []
+    data, rows = mutate(rng, data), rng.choice([12, 12, 13])
     typed = data.decode("utf-8", "surrogateescape")
-    for piece in (len(typed) + 1, rng.randint(1, 30)):
-        reader, refusal = TextReader(rows), None
-        try:
-            for at in range(0, len(typed), piece):
-                reader.feed(typed[at : at + piece])
-            reader.feed("", True)
-        except BoardError as error:
-            refusal = str(error)
-        readings.append((reader.take()[: 78 * reader.proved], refusal))
-    assert readings[0] == readings[1], data
+    whole = read_in_pieces(typed, rows, len(typed) + 1)
+    assert read_in_pieces(typed, rows, rng.randint(1, 30)) == whole, data
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "boards").write_bytes(data)

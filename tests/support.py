@@ -15,6 +15,8 @@ import pytest
 from hypothesis import strategies as st
 
 from oracle import draw, resolve, settle
+from puyochain import BoardError
+from puyochain._core.text import TextReader
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -69,6 +71,18 @@ def any_board(draw_value):
     text = "".join(alphabet[cell % len(alphabet)] for cell in cells)
     board = [text[at : at + 6] for at in range(0, 78, 6)]
     return settle(board) if draw_value(st.booleans()) else board
+
+
+def read_in_pieces(text, rows, piece):
+    """Feed text to the command's reader. Return the proved boards' codes, and any refusal."""
+    reader, refusal = TextReader(rows), None
+    try:
+        for start in range(0, len(text), piece):
+            reader.feed(text[start : start + piece])
+        reader.feed("", True)
+    except BoardError as error:
+        refusal = str(error)
+    return reader.take()[: 78 * reader.proved], refusal
 
 
 def run(*words, text="", env=None, program=COMMAND):

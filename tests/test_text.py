@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puyochain import BoardError
-from puyochain._core.text import TextReader, count_codes
-from support import SAMPLE, SAMPLE_TEXT
+from puyochain._core.text import count_codes
+from support import SAMPLE, SAMPLE_TEXT, read_in_pieces
 
 SHORT = "\n".join(SAMPLE[1:]) + "\n"
 ONE_LINE = "/".join(SAMPLE) + "\n"
@@ -16,14 +15,8 @@ ONE_LINE = "/".join(SAMPLE) + "\n"
 
 def read(text, rows=12, piece=1000):
     """Return the counts that would be printed, and the refusal if there is one."""
-    reader, refusal = TextReader(rows), None
-    try:
-        for start in range(0, len(text), piece):
-            reader.feed(text[start : start + piece])
-        reader.feed("", True)
-    except BoardError as error:
-        refusal = str(error)
-    return list(count_codes(reader.take()))[: reader.proved], refusal
+    cells, refusal = read_in_pieces(text, rows, piece)
+    return list(count_codes(cells)), refusal
 
 
 def joined(separator, between="\n"):
