@@ -6,6 +6,7 @@ import struct
 import sysconfig
 from pathlib import Path
 
+import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -43,7 +44,7 @@ def extension(source: Path) -> Extension:
     return Extension(
         ".".join(source.with_suffix("").parts[1:]),
         [source.as_posix()],
-        include_dirs=[KERNELS.as_posix(), VECTOR.as_posix()],
+        include_dirs=[KERNELS.as_posix(), VECTOR.as_posix(), numpy.get_include()],
         define_macros=[(f"PUYOCHAIN_{source.stem.upper()}", "1")] * (source.parent == VECTOR),
         depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
     )

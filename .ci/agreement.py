@@ -8,10 +8,10 @@ import random
 from pathlib import Path
 
 from puyochain import Board, count_chains, kernel
-from puyochain._core.board import board_of_codes
-from puyochain._core.streams import Stream
-from puyochain._core.text import count_codes
+from puyochain._board.board import board_of_codes
+from puyochain._board.count import count_codes
 from puyochain._kernels.dispatch import use_kernel
+from puyochain._random.streams import Stream
 
 for line in Path("tests/cases/boards.jsonl").read_text().splitlines():
     case = json.loads(line)

@@ -94,7 +94,7 @@ class OursOnly(pickle._Unpickler):
     """A damaged name must not call something else. The Python one allocates only what it reads."""
 
     def find_class(self, module, name):
-        if module != "puyochain._pickles" or name not in ("load_words", "load_record"):
+        if module != "puyochain._formats.pickles" or name not in ("load_words", "load_record"):
             raise pickle.UnpicklingError
         return super().find_class(module, name)
 

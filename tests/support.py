@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from oracle import draw, resolve, settle
 from puyochain import BoardError
-from puyochain._core.text import TextReader
+from puyochain._input.text import TextReader
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"

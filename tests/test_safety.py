@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from puyochain import BoardError, Boards, count_chains, count_chains_batch
-from puyochain._core import batch
+from puyochain._batch import loops as batch
 from support import AWKWARD_SIZES, SAMPLE, mixed_boards, run_python, to_rows
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs mprotect and fork")

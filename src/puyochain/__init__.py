@@ -5,22 +5,24 @@
 3
 """
 
+import sys
+
 __version__ = "0.1.0"
 
 # A name is imported on first use, so counting text never loads NumPy.
 _HOMES = {
-    "_arrays": ("count_chains_batch",),
-    "_boards": ("Boards",),
-    "_core.board": ("MOVES", "Board", "Outcome", "Trigger"),
-    "_core.read": ("count_chains",),
+    "_batch.boards": ("Boards",),
+    "_batch.count": ("count_chains_batch",),
+    "_board.board": ("MOVES", "Board", "Outcome", "Trigger"),
+    "_board.count": ("count_chains",),
+    "_board.game_links": ("Game", "format_url", "parse_url"),
+    "_board.trace": ("Trace", "trace"),
     "_errors": ("BoardError", "IllegalMoveError"),
-    "_games": ("Game", "format_url", "parse_url"),
     "_kernels.dispatch": ("kernel", "kernels"),
-    "_pairs": ("pair_sequence",),
     "_random": ("random_boards",),
+    "_random.pair_sequence": ("pair_sequence",),
+    "_random.survey": ("Survey", "survey"),
     "_stress": ("Counterexample", "stress"),
-    "_survey": ("Survey", "survey"),
-    "_trace": ("Trace", "trace"),
 }
 __all__ = sorted(name for names in _HOMES.values() for name in names)  # typed in __init__.pyi
 
@@ -37,3 +39,6 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return [*__all__, *(name for name in globals() if name.startswith("__"))]
+
+
+sys.modules["puyochain._pickles"] = __import__("puyochain._formats.pickles", fromlist=["*"])

@@ -3,8 +3,8 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-cimport puyochain._core.moves as moves
-cimport puyochain._core.triggers as triggers
+cimport puyochain._rules.moves as moves
+cimport puyochain._rules.triggers as triggers
 cimport puyochain._kernels.dispatch as dispatch
 cimport puyochain._kernels.layout as layout
 from puyochain._kernels.layout cimport COLORS, COLUMNS, ROWS, VISIBLE_ROWS, Packed

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from puyochain._core.board import Board
-from puyochain._core.integers import check_integer
+from puyochain._board.board import Board
+from puyochain._input.integers import check_integer
 
 __all__ = ["boards"]
 

@@ -6,7 +6,8 @@ import zlib
 
 import pytest
 
-from puyochain import Board, Boards, Counterexample, Game, _pickles, survey, trace
+from puyochain import Board, Boards, Counterexample, Game, survey, trace
+from puyochain._formats import pickles as _pickles
 from support import CASES
 
 BOARD = Board("#....P/" + "G....B/B....G/" * 5 + "RRY..Y/RGG#.Y")

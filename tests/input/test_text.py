@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from puyochain._core.text import count_codes
+from puyochain._board.count import count_codes
 from support import SAMPLE, SAMPLE_TEXT, read_in_pieces
 
 SHORT = "\n".join(SAMPLE[1:]) + "\n"

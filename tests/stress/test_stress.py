@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+import solver
 
 import oracle
-import solver
 from puyochain import Board, Counterexample, _stress, count_chains, stress
 from support import COMMAND, run, run_into_closed_pipe
 

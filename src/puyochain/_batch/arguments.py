@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core.board import MOVES, read_move, read_pair
+from puyochain._board.board import MOVES, read_move, read_pair
 from puyochain._errors import BoardError, IllegalMoveError
 
 

@@ -8,16 +8,16 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from puyochain._arrays import WORDS, PackedBatch, pack
-from puyochain._batch_arguments import read_indexes, read_moves, read_pairs
-from puyochain._core import batch
-from puyochain._core.board import MOVES, Board
-from puyochain._core.integers import check_integer
+from puyochain._batch import loops as batch
+from puyochain._batch.arguments import read_indexes, read_moves, read_pairs
+from puyochain._batch.count import WORDS, PackedBatch, pack
+from puyochain._batch.results import Children, Numbers, Outcomes, Potentials, Triggers
+from puyochain._batch.threads import run_blocks
+from puyochain._board.board import MOVES, Board
 from puyochain._errors import BoardError, IllegalMoveError
-from puyochain._parallel import run_blocks
-from puyochain._pickles import reduce_words
-from puyochain._results import Children, Numbers, Outcomes, Potentials, Triggers
-from puyochain._types import BoardsLike, Integer, Integers, Pairs
+from puyochain._formats.pickles import reduce_words
+from puyochain._input.aliases import BoardsLike, Integer, Integers, Pairs
+from puyochain._input.integers import check_integer
 
 _PARENTS = 2_048  # a block, where each board has up to 30 children or triggers
 

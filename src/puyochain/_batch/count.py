@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core import batch, read
+from puyochain._batch import loops as batch
+from puyochain._batch.threads import run_blocks, thread_count
 from puyochain._errors import BoardError
-from puyochain._parallel import run_blocks, thread_count
-from puyochain._types import BoardsLike
+from puyochain._input import forms as read
+from puyochain._input.aliases import BoardsLike
 
 WORDS = 18  # 16-bit words in a packed board
 _NO_CELL = 7

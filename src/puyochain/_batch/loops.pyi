@@ -3,7 +3,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core.board import Board
+from puyochain._board.board import Board
 
 _Packed: TypeAlias = NDArray[np.uint16]
 _Bytes: TypeAlias = NDArray[np.uint8]

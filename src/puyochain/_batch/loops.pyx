@@ -7,11 +7,11 @@ writes. A row of `boards` is one packed board.
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._core.board cimport hash_of, make_board
-from puyochain._core.moves cimport (
+from puyochain._board.board cimport hash_of, make_board
+from puyochain._rules.moves cimport (
     MOVE_COUNT, distinct_moves, is_dead, is_settled, place_pair, reachable_moves,
 )
-from puyochain._core.triggers cimport Best, Stack, add_first_stack, find_best, find_triggers
+from puyochain._rules.triggers cimport Best, Stack, add_first_stack, find_best, find_triggers
 from puyochain._kernels.layout cimport (
     COLUMNS, ROWS, Packed, count_bits, height, is_empty, is_well_formed, unpack,
 )

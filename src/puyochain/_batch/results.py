@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._pickles import Record
+from puyochain._formats.pickles import Record
 
 if TYPE_CHECKING:
-    from puyochain._boards import Boards
+    from puyochain._batch.boards import Boards
 
 Numbers = NDArray[np.int32]
 

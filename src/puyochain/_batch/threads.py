@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable
 
-from puyochain._core.integers import as_integer
+from puyochain._input.integers import as_integer
 
 BLOCK = 32_768  # boards: a fraction of a second on the slowest kernel
 

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint64_t
 
-from puyochain._core.read cimport Position
+from puyochain._input.forms cimport Position
 from puyochain._kernels.layout cimport COLUMNS, Packed
 
 

@@ -5,8 +5,8 @@ from typing import final
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core.read import Position
-from puyochain._types import BoardLike, Integer, Pair
+from puyochain._input.aliases import BoardLike, Integer, Pair
+from puyochain._input.forms import Position
 
 LETTERS: str
 MOVES: tuple[tuple[int, int], ...]

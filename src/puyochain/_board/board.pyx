@@ -9,20 +9,20 @@ from libc.string cimport memcmp
 
 cimport puyochain._kernels.dispatch as dispatch
 cimport puyochain._kernels.flood as flood
-from puyochain._core.integers cimport as_integer, check_integer, show_integer
-from puyochain._core.moves cimport (
+from puyochain._input.integers cimport as_integer, check_integer, show_integer
+from puyochain._rules.moves cimport (
     MOVE_COUNT, column_of, distinct_moves, floating_cells, is_dead, is_settled, landing_cell,
     place_pair, reachable_moves, rotation_of,
 )
-from puyochain._core.read cimport Position, as_items, read_board
-from puyochain._core.triggers cimport Best, find_best
+from puyochain._input.forms cimport Position, as_items, read_board
+from puyochain._rules.triggers cimport Best, find_best
 from puyochain._kernels.layout cimport (
     CELLS, COLORS, COLUMNS, GARBAGE, PLANES, ROWS, WORDS, Packed, code_of_letter, height, is_empty,
     is_well_formed, letter_of_code, lowest_bit, pack, put, unpack,
 )
 
 from puyochain._errors import BoardError, IllegalMoveError
-from puyochain._pickles import reduce_record, reduce_words
+from puyochain._formats.pickles import reduce_record, reduce_words
 
 include "move_arguments.pxi"
 
@@ -81,7 +81,7 @@ One position. Immutable, hashable and picklable.
         return f"Board({'/'.join(self._rows()[ROWS - max(self.heights):])!r})"
 
     def _repr_svg_(self):
-        from puyochain._drawing import Frame, svg
+        from puyochain._formats.drawing import Frame, svg
 
         return svg.draw([("", [Frame(self._rows())])])
 

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from puyochain import _links
-from puyochain._core.board import (
+from puyochain._board.board import (
     LETTERS,
     MOVES,
     Board,
@@ -16,11 +15,12 @@ from puyochain._core.board import (
     read_pair,
     whole_board,
 )
-from puyochain._links.common import Play
-from puyochain._pickles import Record
+from puyochain._formats import links
+from puyochain._formats.links.common import Play
+from puyochain._formats.pickles import Record
 
 if TYPE_CHECKING:
-    from puyochain._types import BoardLike, Integer, Pair
+    from puyochain._input.aliases import BoardLike, Integer, Pair
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def parse_url(url: str) -> Game:
     """
     if not isinstance(url, str):
         raise TypeError(f"a link is a str, not {type(url).__name__}")
-    return make_game(*_links.decode(url))
+    return make_game(*links.decode(url))
 
 
 def make_game(cells: bytes, plays: list[Play]) -> Game:
@@ -61,4 +61,4 @@ def format_url(
         Play(*read_pair(pair), None if move is None else MOVES[read_move(move)])
         for pair, move in plays
     ]
-    return _links.encode(bytes(whole_board(board)._codes()), checked, site)
+    return links.encode(bytes(whole_board(board)._codes()), checked, site)

@@ -1,6 +1,6 @@
 from typing import TypeAlias
 
-from puyochain._core.board import Board
+from puyochain._board.board import Board
 
 _Cells: TypeAlias = tuple[tuple[int, int], ...]
 

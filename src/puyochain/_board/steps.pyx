@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t
 
 cimport puyochain._kernels.flood as flood
-from puyochain._core.board cimport Board, make_board
+from puyochain._board.board cimport Board, make_board
 from puyochain._kernels.layout cimport COLUMNS, ROWS, Packed, pack
 
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from puyochain._core.board import Board, whole_board
-from puyochain._core.steps import record_steps
-from puyochain._drawing import Frame, svg, terminal
-from puyochain._pickles import Record, reduce_record
+from puyochain._board.board import Board, whole_board
+from puyochain._board.steps import record_steps
+from puyochain._formats.drawing import Frame, svg, terminal
+from puyochain._formats.pickles import Record, reduce_record
 
 if TYPE_CHECKING:
-    from puyochain._types import BoardLike
+    from puyochain._input.aliases import BoardLike
 
 Cells = tuple[tuple[int, int], ...]  # (row, column) into Board.to_array(), in reading order
 

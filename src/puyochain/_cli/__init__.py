@@ -6,7 +6,7 @@ import sys
 
 from puyochain._cli.arguments import parse_arguments
 from puyochain._errors import KernelError
-from puyochain._printable import printable
+from puyochain._formats.printable import printable
 
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -3,8 +3,9 @@
 import sys
 from argparse import Namespace
 
+from puyochain._board.count import count_codes
 from puyochain._cli.sources import feed
-from puyochain._core.text import TextReader, count_codes
+from puyochain._input.text import TextReader
 
 _LINES = [f"{chains}\n" for chains in range(20)]
 _LINES_A_WRITE = 1 << 16

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 import numpy as np
 
-from puyochain._core.board import LETTERS
+from puyochain._board.board import LETTERS
 from puyochain._random import block_size, check_range, random_boards
 
 _LINE_END = len(LETTERS)  # the code after the last

@@ -10,14 +10,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from puyochain._board.board import MOVES
+from puyochain._board.game_links import Game, make_game
+from puyochain._board.trace import Trace, final_board, frames, summary, trace
 from puyochain._cli.sources import feed, name_of
-from puyochain._core.board import MOVES
-from puyochain._core.text import TextReader
-from puyochain._drawing import svg, terminal
 from puyochain._errors import BoardError
-from puyochain._games import Game, make_game
-from puyochain._links.common import CELLS
-from puyochain._trace import Trace, final_board, frames, summary, trace
+from puyochain._formats.drawing import svg, terminal
+from puyochain._formats.links.common import CELLS
+from puyochain._input.text import TextReader
 
 _MAX_PICTURES = 100  # chains in one SVG file
 

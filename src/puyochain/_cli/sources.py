@@ -7,8 +7,8 @@ import os
 import sys
 from collections.abc import Iterator
 
-from puyochain._core.text import TextReader
 from puyochain._errors import BoardError
+from puyochain._input.text import TextReader
 
 _PIECE = 1 << 18  # bytes
 
@@ -33,7 +33,7 @@ def name_of(source: str) -> str:
 def _is_link(source: str) -> bool:
     if source == "-" or os.path.exists(source):
         return False
-    from puyochain._links import is_link
+    from puyochain._formats.links import is_link
 
     return is_link(source)
 

@@ -4,7 +4,7 @@ import json
 import sys
 from argparse import Namespace
 
-from puyochain._survey import Survey, survey
+from puyochain._random.survey import Survey, survey
 
 _BAR = 40  # characters
 

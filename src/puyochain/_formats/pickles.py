@@ -16,13 +16,13 @@ _BOARD_BYTES = 36
 
 # Where each kind of object is defined today.
 _HOMES = {
-    "_core.board": ("Board", "Outcome", "Trigger"),
-    "_boards": ("Boards",),
-    "_games": ("Game",),
+    "_board.board": ("Board", "Outcome", "Trigger"),
+    "_batch.boards": ("Boards",),
+    "_board.game_links": ("Game",),
     "_stress": ("Counterexample",),
-    "_survey": ("Survey",),
-    "_trace": ("Trace", "Step", "Group"),
-    "_results": ("Outcomes", "Children", "Potentials", "Triggers"),
+    "_random.survey": ("Survey",),
+    "_board.trace": ("Trace", "Step", "Group"),
+    "_batch.results": ("Outcomes", "Children", "Potentials", "Triggers"),
 }
 
 

@@ -6,4 +6,5 @@ cdef class Position:
 
 
 cdef int read_board(object board, bint may_be_short, Packed* packed) except -1
+cdef int read_any(object board, bint may_be_short, Packed* packed) except -1
 cdef tuple as_items(object sequence, Py_ssize_t limit)

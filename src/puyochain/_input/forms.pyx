@@ -1,5 +1,5 @@
 # cython: boundscheck=True
-"""Reads a board in any form that the API takes, and counts it."""
+"""Reads a board in any form that the API takes."""
 
 import sys
 from collections.abc import Sequence
@@ -7,55 +7,24 @@ from itertools import islice
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.object cimport PyObject
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._core.integers cimport as_integer, show_integer
-from puyochain._core.line cimport MAX_LINE, Line, describe_fault, scan
-from puyochain._core.text cimport read_text
+from puyochain._input.integers cimport as_integer, show_integer
+from puyochain._input.line cimport MAX_LINE, Line, describe_fault, scan
+from puyochain._input.plain_forms cimport find_letters
+from puyochain._input.text cimport read_text
 from puyochain._kernels.layout cimport (
-    CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, letter_of_code,
-    pack,
+    CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, pack,
 )
 from puyochain._kernels.table cimport Letters
 
 from puyochain._errors import BoardError
 
-include "plain_forms.pxi"
-
 
 cdef class Position:
     """A board that is packed already: the part of `Board` that readers know."""
-
-
-def count_chains(board):
-    """Return how many times groups pop on `board`, one step after another.
-
-    Parameters
-    ----------
-    board
-        12 rows of 6 cells, top row first, or 13 with the hidden row: text (str or bytes),
-        a sequence of row strings, rows as sequences of letters (.RGBYP#) or of codes
-        (0 to 6), a 2-D NumPy array, or a `Board`.
-
-    Raises
-    ------
-    BoardError
-        If the content is wrong. The message names the value and its place.
-    TypeError
-        If the board, a row or a cell has the wrong type.
-    """
-    cdef Letters letters
-    cdef Packed packed
-    cdef int chains
-    if find_letters(board, &letters):
-        chains = dispatch.active.count_letters(&letters)
-        if chains >= 0:
-            return chains
-    read_any(board, False, &packed)
-    return dispatch.active.count(&packed)
 
 
 def pack_each(boards, first_index=0):

@@ -2,6 +2,12 @@
 #
 # Nothing here runs Python code or raises. Whatever is declined goes to the general reader.
 
+from cpython.object cimport PyObject
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, VISIBLE_ROWS, letter_of_code
+from puyochain._kernels.table cimport Letters
+
 cdef extern from "Python.h":
     """
     #ifdef Py_GIL_DISABLED
@@ -116,5 +122,5 @@ cdef inline bint find_letters(object board, Letters* letters) noexcept:
     if is_tuple(item) or is_list(item) and not LISTS_CAN_CHANGE:
         return letters_of_rows(item, letters)
     if type(board) is bytes:
-        return letters_of_text(<bytes>board, len(<bytes>board), letters)
+        return letters_of_text(<bytes>board, item_count(item), letters)
     return False

@@ -13,11 +13,11 @@ from io import IncrementalNewlineDecoder
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.unicode cimport PyUnicode_FindChar
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._core.line cimport MAX_LINE, Line, describe_fault, is_title, scan
+from puyochain._input.line cimport MAX_LINE, Line, describe_fault, is_title, scan
 from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, ROWS, VISIBLE_ROWS, Packed
 
 from puyochain._errors import BoardError
@@ -104,7 +104,7 @@ cdef class TextReader:
         return 0
 
     cdef int read_other(self, str text, const Line* line) except -1:
-        from puyochain._links import is_link  # not before a line needs it: the command starts fast
+        from puyochain._formats.links import is_link  # not before a line needs it: the command starts fast
 
         if line.foreign and is_link(text):
             self.end_stretch()
@@ -129,7 +129,7 @@ cdef class TextReader:
         return 0
 
     cdef int add_link(self, str link) except -1:
-        from puyochain._links import decode
+        from puyochain._formats.links import decode
 
         try:
             cells, plays = decode(link)
@@ -238,17 +238,6 @@ cdef class TextReader:
         if self.wide_rows == COLUMNS:
             found = f"6 rows of {self.width}, where {self.width} rows of 6 are expected"
         raise BoardError(f"line {self.wide_line}, column {COLUMNS + 1}: {found}")
-
-
-def count_codes(bytearray cells not None):
-    """Count what `TextReader.take` returned, giving one byte a board."""
-    cdef Py_ssize_t n = len(cells) // CELLS, i
-    cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)
-    cdef int32_t* chains = <int32_t*>PyByteArray_AS_STRING(wide)
-    dispatch.active.count_cells(<uint8_t*>PyByteArray_AS_STRING(cells), ROWS, n, chains)
-    for i in range(n):
-        counts[i] = chains[i]
-    return counts
 
 
 cdef int read_text(str text, bint may_be_short, Packed* board) except -1:

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core.integers import check_integer
-from puyochain._core.streams import Stream
-from puyochain._parallel import run_blocks
+from puyochain._batch.threads import run_blocks
+from puyochain._input.integers import check_integer
+from puyochain._random.streams import Stream
 
 _INDEXES = 2**63 - 1
 

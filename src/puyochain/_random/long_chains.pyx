@@ -12,8 +12,8 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._core.moves cimport landing_cell
-from puyochain._core.splitmix cimport draw, draw_below, take_digit
+from puyochain._rules.moves cimport landing_cell
+from puyochain._random.splitmix cimport draw, draw_below, take_digit
 from puyochain._kernels.layout cimport (
     COLUMNS, MIN_GROUP, PLANES, ROWS, VISIBLE_ROWS, Packed, height, put,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core.integers import check_integer
+from puyochain._input.integers import check_integer
 
 _PUYOS = 256
 

@@ -8,9 +8,9 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._core.integers cimport check_integer
-from puyochain._core.long_chains cimport build_long_chain
-from puyochain._core.splitmix cimport draw, output_at, take_digit
+from puyochain._input.integers cimport check_integer
+from puyochain._random.long_chains cimport build_long_chain
+from puyochain._random.splitmix cimport draw, output_at, take_digit
 from puyochain._kernels.layout cimport (
     COLORS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, unpack,
 )

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._core.board import Board
-from puyochain._core.streams import CHAIN_LENGTHS, Stream
-from puyochain._parallel import run_blocks, thread_count
-from puyochain._pickles import Record
+from puyochain._batch.threads import run_blocks, thread_count
+from puyochain._board.board import Board
+from puyochain._formats.pickles import Record
+from puyochain._formats.progress import progress_bar
 from puyochain._random import block_size, check_range, random_boards
+from puyochain._random.streams import CHAIN_LENGTHS, Stream
 
 _BLOCKS_A_TASK = 64
 _TASKS_AHEAD = 512  # enough to feed a cluster, in constant memory
@@ -70,7 +70,7 @@ def survey(
     Stream(seed, kind, colors)  # bad arguments are refused here, not on a distant worker
     thread_count(workers)
     indexes = check_range(start, n)
-    with _progress_bar(n, progress) as advance:
+    with progress_bar(n, "boards", progress) as advance:
         total = _Total(advance)
         if executor is None:
             _tally_here(seed, kind, colors, workers, indexes, total.add)
@@ -90,19 +90,6 @@ def tally_range(seed: int, kind: str, colors: int, workers: int, indexes: range)
     total = _Total()
     _tally_here(seed, kind, colors, workers, indexes, total.add)
     return total.histogram, total.longest_index
-
-
-@contextmanager
-def _progress_bar(n: int, shown: bool) -> Iterator[Callable[[int], object]]:
-    if shown:
-        from tqdm import tqdm
-
-        # tqdm's monitor thread would outlive the call.
-        unmonitored = type("Bar", (tqdm,), {"monitor_interval": 0})
-        with unmonitored(total=n, unit=" boards", unit_scale=True, leave=False) as bar:
-            yield bar.update
-    else:
-        yield lambda boards: None
 
 
 class _Total:

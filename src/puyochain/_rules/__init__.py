@@ -1,1 +1,1 @@
-"""Compiled code above the kernels: it checks what users pass, and calls the active kernel."""
+"""The rules above the kernels, without the GIL. `Board`, `Boards` and `capi` all call these."""

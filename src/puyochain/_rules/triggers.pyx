@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._core.moves cimport columns_reaching, run_between
+from puyochain._rules.moves cimport columns_reaching, run_between
 from puyochain._kernels.layout cimport COLUMNS, Packed
 from puyochain._kernels.table cimport Stacks
 

@@ -12,15 +12,15 @@ from functools import partial
 from itertools import islice
 from typing import Literal
 
-from puyochain._core.board import Board
-from puyochain._core.integers import check_integer
-from puyochain._core.read import count_chains
-from puyochain._pickles import Record
-from puyochain._printable import printable
+from puyochain._board.board import Board
+from puyochain._board.count import count_chains
+from puyochain._board.trace import trace
+from puyochain._formats.pickles import Record
+from puyochain._formats.printable import printable
+from puyochain._input.integers import check_integer
 from puyochain._stress.cases import judge_boards
 from puyochain._stress.shrink import shrink
 from puyochain._stress.solvers import Reply, ask_callable, ask_program
-from puyochain._trace import trace
 
 CALLABLE_BOARDS = 10_000
 PROGRAM_BOARDS = 300

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import count, cycle
 
+from puyochain._board.trace import trace
 from puyochain._random import random_boards
-from puyochain._trace import trace
 
 _COLORS = "RGBYP"
 

@@ -6,7 +6,7 @@ own dark panel, so it reads the same on any page. Nothing has an id that two cou
 
 from html import escape
 
-from puyochain._drawing import Frame
+from puyochain._formats.drawing import Frame
 
 _CELL = 20
 _FRAME_WIDTH, _FRAME_HEIGHT = 6 * _CELL, 13 * _CELL

@@ -5,7 +5,7 @@
 |R*R*Y G . . |  |. Y*Y*G . . |
 """
 
-from puyochain._drawing import Frame
+from puyochain._formats.drawing import Frame
 
 _WIDTH = 14
 _GAP = "  "

@@ -9,8 +9,8 @@ import re
 from urllib.parse import unquote
 
 from puyochain._errors import BoardError
-from puyochain._links import ishikawa, nexus, pndsng, puyop
-from puyochain._links.common import Play, quote
+from puyochain._formats.links import ishikawa, nexus, pndsng, puyop
+from puyochain._formats.links.common import Play, quote
 
 MAX_LINK = 65_536  # characters
 SITES = {"puyop": puyop, "ishikawa": ishikawa, "pndsng": pndsng, "nexus": nexus}

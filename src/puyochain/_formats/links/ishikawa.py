@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from puyochain._errors import BoardError
-from puyochain._links.common import Base64, Play, read_cells
+from puyochain._formats.links.common import Base64, Play, read_cells
 
 HOSTS = ("ishikawapuyo.net", "ips.karou.jp")
 _PAGES = [f"simu/{page}.html" for page in ("pe", "ps", "pv", "pn")]  # edit, play, replay, puzzle

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from puyochain._errors import BoardError
-from puyochain._links.common import Play, quote, read_cells
+from puyochain._formats.links.common import Play, quote, read_cells
 
 HOSTS = ("puyonexus.com",)
 _DIGITS = "0475681"

@@ -6,7 +6,7 @@ import re
 from itertools import groupby
 
 from puyochain._errors import BoardError
-from puyochain._links.common import CELLS, Play, read_cells
+from puyochain._formats.links.common import CELLS, Play, read_cells
 
 HOSTS = ("pndsng.com",)
 _LETTERS = "abecdfg"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from puyochain._errors import BoardError
-from puyochain._links.common import Base64, Play, read_cells
+from puyochain._formats.links.common import Base64, Play, read_cells
 
 HOSTS = ("puyop.com",)
 _BASE = Base64("[]")

@@ -1,0 +1,1 @@
+"""One board: `count_chains`, `Board`, traces and games. Nothing here loads NumPy."""

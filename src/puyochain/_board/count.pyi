@@ -1,0 +1,6 @@
+from puyochain._input.aliases import BoardLike
+
+def count_chains(board: BoardLike) -> int:
+    """Return how many times groups pop on `board`, one step after another."""
+
+def count_codes(cells: bytearray) -> bytearray: ...

@@ -1,0 +1,49 @@
+"""`count_chains`. It is compiled itself, as a Python wrapper would cost as much as the work."""
+
+from cpython.bytearray cimport PyByteArray_AS_STRING
+from libc.stdint cimport int32_t, uint8_t
+
+cimport puyochain._kernels.dispatch as dispatch
+from puyochain._input.forms cimport read_any
+from puyochain._input.plain_forms cimport find_letters
+from puyochain._kernels.layout cimport CELLS, ROWS, Packed
+from puyochain._kernels.table cimport Letters
+
+
+def count_chains(board):
+    """Return how many times groups pop on `board`, one step after another.
+
+    Parameters
+    ----------
+    board
+        12 rows of 6 cells, top row first, or 13 with the hidden row: text (str or bytes),
+        a sequence of row strings, rows as sequences of letters (.RGBYP#) or of codes
+        (0 to 6), a 2-D NumPy array, or a `Board`.
+
+    Raises
+    ------
+    BoardError
+        If the content is wrong. The message names the value and its place.
+    TypeError
+        If the board, a row or a cell has the wrong type.
+    """
+    cdef Letters letters
+    cdef Packed packed
+    cdef int chains
+    if find_letters(board, &letters):
+        chains = dispatch.active.count_letters(&letters)
+        if chains >= 0:
+            return chains
+    read_any(board, False, &packed)
+    return dispatch.active.count(&packed)
+
+
+def count_codes(bytearray cells not None):
+    """Count what `TextReader.take` returned, giving one byte a board."""
+    cdef Py_ssize_t n = len(cells) // CELLS, i
+    cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)
+    cdef int32_t* chains = <int32_t*>PyByteArray_AS_STRING(wide)
+    dispatch.active.count_cells(<uint8_t*>PyByteArray_AS_STRING(cells), ROWS, n, chains)
+    for i in range(n):
+        counts[i] = chains[i]
+    return counts

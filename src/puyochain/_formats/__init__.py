@@ -1,0 +1,1 @@
+"""Links, drawings and pickles. They know formats, not rules."""

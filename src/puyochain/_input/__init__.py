@@ -1,0 +1,1 @@
+"""Text, rows, arrays and numbers, read and checked once."""
