@@ -1,5 +1,6 @@
 """Builds the Cython modules, and the vector kernels that the target CPU family can run."""
 
+import multiprocessing
 import os
 import platform
 import struct
@@ -16,7 +17,13 @@ VECTOR = KERNELS / "vector"
 
 # _kernels/choice.py lists the CPU features that these flags allow a compiler to use.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-GCC_FLAGS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vbmi2"]}
+AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512vbmi2"]
+GCC_FLAGS = {
+    "avx2_one": AVX2,
+    "avx2_many": AVX2,
+    "avx512_one": [*AVX512, "-mprefer-vector-width=128"],
+    "avx512_many": AVX512,
+}
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 
 # Restores Cython's bounds checks, and adds AddressSanitizer and UBSan (GCC or Clang).
@@ -58,7 +65,7 @@ class BuildWithFlags(build_ext):
     def build_extension(self, module: Extension) -> None:
         name = module.name.rpartition(".")[2]
         if self.compiler.compiler_type == "msvc":
-            module.extra_compile_args = ["/O2", *MSVC_FLAGS.get(name, [])]
+            module.extra_compile_args = ["/O2", *MSVC_FLAGS.get(name.partition("_")[0], [])]
         elif SANITIZE:
             module.extra_compile_args = ["-O1", "-g1", *SANITIZER_FLAGS, *GCC_FLAGS.get(name, [])]
             module.extra_link_args = SANITIZER_FLAGS
@@ -70,7 +77,7 @@ class BuildWithFlags(build_ext):
 
 
 sources = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
-sources += [VECTOR / f"{name}.pyx" for name in vector_kernels()]
+sources += [VECTOR / f"{name}_{part}.pyx" for name in vector_kernels() for part in ("many", "one")]
 
 # cythonize follows `cimport a.b as b` to a changed .pxd, but misses `from a cimport b`.
 setup(
@@ -78,6 +85,8 @@ setup(
     options={"build": {"build_base": "build/sanitize" if SANITIZE else "build"}},
     ext_modules=cythonize(
         [extension(source) for source in sources],
+        # Any other start method would run this script again in each process.
+        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
         build_dir="build/sanitize/cython" if SANITIZE else "build/cython",
         include_path=["src"],
         compiler_directives={

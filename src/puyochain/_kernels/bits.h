@@ -1,10 +1,19 @@
-/* Scalar bit operations that each compiler spells in its own way. */
+/* Scalar operations that each compiler spells in its own way. */
 #ifndef PUYOCHAIN_BITS_H
 #define PUYOCHAIN_BITS_H
 
 #include <stdint.h>
 #ifdef _MSC_VER
 #include <intrin.h>
+#endif
+
+/* Asks for an address to be brought into the second-level cache. */
+#if !defined(_MSC_VER) || defined(__clang__)
+#define prefetch(address) __builtin_prefetch(address, 0, 2)
+#elif defined(_M_ARM64)
+#define prefetch(address) __prefetch(address)
+#else
+#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
 #endif
 
 /* The index of the lowest set bit. `bits` must not be 0. */

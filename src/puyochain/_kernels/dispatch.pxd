@@ -1,3 +1,3 @@
 from puyochain._kernels.table cimport Kernel
 
-cdef const Kernel* active
+cdef Kernel active

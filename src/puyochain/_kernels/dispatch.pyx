@@ -5,8 +5,10 @@ import os
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
 cimport puyochain._kernels.flood as flood
+from puyochain._kernels.table cimport Install
 
 from puyochain._kernels.choice import choose_kernel, usable_kernels
+from puyochain._names import public
 
 cdef extern from "cpu.h":
     enum: CPU_FEATURES_MAX
@@ -38,14 +40,18 @@ def kernel():
 
 def use_kernel(str forced):
     """Switch kernels, as tests and benchmarks do. No other thread may be in a call."""
-    global active, active_name
+    global active_name
     name = choose_kernel(cpu_features(), forced)
     if name == "flood":
-        active = &flood.table
+        flood.install_one(&active)
+        flood.install_many(&active)
     else:
-        module = __import__(f"puyochain._kernels.vector.{name}", fromlist=["capsule"])
-        active = <const Kernel*>PyCapsule_GetPointer(module.capsule, "puyochain.Kernel")
+        for part in ("one", "many"):
+            module = __import__(f"puyochain._kernels.vector.{name}_{part}", fromlist=["capsule"])
+            (<Install>PyCapsule_GetPointer(module.capsule, "puyochain.Install"))(&active)
     active_name = name
 
 
+public(kernel)
+public(kernels)
 use_kernel(os.environ.get("PUYOCHAIN_KERNEL", ""))

@@ -15,9 +15,9 @@ cdef struct Step:
     int popped  # colored puyos
     int cleared  # those and the garbage
 
-cdef Kernel table
+cdef void install_one(Kernel* table) noexcept
+cdef void install_many(Kernel* table) noexcept
 
 cdef void load(Grid* grid, const Packed* board) noexcept nogil
 cdef bint advance(Grid* grid, Step* step) noexcept nogil
-cdef void fall(Grid* grid) noexcept nogil
 cdef int score_of(const Step* step, int number) noexcept nogil

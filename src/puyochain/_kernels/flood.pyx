@@ -4,14 +4,15 @@ The inner loops write first and then advance by 0 or 1, because a branch on a ra
 cell is mispredicted half of the time. That is why the stack has one spare entry.
 """
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from puyochain._kernels.layout cimport (
     CELLS, COLORS, COLUMNS, EMPTY, GARBAGE, MIN_GROUP, NO_CELL, ROWS, VISIBLE_ROWS, Packed,
     code_of_letter, count_bits, height, pack, unpack,
 )
-from puyochain._kernels.table cimport Letters, Stacks
+from puyochain._kernels.one_by_one cimport resolve_each, try_each
+from puyochain._kernels.table cimport Letters, Piles, Results, Trials
 
 # Beyond a wall, the floor or the top visible row, a place is its own neighbor.
 cdef uint8_t NEIGHBORS[CELLS][4]
@@ -26,8 +27,6 @@ cdef void find_neighbors() noexcept:
         NEIGHBORS[place][2] = place - 1 if column > 0 else place
         NEIGHBORS[place][3] = place + 1 if column < COLUMNS - 1 else place
 
-
-# The rules
 
 cdef inline bint is_colored(uint8_t code) noexcept nogil:
     return <uint8_t>(code - 1) < COLORS
@@ -149,142 +148,10 @@ cdef int run_chain(Grid* grid, int32_t* score) noexcept nogil:
     return chains
 
 
-# Filling a grid
-
 cdef void load(Grid* grid, const Packed* board) noexcept nogil:
     memset(grid, EMPTY, sizeof(Grid))
     unpack(board, ROWS, grid.cells)
 
 
-cdef bint copy_cells(Grid* grid, const uint8_t* cells, int rows) noexcept nogil:
-    # The copy is what gets checked, as another thread may be changing the original.
-    cdef uint8_t highest = 0
-    cdef int place
-    memset(grid, EMPTY, sizeof(Grid))
-    memcpy(grid.cells + (ROWS - rows) * COLUMNS, cells, rows * COLUMNS)
-    for place in range(CELLS):
-        highest = max(highest, grid.cells[place])
-    return highest <= GARBAGE
-
-
-cdef bint copy_letters(Grid* grid, const Letters* letters) noexcept nogil:
-    cdef int row, column, code
-    memset(grid, EMPTY, sizeof(Grid))
-    for row in range(0 if letters.has_hidden_row else 1, ROWS):
-        for column in range(COLUMNS):
-            code = code_of_letter(<Py_UCS4>(letters.rows[row] >> 8 * column & 0xFF))
-            if code == NO_CELL:
-                return False
-            grid.cells[row * COLUMNS + column] = code
-    return True
-
-
-# The kernel table; table.pxd says what each entry does.
-
-cdef int count(const Packed* board) noexcept nogil:
-    cdef Grid grid
-    load(&grid, board)
-    return run_chain(&grid, NULL)
-
-
-cdef int count_letters(const Letters* letters) noexcept nogil:
-    cdef Grid grid
-    if not copy_letters(&grid, letters):
-        return -1
-    return run_chain(&grid, NULL)
-
-
-cdef bint pack_letters(const Letters* letters, Packed* board) noexcept nogil:
-    cdef Grid grid
-    if not copy_letters(&grid, letters):
-        return False
-    pack(grid.cells, ROWS, board)
-    return True
-
-
-cdef int resolve(Packed* board, int32_t* score) noexcept nogil:
-    cdef Grid grid
-    load(&grid, board)
-    score[0] = 0
-    cdef int chains = run_chain(&grid, score)
-    if chains:
-        pack(grid.cells, ROWS, board)
-    return chains
-
-
-cdef void find_stacks(const Packed* board, int max_added, Stacks* stacks) noexcept nogil:
-    cdef Grid grid, trial
-    cdef Step step
-    cdef uint8_t seen[CELLS]
-    cdef int column, color, row, lowest
-    stacks.firing = 0
-    load(&grid, board)
-    find_groups(&grid, &step)
-    if step.groups:
-        return
-    for column in range(COLUMNS):
-        lowest = VISIBLE_ROWS - height(board, column)
-        for color in range(1, COLORS + 1):
-            trial = grid
-            for row in range(lowest, max(lowest - max_added, 0), -1):
-                trial.cells[row * COLUMNS + column] = color
-                memset(seen, False, CELLS)
-                if flood(trial.cells, row * COLUMNS + column, seen, step.stack) >= MIN_GROUP:
-                    stacks.firing |= 1ULL << (8 * column + color - 1)
-                    stacks.cells[color - 1][column] = (2 << lowest) - (1 << row)
-                    break
-
-
-cdef bint count_cells(const uint8_t* cells, int rows, Py_ssize_t n, int32_t* chains) noexcept nogil:
-    cdef Grid grid
-    cdef Py_ssize_t i
-    for i in range(n):
-        if not copy_cells(&grid, cells + i * rows * COLUMNS, rows):
-            return False
-        chains[i] = run_chain(&grid, NULL)
-    return True
-
-
-cdef bint pack_cells(const uint8_t* cells, int rows, Py_ssize_t n, Packed* boards) noexcept nogil:
-    cdef Grid grid
-    cdef Py_ssize_t i
-    for i in range(n):
-        if not copy_cells(&grid, cells + i * rows * COLUMNS, rows):
-            return False
-        pack(grid.cells, ROWS, boards + i)
-    return True
-
-
-cdef void count_many(const Packed* boards, Py_ssize_t n, int32_t* chains) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(n):
-        chains[i] = count(boards + i)
-
-
-cdef void resolve_many(
-    Packed* boards, Py_ssize_t n, int32_t* chains, int32_t* scores
-) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(n):
-        chains[i] = resolve(boards + i, scores + i)
-
-
-cdef void count_groups(const Packed* boards, Py_ssize_t n, int32_t* counts) noexcept nogil:
-    cdef Grid grid
-    cdef uint8_t seen[CELLS]
-    cdef uint8_t stack[CELLS + 1]
-    cdef Py_ssize_t i
-    cdef int place, size
-    memset(counts, 0, 3 * n * sizeof(int32_t))
-    for i in range(n):
-        load(&grid, boards + i)
-        memset(seen, False, CELLS)
-        for place in range(COLUMNS, CELLS):
-            if is_colored(grid.cells[place]) and not seen[place]:
-                size = flood(grid.cells, place, seen, stack)
-                if size < MIN_GROUP:
-                    counts[3 * i + size - 1] += 1
-
-
 find_neighbors()
-include "fill_table.pxi"
+include "flood_entries.pxi"

@@ -5,6 +5,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 cdef extern from "bits.h" nogil:
     int lowest_bit(uint64_t bits)
     int count_bits(uint64_t bits)
+    void prefetch(const void* address)
 
 cdef enum:
     COLUMNS = 6

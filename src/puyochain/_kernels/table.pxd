@@ -1,18 +1,36 @@
 # What every kernel provides. A `Packed` argument is always well formed; bytes are checked here.
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from puyochain._kernels.layout cimport COLORS, ROWS, Packed
+from puyochain._kernels.drops cimport Drop
+from puyochain._kernels.layout cimport ROWS, Packed
+
+cdef enum:
+    BLOCK = 512  # boards that go through their chains together; they fit the first-level cache
+    FEW = 32  # so many trials need no scratch space
+    SCRATCH_BYTES = 65536  # at an address that is a multiple of 64
 
 # A board in letters. Byte c of a row is column c; its two high bytes are ignored.
 cdef struct Letters:
     uint64_t rows[ROWS]
     bint has_hidden_row  # if not, rows[0] is unset
 
-# The stacks of one color that would fire a chain, whether or not a pair could reach them.
-cdef struct Stacks:
-    uint64_t firing  # bit 8 * column + color - 1
-    uint16_t cells[COLORS][8]  # [color - 1][column]: the cells to fill, where `firing` says so
+# For each column and color, the fewest puyos (1 to 3, or 0 for none) that fire a chain when piled
+# there: two bits, from bit 2 * (COLORS * column + color - 1). Reach is not considered.
+ctypedef uint64_t Piles
+
+# A trial is a drop on a settled board, its parent, and the chain that follows.
+cdef struct Trials:
+    int count
+    uint16_t parents[BLOCK]  # indexes of boards
+    Drop drops[BLOCK]
+    uint8_t labels[BLOCK]  # the caller's own: which move or pile each is
+
+# Where results go, one entry a board or trial. Those that are not needed cost time: pass NULL.
+cdef struct Results:
+    int32_t* chains  # never NULL
+    int32_t* scores
+    Packed* finals  # what the chains leave
 
 cdef struct Kernel:
     # One board. Letters other than ".RGBYP#" may be declined, with -1 or False.
@@ -20,19 +38,33 @@ cdef struct Kernel:
     int (*count_letters)(const Letters* letters) noexcept nogil
     bint (*pack_letters)(const Letters* letters, Packed* board) noexcept nogil
     int (*resolve)(Packed* board, int32_t* score) noexcept nogil
-    # `board` is settled. One that pops already has no stacks.
-    void (*find_stacks)(const Packed* board, int max_added, Stacks* stacks) noexcept nogil
+    void (*settle)(const Packed* before, Packed* after) noexcept nogil
+    # Three numbers: the visible groups of size 1, 2 and 3.
+    void (*count_groups)(const Packed* board, int32_t* counts) noexcept nogil
+    # `board` is settled. One that pops already has no piles.
+    Piles (*find_piles)(const Packed* board, int max_added) noexcept nogil
 
     # n boards of `rows` x 6 codes. False means that some code is above 6.
     bint (*count_cells)(
-        const uint8_t* cells, int rows, Py_ssize_t n, int32_t* chains
+        const uint8_t* cells, int rows, Py_ssize_t n, int32_t* chains, void* scratch
     ) noexcept nogil
     bint (*pack_cells)(const uint8_t* cells, int rows, Py_ssize_t n, Packed* boards) noexcept nogil
 
-    # n packed boards.
-    void (*count_many)(const Packed* boards, Py_ssize_t n, int32_t* chains) noexcept nogil
-    void (*resolve_many)(
-        Packed* boards, Py_ssize_t n, int32_t* chains, int32_t* scores
+    # n packed boards. `resolve_many` takes at most BLOCK.
+    void (*resolve_many)(const Packed* boards, int n, Results out, void* scratch) noexcept nogil
+    void (*count_groups_many)(const Packed* boards, Py_ssize_t n, int32_t* counts) noexcept nogil
+    void (*find_piles_many)(
+        const Packed* boards, Py_ssize_t n, int max_added, Piles* piles
     ) noexcept nogil
-    # Three numbers a board: its visible groups of size 1, 2 and 3.
-    void (*count_groups)(const Packed* boards, Py_ssize_t n, int32_t* counts) noexcept nogil
+    # Entries of `trials` past its count may be overwritten.
+    void (*run_trials)(
+        const Packed* boards, Trials* trials, Results out, void* scratch
+    ) noexcept nogil
+    # For each of n `chosen` boards, which are settled, and its pair (axis | child << 8), a bit
+    # for each move that may fire a chain. The others surely do not. `pairs` has BLOCK entries.
+    void (*screen_moves)(
+        const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
+    ) noexcept nogil
+
+# Each module of a kernel has one of these, which sets its own entries.
+ctypedef void (*Install)(Kernel* table) noexcept

@@ -4,13 +4,13 @@
 # A batch's last boards are copied, so that a whole vector of them can be read.
 
 cdef inline const uint8_t* padded(
-    const void* records, Py_ssize_t left, int size, uint8_t* spare
+    const void* records, Py_ssize_t left, int size, void* spare
 ) noexcept nogil:
     if left >= LANES:
         return <const uint8_t*>records
     memset(spare, 0, LANES * size)
     memcpy(spare, records, left * size)
-    return spare
+    return <const uint8_t*>spare
 
 
 cdef inline void fetch_boards(Field* field, const Packed* boards, Py_ssize_t left) noexcept nogil:
@@ -30,95 +30,160 @@ cdef bint fetch_cells(Field* field, const uint8_t* cells, int rows, Py_ssize_t l
     return not v_any(load_cells(field, cells, VISIBLE_ROWS))
 
 
-cdef bint count_cells(const uint8_t* cells, int rows, Py_ssize_t n, int32_t* chains) noexcept nogil:
-    cdef Block block
+cdef void put_boards(const Field* field, Packed* boards, Py_ssize_t left) noexcept nogil:
+    cdef Packed last[LANES]
+    store_boards(field, boards if left >= LANES else &last[0])
+    if left < LANES:
+        memcpy(boards, last, left * sizeof(Packed))
+
+
+# Cells
+
+cdef bint count_cells(
+    const uint8_t* cells, int rows, Py_ssize_t n, int32_t* chains, void* scratch
+) noexcept nogil:
+    cdef Block* block = <Block*>scratch
     cdef Lanes lanes
     cdef int size, at
     while n:
         size, at = min(n, BLOCK), 0
-        start_block(&block)
+        start_block(block, size, Results(chains, NULL, NULL))
         while at < size:
             if not fetch_cells(&lanes.field, cells + at * rows * COLUMNS, rows, n - at):
                 return False
-            first_step(&block, &lanes, at, size, False)
+            start_counting(block, &lanes, at)
             at += LANES
-        finish_counting(&block, size, chains)
+        finish_counting(block)
         cells, chains, n = cells + size * rows * COLUMNS, chains + size, n - size
     return True
 
 
-cdef inline int start_packed(
-    Block* block, const Packed* boards, Py_ssize_t n, bint scoring
-) noexcept nogil:
-    """Take the first step on the next block, and return its size."""
-    cdef Lanes lanes
-    cdef int size = min(n, BLOCK), at = 0
-    start_block(block)
-    while at < size:
-        fetch_boards(&lanes.field, boards + at, size - at)
-        first_step(block, &lanes, at, size, scoring)
-        at += LANES
-    return size
-
-
-cdef void count_many(const Packed* boards, Py_ssize_t n, int32_t* chains) noexcept nogil:
-    cdef Block block
-    cdef int size
-    while n:
-        size = start_packed(&block, boards, n, False)
-        finish_counting(&block, size, chains)
-        boards, chains, n = boards + size, chains + size, n - size
-
-
-cdef void resolve_many(
-    Packed* boards, Py_ssize_t n, int32_t* chains, int32_t* scores
-) noexcept nogil:
-    cdef Block block
-    cdef int size
-    while n:
-        size = start_packed(&block, boards, n, True)
-        finish_resolving(&block, size, boards, chains, scores)
-        boards, chains, scores, n = boards + size, chains + size, scores + size, n - size
-
-
 cdef bint pack_cells(const uint8_t* cells, int rows, Py_ssize_t n, Packed* boards) noexcept nogil:
     cdef Field field
-    cdef Packed last[LANES]
     cdef Py_ssize_t at = 0
     while at < n:
         if not fetch_cells(&field, cells + at * rows * COLUMNS, rows, n - at):
             return False
-        store_boards(&field, boards + at if n - at >= LANES else &last[0])
-        if n - at < LANES:
-            memcpy(boards + at, last, (n - at) * sizeof(Packed))
+        put_boards(&field, boards + at, n - at)
         at += LANES
     return True
 
 
-cdef void count_groups(const Packed* boards, Py_ssize_t n, int32_t* counts) noexcept nogil:
+# Packed boards
+
+cdef void resolve_many(const Packed* boards, int n, Results out, void* scratch) noexcept nogil:
+    cdef Block* block = <Block*>scratch
+    cdef Lanes lanes
+    cdef int at = 0
+    start_block(block, n, out)
+    if out.finals != NULL:
+        memcpy(out.finals, boards, n * sizeof(Packed))
+    while at < n:
+        fetch_boards(&lanes.field, boards + at, n - at)
+        start_lanes(block, &lanes, at)
+        at += LANES
+    finish_block(block)
+
+
+cdef void count_groups_many(const Packed* boards, Py_ssize_t n, int32_t* counts) noexcept nogil:
     cdef Field field
-    cdef Links links
-    cdef vec popping[COLUMNS]
-    cdef vec marks[3][COLUMNS]  # one cell of each group of size 1, 2 and 3
-    cdef vec linked
-    cdef uint16_t totals[3][LANES]
+    cdef vec totals[3]
+    cdef uint16_t words[3][LANES]
     cdef Py_ssize_t at = 0
-    cdef int x, size, lane
+    cdef int size, lane
     while at < n:
         fetch_boards(&field, boards + at, n - at)
-        find_links(&field, &links, MANY)
-        find_popping(&links, popping, MANY)
-        for x in range(COLUMNS):
-            linked = ends_of(links.down[x], links.right, x, MANY)
-            marks[1][x] = v_without(
-                v_or(links.down[x], links.right[x]),
-                v_or(links.two[x], linked_to(&links, links.two, x, MANY)),
-            )
-            marks[0][x] = v_without(visible_colors_in(&field, x), linked)
-            marks[2][x] = v_without(links.two[x], popping[x])
+        count_small_groups(&field, totals)
         for size in range(3):
-            v_store(totals[size], size_of(marks[size], MANY))
+            v_store(words[size], totals[size])
         for lane in range(min(n - at, LANES)):
             for size in range(3):
-                counts[3 * (at + lane) + size] = totals[size][lane]
+                counts[3 * (at + lane) + size] = words[size][lane]
+        at += LANES
+
+
+cdef void find_piles_many(
+    const Packed* boards, Py_ssize_t n, int max_added, Piles* piles
+) noexcept nogil:
+    cdef Field field
+    cdef vec columns[COLUMNS]
+    cdef vec at_rest
+    cdef uint16_t words[COLUMNS * LANES]
+    cdef Py_ssize_t at = 0
+    cdef int x, lane
+    while at < n:
+        fetch_boards(&field, boards + at, n - at)
+        at_rest = v_equal(mark_piles(&field, max_added, columns), v_zero())
+        for x in range(COLUMNS):
+            v_store(words + x * LANES, v_and(columns[x], at_rest))
+        for lane in range(min(n - at, LANES)):
+            piles[at + lane] = join_columns(words + lane, LANES)
+        at += LANES
+
+
+# Trials
+
+cdef void load_trials(Field* field, const Packed* boards, Trials* trials, int at) noexcept nogil:
+    cdef int spare
+    for spare in range(trials.count, at + LANES):  # a lane that repeats another adds no work
+        trials.parents[spare], trials.drops[spare] = trials.parents[at], trials.drops[at]
+    load_chosen(field, boards, trials.parents + at)
+    add_drops(field, v_load(trials.drops + at))
+
+
+cdef void run_few_trials(const Packed* boards, Trials* trials, Results out) noexcept nogil:
+    """A vector at a time: shelves would gain nothing."""
+    cdef Field field
+    cdef vec chains, tens
+    cdef uint16_t words[2][LANES]
+    cdef int at = 0, lane
+    while at < trials.count:
+        load_trials(&field, boards, trials, at)
+        chains = tens = v_zero()
+        run_chain(&field, &chains, NULL if out.scores == NULL else &tens)
+        v_store(words[0], chains)
+        v_store(words[1], tens)
+        for lane in range(min(trials.count - at, LANES)):
+            out.chains[at + lane] = words[0][lane]
+            if out.scores != NULL:
+                out.scores[at + lane] = 10 * words[1][lane]
+        if out.finals != NULL:
+            put_boards(&field, out.finals + at, trials.count - at)
+        at += LANES
+
+
+cdef void run_trials(
+    const Packed* boards, Trials* trials, Results out, void* scratch
+) noexcept nogil:
+    cdef Block* block = <Block*>scratch
+    cdef Lanes lanes
+    cdef int at = 0
+    if trials.count <= FEW:
+        run_few_trials(boards, trials, out)
+        return
+    start_block(block, trials.count, out)
+    while at < trials.count:
+        load_trials(&lanes.field, boards, trials, at)
+        if out.finals != NULL:
+            put_boards(&lanes.field, out.finals + at, trials.count - at)
+        start_lanes(block, &lanes, at)
+        at += LANES
+    finish_block(block)
+
+
+cdef void screen_moves(
+    const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
+) noexcept nogil:
+    cdef Field field
+    cdef vec places[2]
+    cdef uint16_t words[2][LANES]
+    cdef uint16_t spare[LANES]
+    cdef int at = 0, lane
+    while at < n:
+        load_chosen(&field, boards, <const uint16_t*>padded(chosen + at, n - at, 2, spare))
+        screen_places(&field, v_load(pairs + at), places)
+        v_store(words[0], places[0])
+        v_store(words[1], places[1])
+        for lane in range(min(n - at, LANES)):
+            moves[at + lane] = words[0][lane] | <uint32_t>words[1][lane] << PLACES
         at += LANES

@@ -1,26 +1,21 @@
 # Popping and falling, for all colors at once and with no flood fill.
 #
-# Every lane holds one column's word (see layout.pxd), in one of two arrangements:
-#
-#     span = ONE    one board: its six columns are lanes 0 to 5 of a single vector
-#     span = MANY   LANES boards: lane i of vector x is column x of board i
-#
-# A mask is an array of `span` vectors. `span` is always a constant, so the compiler
-# unrolls the loops over it and keeps one side of each test.
-
-cdef enum:
-    ONE = 1
-    MANY = 6
+# Every lane holds one column's word (see layout.pxd), and a mask is an array of SPAN vectors.
+# one.pxi and many.pxi arrange the lanes in two ways, and say what lies to the left and right.
 
 cdef struct Field:
-    vec planes[PLANES][COLUMNS]
+    vec planes[PLANES][SPAN]
 
-# Two neighbors are linked when both are visible and have the same color.
-cdef struct Links:
-    vec down[COLUMNS]  # the cells linked to the one below
-    vec right[COLUMNS]
-    vec two[COLUMNS]  # the cells with two links or more
-    vec three[COLUMNS]
+# A color for each lane, as the planes of a column that is full of it.
+cdef struct Color:
+    vec planes[PLANES]
+
+# Two neighbors are bonded when both are visible and have the same color.
+cdef struct Bonds:
+    vec down[SPAN]  # the cells bonded to the one below
+    vec right[SPAN]
+    vec two[SPAN]  # the cells with two bonds or more
+    vec three[SPAN]
 
 
 cdef inline vec or3(vec a, vec b, vec c) noexcept nogil:
@@ -31,11 +26,19 @@ cdef inline vec only(vec a, uint16_t bits) noexcept nogil:
     return v_and(a, v_splat(bits))
 
 
-cdef inline vec from_halves(uint64_t low, uint64_t high) noexcept nogil:
-    return v_zip_low64(v_from_low(low), v_from_low(high))
+cdef inline vec excess(vec a, uint16_t limit) noexcept nogil:
+    return v_sub_to_zero(a, v_splat(limit))
 
 
-# Each cell's view of a mask at its four neighbors
+cdef inline vec at_most(vec a, uint16_t limit) noexcept nogil:
+    return v_min(a, v_splat(limit))
+
+
+cdef inline vec one_if(vec a) noexcept nogil:
+    return at_most(a, 1)
+
+
+# Each cell's view of a mask at its neighbors
 
 cdef inline vec at_above(vec mask) noexcept nogil:
     return v_add(mask, mask)
@@ -45,16 +48,16 @@ cdef inline vec at_below(vec mask) noexcept nogil:
     return v_shr(mask, 1)
 
 
-cdef inline vec at_left(const vec* mask, int x, int span) noexcept nogil:
-    if span == ONE:
-        return v_from_lane_before(mask[0])
-    return mask[x - 1] if x > 0 else v_zero()
+cdef inline vec touching(const vec* mask, int x) noexcept nogil:
+    return or3(at_left(mask, x), at_right(mask, x), v_or(at_above(mask[x]), at_below(mask[x])))
 
 
-cdef inline vec at_right(const vec* mask, int x, int span) noexcept nogil:
-    if span == ONE:
-        return v_from_lane_after(mask[0])
-    return mask[x + 1] if x < COLUMNS - 1 else v_zero()
+cdef inline vec union_of(const vec* mask) noexcept nogil:
+    cdef vec cells = mask[0]
+    cdef int x
+    for x in range(1, SPAN):
+        cells = v_or(cells, mask[x])
+    return cells
 
 
 # Kinds of cell
@@ -72,97 +75,110 @@ cdef inline vec visible_colors_in(const Field* field, int x) noexcept nogil:
     return only(v_or(field.planes[0][x], v_xor(field.planes[1][x], field.planes[2][x])), VISIBLE)
 
 
-cdef inline vec with_code(const Field* field, int x, vec cells, int code) noexcept nogil:
+cdef inline bint has_garbage(const Field* field) noexcept nogil:
+    cdef vec garbage = v_zero()
+    cdef int x
+    for x in range(SPAN):
+        garbage = v_or(garbage, garbage_in(field, x))
+    return v_any(garbage)
+
+
+cdef inline Color color_of(vec codes) noexcept nogil:
+    cdef Color color
     cdef int plane
     for plane in range(PLANES):
-        if code >> plane & 1:
-            cells = v_and(cells, field.planes[plane][x])
-        else:
-            cells = v_without(cells, field.planes[plane][x])
+        color.planes[plane] = v_sub(v_zero(), only(v_shr(codes, plane), 1))
+    return color
+
+
+cdef inline vec of_color(const Field* field, int x, vec cells, const Color* color) noexcept nogil:
+    cdef int plane
+    for plane in range(PLANES):
+        cells = v_without(cells, v_xor(field.planes[plane][x], color.planes[plane]))
     return cells
+
+
+cdef inline vec landing_on(vec puyos) noexcept nogil:
+    """The cell above a settled column's puyos. A full column has none."""
+    return v_without(v_or(at_below(puyos), v_splat(1 << (ROWS - 1))), puyos)
 
 
 # Popping
 
-cdef inline void find_links(const Field* field, Links* links, int span) noexcept nogil:
+cdef inline void find_bonds(const Field* field, Bonds* bonds) noexcept nogil:
     cdef vec colored, unlike_below, unlike_right, word
     cdef vec up, left, both_vertical, any_vertical, both_sideways, any_sideways
     cdef int x, plane
-    for x in range(span):
+    for x in range(SPAN):
         unlike_below = unlike_right = v_zero()
         for plane in range(PLANES):
             word = field.planes[plane][x]
             unlike_below = v_or(unlike_below, v_xor(word, at_below(word)))
-            unlike_right = v_or(unlike_right, v_xor(word, at_right(field.planes[plane], x, span)))
+            unlike_right = v_or(unlike_right, v_xor(word, at_right(field.planes[plane], x)))
         colored = visible_colors_in(field, x)
-        links.down[x] = v_without(colored, unlike_below)
-        links.right[x] = v_without(colored, unlike_right) if x < COLUMNS - 1 else v_zero()
+        bonds.down[x] = v_without(colored, unlike_below)
+        bonds.right[x] = v_without(colored, unlike_right) if x < COLUMNS - 1 else v_zero()
 
-        up, left = at_above(links.down[x]), at_left(links.right, x, span)
-        both_vertical, any_vertical = v_and(up, links.down[x]), v_or(up, links.down[x])
-        both_sideways, any_sideways = v_and(left, links.right[x]), v_or(left, links.right[x])
-        links.two[x] = or3(both_vertical, both_sideways, v_and(any_vertical, any_sideways))
-        links.three[x] = v_or(
+        up, left = at_above(bonds.down[x]), at_left(bonds.right, x)
+        both_vertical, any_vertical = v_and(up, bonds.down[x]), v_or(up, bonds.down[x])
+        both_sideways, any_sideways = v_and(left, bonds.right[x]), v_or(left, bonds.right[x])
+        bonds.two[x] = or3(both_vertical, both_sideways, v_and(any_vertical, any_sideways))
+        bonds.three[x] = v_or(
             v_and(both_vertical, any_sideways), v_and(both_sideways, any_vertical)
         )
 
 
-cdef inline vec ends_of(vec down, const vec* right, int x, int span) noexcept nogil:
-    """The cells at either end of some links."""
-    return v_or(v_or(down, at_above(down)), v_or(right[x], at_left(right, x, span)))
+cdef inline vec ends_of(vec down, const vec* right, int x) noexcept nogil:
+    """The cells at either end of some bonds."""
+    return v_or(v_or(down, at_above(down)), v_or(right[x], at_left(right, x)))
 
 
-cdef inline vec linked_to(const Links* links, const vec* mask, int x, int span) noexcept nogil:
+cdef inline vec bonded_to(const Bonds* bonds, const vec* mask, int x) noexcept nogil:
     return v_or(
-        v_or(v_and(links.down[x], at_below(mask[x])), at_above(v_and(links.down[x], mask[x]))),
+        v_or(v_and(bonds.down[x], at_below(mask[x])), at_above(v_and(bonds.down[x], mask[x]))),
         v_or(
-            v_and(links.right[x], at_right(mask, x, span)),
-            v_and(at_left(links.right, x, span), at_left(mask, x, span)),
+            v_and(bonds.right[x], at_right(mask, x)),
+            v_and(at_left(bonds.right, x), at_left(mask, x)),
         ),
     )
 
 
-cdef inline vec find_popping(const Links* links, vec* popping, int span) noexcept nogil:
+cdef inline vec find_popping(const Bonds* bonds, vec* popping) noexcept nogil:
     """Mark the groups of four or more. The result is nonzero in the lanes that have a core.
 
-    A core has three links, or has two and is linked to another cell with two. Every
+    A core has three bonds, or has two and is bonded to another cell with two. Every
     group of four or more has one, no smaller group does, and its other cells touch one:
 
-        group      links      cores
+        group      bonds      cores
         R . . .    1 . . .    - . . .
         R R R .    2 2 1 .    C C - .
     """
-    cdef vec cores[COLUMNS]
-    cdef vec right[COLUMNS]
+    cdef vec cores[SPAN]
+    cdef vec right[SPAN]
     cdef vec down, any_core = v_zero()
     cdef int x
-    for x in range(span):  # the links with two at both ends
-        down = v_and(links.down[x], v_and(links.two[x], at_below(links.two[x])))
-        right[x] = v_and(links.right[x], v_and(links.two[x], at_right(links.two, x, span)))
-        cores[x] = v_or(links.three[x], ends_of(down, right, x, span))
+    for x in range(SPAN):  # the bonds with two at both ends
+        down = v_and(bonds.down[x], v_and(bonds.two[x], at_below(bonds.two[x])))
+        right[x] = v_and(bonds.right[x], v_and(bonds.two[x], at_right(bonds.two, x)))
+        cores[x] = v_or(bonds.three[x], ends_of(down, right, x))
         any_core = v_or(any_core, cores[x])
-    for x in range(span):  # the links with a core at either end
-        down = v_and(links.down[x], v_or(cores[x], at_below(cores[x])))
-        right[x] = v_and(links.right[x], v_or(cores[x], at_right(cores, x, span)))
-        popping[x] = ends_of(down, right, x, span)
+    for x in range(SPAN):  # the bonds with a core at either end
+        down = v_and(bonds.down[x], v_or(cores[x], at_below(cores[x])))
+        right[x] = v_and(bonds.right[x], v_or(cores[x], at_right(cores, x)))
+        popping[x] = ends_of(down, right, x)
     return any_core
 
 
-cdef inline void clear(Field* field, const vec* popping, bint garbage, int span) noexcept nogil:
+cdef inline void clear(Field* field, const vec* popping, bint garbage) noexcept nogil:
     """Empty the popping cells and, if there may be `garbage`, the visible garbage beside them."""
-    cdef vec gone[COLUMNS]
-    cdef vec touched
+    cdef vec gone[SPAN]
     cdef int x, plane
-    for x in range(span):
+    for x in range(SPAN):
         gone[x] = popping[x]
     if garbage:
-        for x in range(span):
-            touched = v_or(
-                v_or(at_above(popping[x]), at_below(popping[x])),
-                v_or(at_left(popping, x, span), at_right(popping, x, span)),
-            )
-            gone[x] = v_or(gone[x], v_and(touched, only(garbage_in(field, x), VISIBLE)))
-    for x in range(span):
+        for x in range(SPAN):
+            gone[x] = v_or(gone[x], v_and(touching(popping, x), only(garbage_in(field, x), VISIBLE)))
+    for x in range(SPAN):
         for plane in range(PLANES):
             field.planes[plane][x] = v_without(field.planes[plane][x], gone[x])
 
@@ -192,17 +208,17 @@ cdef inline vec close_top_hole(Field* field, int x, vec holes) noexcept nogil:
     return v_and(holes, borrowed)
 
 
-cdef inline void fall(Field* field, int span) noexcept nogil:
-    cdef vec holes[COLUMNS]
+cdef inline void fall(Field* field) noexcept nogil:
+    cdef vec holes[SPAN]
     cdef vec remaining
     cdef int x, _
-    for x in range(span):
+    for x in range(SPAN):
         holes[x] = holes_in(field, x)
         for _ in range(4):  # closing holes that are not there is cheaper than asking
             holes[x] = close_top_hole(field, x, holes[x])
     while True:
         remaining = v_zero()
-        for x in range(span):
+        for x in range(SPAN):
             holes[x] = close_top_hole(field, x, holes[x])
             remaining = v_or(remaining, holes[x])
         if not v_any(remaining):

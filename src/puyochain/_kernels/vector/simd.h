@@ -1,4 +1,4 @@
-/* Picks the instruction set that setup.py names. simd.pxd describes the operations. */
+/* Picks the vectors for the module that setup.py names. simd.pxd describes the operations. */
 #ifndef PUYOCHAIN_SIMD_H
 #define PUYOCHAIN_SIMD_H
 
@@ -16,16 +16,14 @@
 #define CYTHON_INLINE ALWAYS_INLINE
 #define OPERATION static ALWAYS_INLINE
 
-#if defined(PUYOCHAIN_SSE2)
-#include "simd_sse2.h"
-#elif defined(PUYOCHAIN_AVX2)
-#include "simd_avx2.h"
-#elif defined(PUYOCHAIN_AVX512)
+#if defined(PUYOCHAIN_AVX512_MANY)
 #include "simd_avx512.h"
-#elif defined(PUYOCHAIN_NEON)
+#elif defined(PUYOCHAIN_AVX2_MANY)
+#include "simd_avx2.h"
+#elif defined(PUYOCHAIN_NEON_MANY) || defined(PUYOCHAIN_NEON_ONE)
 #include "simd_neon.h"
 #else
-#error "define PUYOCHAIN_SSE2, PUYOCHAIN_AVX2, PUYOCHAIN_AVX512 or PUYOCHAIN_NEON"
+#include "simd_sse2.h"
 #endif
 
 #endif

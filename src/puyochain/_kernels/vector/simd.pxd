@@ -1,4 +1,4 @@
-# The vocabulary of the vector algorithm. Each simd_*.h defines all of it.
+# The vocabulary of the vector algorithm. Each simd_*.h defines it.
 #
 # A vector has LANES lanes of 16 bits. A part is 8 lanes; vectors have 1, 2 or 4 parts.
 
@@ -11,7 +11,6 @@ cdef extern from "simd.h" nogil:
         pass
 
     void simd_init()
-    void prefetch(const void* address)
 
     vec v_zero()
     vec v_splat(uint16_t word)
@@ -19,6 +18,8 @@ cdef extern from "simd.h" nogil:
     void v_store(uint16_t* words, vec a)
     # Part i is the 16 bytes at `first + i * stride`.
     vec v_load_parts(const uint8_t* first, Py_ssize_t stride)
+    # Part i is the 16 bytes at `first + chosen[8 * i] * stride`.
+    vec v_gather_parts(const uint8_t* first, Py_ssize_t stride, const uint16_t* chosen)
     void v_store_parts(uint8_t* first, Py_ssize_t stride, vec a)
 
     # Lane by lane
@@ -30,31 +31,21 @@ cdef extern from "simd.h" nogil:
     vec v_sub(vec a, vec b)
     vec v_sub_to_zero(vec a, vec b)  # max(a - b, 0)
     vec v_mul(vec a, vec b)
+    vec v_min(vec a, vec b)  # of numbers below 2**15
+    vec v_equal(vec a, vec b)  # 0xFFFF or 0
     vec v_shl(vec a, int bits)
     vec v_shr(vec a, int bits)
 
     # Byte by byte
     vec v_max_bytes(vec a, vec b)
-    vec v_equal_bytes(vec a, vec b)  # 0xFF or 0
-    const bint CAN_LOOK_UP  # SSE2 cannot
-    vec v_look_up(const uint8_t* table, vec indexes)  # in a table of 16
 
-    # Within each part: interleave the low or high halves, in units of 8 to 64 bits
-    vec v_zip_low8(vec a, vec b)
+    # Within each part: interleave the low or high halves, in units of 16 to 64 bits
     vec v_zip_low16(vec a, vec b)
     vec v_zip_high16(vec a, vec b)
     vec v_zip_low32(vec a, vec b)
     vec v_zip_high32(vec a, vec b)
     vec v_zip_low64(vec a, vec b)
     vec v_zip_high64(vec a, vec b)
-    # Within each part: lane i takes lane i - 1 or i + 1, and 0 at the end
-    vec v_from_lane_before(vec a)
-    vec v_from_lane_after(vec a)
-
-    # The first part as two integers; the other parts are 0
-    vec v_from_low(uint64_t low)
-    uint64_t v_low(vec a)
-    uint64_t v_high(vec a)
 
     # Across lanes
     bint v_any(vec a)
@@ -65,3 +56,14 @@ cdef extern from "simd.h" nogil:
         pass
     selection v_select(uint32_t lanes)
     void v_store_selected(uint16_t* words, vec a, selection chosen)
+
+    # For one board, so only where a vector is one part
+    vec v_equal_bytes(vec a, vec b)  # 0xFF or 0
+    const bint CAN_LOOK_UP  # SSE2 cannot
+    vec v_look_up(const uint8_t* table, vec indexes)  # byte by byte, in a table of 16
+    vec v_zip_low8(vec a, vec b)
+    vec v_from_lane_before(vec a)  # lane i takes lane i - 1, and 0 at the end
+    vec v_from_lane_after(vec a)
+    vec v_from_low(uint64_t low)  # the high half is 0
+    uint64_t v_low(vec a)
+    uint64_t v_high(vec a)

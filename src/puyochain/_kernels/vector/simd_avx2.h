@@ -4,15 +4,19 @@
 #define LANES 16
 typedef __m256i vec;
 
-#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
-
 #define v_zero _mm256_setzero_si256
 #define v_splat(word) _mm256_set1_epi16((short)(word))
 #define v_load(words) _mm256_loadu_si256((const vec *)(words))
 #define v_store(words, a) _mm256_storeu_si256((vec *)(words), a)
+OPERATION vec join_parts(const uint8_t *a, const uint8_t *b) {
+    vec low = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)a));
+    return _mm256_inserti128_si256(low, _mm_loadu_si128((const __m128i *)b), 1);
+}
 OPERATION vec v_load_parts(const uint8_t *first, ptrdiff_t stride) {
-    vec a = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)first));
-    return _mm256_inserti128_si256(a, _mm_loadu_si128((const __m128i *)(first + stride)), 1);
+    return join_parts(first, first + stride);
+}
+OPERATION vec v_gather_parts(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
+    return join_parts(first + chosen[0] * stride, first + chosen[8] * stride);
 }
 OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
     _mm_storeu_si128((__m128i *)first, _mm256_castsi256_si128(a));
@@ -27,29 +31,18 @@ OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
 #define v_sub _mm256_sub_epi16
 #define v_sub_to_zero _mm256_subs_epu16
 #define v_mul _mm256_mullo_epi16
+#define v_min _mm256_min_epi16
+#define v_equal _mm256_cmpeq_epi16
 #define v_shl _mm256_slli_epi16
 #define v_shr _mm256_srli_epi16
 #define v_max_bytes _mm256_max_epu8
-#define v_equal_bytes _mm256_cmpeq_epi8
-#define CAN_LOOK_UP 1
-OPERATION vec v_look_up(const uint8_t *table, vec indexes) {
-    __m128i part = _mm_loadu_si128((const __m128i *)table);
-    return _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(part), indexes);
-}
 
-#define v_zip_low8 _mm256_unpacklo_epi8
 #define v_zip_low16 _mm256_unpacklo_epi16
 #define v_zip_high16 _mm256_unpackhi_epi16
 #define v_zip_low32 _mm256_unpacklo_epi32
 #define v_zip_high32 _mm256_unpackhi_epi32
 #define v_zip_low64 _mm256_unpacklo_epi64
 #define v_zip_high64 _mm256_unpackhi_epi64
-#define v_from_lane_before(a) _mm256_slli_si256(a, 2)
-#define v_from_lane_after(a) _mm256_srli_si256(a, 2)
-
-#define v_from_low(low) _mm256_zextsi128_si256(_mm_cvtsi64_si128((long long)(low)))
-#define v_low(a) ((uint64_t)_mm_cvtsi128_si64(_mm256_castsi256_si128(a)))
-#define v_high(a) ((uint64_t)_mm_extract_epi64(_mm256_castsi256_si128(a), 1))
 
 OPERATION int v_any(vec a) { return !_mm256_testz_si256(a, a); }
 OPERATION uint32_t v_nonzero_lanes(vec a) {

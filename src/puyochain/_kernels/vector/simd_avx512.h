@@ -4,17 +4,23 @@
 typedef __m512i vec;
 
 #define simd_init() ((void)0)
-#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
 
 #define v_zero _mm512_setzero_si512
 #define v_splat(word) _mm512_set1_epi16((short)(word))
 #define v_load(words) _mm512_loadu_si512((const void *)(words))
 #define v_store(words, a) _mm512_storeu_si512((void *)(words), a)
+OPERATION vec join_parts(const uint8_t *a, const uint8_t *b, const uint8_t *c, const uint8_t *d) {
+    vec parts = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)a));
+    parts = _mm512_inserti32x4(parts, _mm_loadu_si128((const __m128i *)b), 1);
+    parts = _mm512_inserti32x4(parts, _mm_loadu_si128((const __m128i *)c), 2);
+    return _mm512_inserti32x4(parts, _mm_loadu_si128((const __m128i *)d), 3);
+}
 OPERATION vec v_load_parts(const uint8_t *first, ptrdiff_t stride) {
-    vec a = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)first));
-    a = _mm512_inserti32x4(a, _mm_loadu_si128((const __m128i *)(first + stride)), 1);
-    a = _mm512_inserti32x4(a, _mm_loadu_si128((const __m128i *)(first + 2 * stride)), 2);
-    return _mm512_inserti32x4(a, _mm_loadu_si128((const __m128i *)(first + 3 * stride)), 3);
+    return join_parts(first, first + stride, first + 2 * stride, first + 3 * stride);
+}
+OPERATION vec v_gather_parts(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
+    return join_parts(first + chosen[0] * stride, first + chosen[8] * stride,
+                      first + chosen[16] * stride, first + chosen[24] * stride);
 }
 OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
     _mm_storeu_si128((__m128i *)first, _mm512_castsi512_si128(a));
@@ -31,29 +37,18 @@ OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
 #define v_sub _mm512_sub_epi16
 #define v_sub_to_zero _mm512_subs_epu16
 #define v_mul _mm512_mullo_epi16
+#define v_min _mm512_min_epi16
+#define v_equal(a, b) _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b))
 #define v_shl _mm512_slli_epi16
 #define v_shr _mm512_srli_epi16
 #define v_max_bytes _mm512_max_epu8
-#define v_equal_bytes(a, b) _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b))
-#define CAN_LOOK_UP 1
-OPERATION vec v_look_up(const uint8_t *table, vec indexes) {
-    __m128i part = _mm_loadu_si128((const __m128i *)table);
-    return _mm512_shuffle_epi8(_mm512_broadcast_i32x4(part), indexes);
-}
 
-#define v_zip_low8 _mm512_unpacklo_epi8
 #define v_zip_low16 _mm512_unpacklo_epi16
 #define v_zip_high16 _mm512_unpackhi_epi16
 #define v_zip_low32 _mm512_unpacklo_epi32
 #define v_zip_high32 _mm512_unpackhi_epi32
 #define v_zip_low64 _mm512_unpacklo_epi64
 #define v_zip_high64 _mm512_unpackhi_epi64
-#define v_from_lane_before(a) _mm512_bslli_epi128(a, 2)
-#define v_from_lane_after(a) _mm512_bsrli_epi128(a, 2)
-
-#define v_from_low(low) _mm512_zextsi128_si512(_mm_cvtsi64_si128((long long)(low)))
-#define v_low(a) ((uint64_t)_mm_cvtsi128_si64(_mm512_castsi512_si128(a)))
-#define v_high(a) ((uint64_t)_mm_extract_epi64(_mm512_castsi512_si128(a), 1))
 
 OPERATION uint32_t v_nonzero_lanes(vec a) { return _mm512_test_epi16_mask(a, a); }
 #define v_any(a) (v_nonzero_lanes(a) != 0)

@@ -4,12 +4,6 @@
 #define LANES 8
 typedef uint16x8_t vec;
 
-#if defined(_MSC_VER) && !defined(__clang__)
-#define prefetch(address) __prefetch(address)
-#else
-#define prefetch(address) __builtin_prefetch(address, 0, 2)
-#endif
-
 /* Applies an instruction that works on units of another width. */
 #define IN_UNITS(unit, instruction, a, b) \
     vreinterpretq_u16_##unit(             \
@@ -22,6 +16,9 @@ OPERATION void v_store(uint16_t *words, vec a) { vst1q_u16(words, a); }
 OPERATION vec v_load_parts(const uint8_t *first, ptrdiff_t stride) {
     (void)stride;
     return vreinterpretq_u16_u8(vld1q_u8(first));
+}
+OPERATION vec v_gather_parts(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
+    return v_load_parts(first + *chosen * stride, 0);
 }
 OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
     (void)stride;
@@ -36,6 +33,8 @@ OPERATION vec v_add(vec a, vec b) { return vaddq_u16(a, b); }
 OPERATION vec v_sub(vec a, vec b) { return vsubq_u16(a, b); }
 OPERATION vec v_sub_to_zero(vec a, vec b) { return vqsubq_u16(a, b); }
 OPERATION vec v_mul(vec a, vec b) { return vmulq_u16(a, b); }
+OPERATION vec v_min(vec a, vec b) { return vminq_u16(a, b); }
+OPERATION vec v_equal(vec a, vec b) { return vceqq_u16(a, b); }
 OPERATION vec v_shl(vec a, int bits) { return vshlq_u16(a, vdupq_n_s16((int16_t)bits)); }
 OPERATION vec v_shr(vec a, int bits) { return v_shl(a, -bits); }
 OPERATION vec v_max_bytes(vec a, vec b) { return IN_UNITS(u8, vmaxq, a, b); }

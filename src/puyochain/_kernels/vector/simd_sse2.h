@@ -1,15 +1,15 @@
-#include <emmintrin.h>
+/* 128-bit vectors on x86. The wider kernels use them for one board, with their own flags. */
+#include <immintrin.h>
 
 #define LANES 8
 typedef __m128i vec;
-
-#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T1)
 
 #define v_zero _mm_setzero_si128
 #define v_splat(word) _mm_set1_epi16((short)(word))
 #define v_load(words) _mm_loadu_si128((const vec *)(words))
 #define v_store(words, a) _mm_storeu_si128((vec *)(words), a)
 #define v_load_parts(first, stride) ((void)(stride), v_load(first))
+#define v_gather_parts(first, stride, chosen) v_load((first) + *(chosen) * (stride))
 #define v_store_parts(first, stride, a) ((void)(stride), v_store(first, a))
 
 #define v_and _mm_and_si128
@@ -20,12 +20,19 @@ typedef __m128i vec;
 #define v_sub _mm_sub_epi16
 #define v_sub_to_zero _mm_subs_epu16
 #define v_mul _mm_mullo_epi16
+#define v_min _mm_min_epi16
+#define v_equal _mm_cmpeq_epi16
 #define v_shl _mm_slli_epi16
 #define v_shr _mm_srli_epi16
 #define v_max_bytes _mm_max_epu8
 #define v_equal_bytes _mm_cmpeq_epi8
+#ifdef __AVX2__
+#define CAN_LOOK_UP 1
+#define v_look_up(table, indexes) _mm_shuffle_epi8(v_load(table), indexes)
+#else
 #define CAN_LOOK_UP 0
 #define v_look_up(table, indexes) v_zero()
+#endif
 
 #define v_zip_low8 _mm_unpacklo_epi8
 #define v_zip_low16 _mm_unpacklo_epi16
@@ -41,7 +48,11 @@ typedef __m128i vec;
 #define v_low(a) ((uint64_t)_mm_cvtsi128_si64(a))
 OPERATION uint64_t v_high(vec a) { return v_low(v_zip_high64(a, a)); }
 
+#ifdef __AVX2__
+OPERATION int v_any(vec a) { return !_mm_testz_si128(a, a); }
+#else
 OPERATION int v_any(vec a) { return _mm_movemask_epi8(_mm_cmpeq_epi8(a, v_zero())) != 0xFFFF; }
+#endif
 OPERATION uint32_t v_nonzero_lanes(vec a) {
     return _mm_movemask_epi8(_mm_packs_epi16(_mm_cmpeq_epi16(a, v_zero()), v_zero())) ^ 0xFF;
 }
@@ -50,7 +61,7 @@ OPERATION uint32_t v_nonzero_lanes(vec a) {
    ARRIVALS[lanes][stage] marks the lanes that receive one. */
 static uint16_t ARRIVALS[256][3][LANES];
 
-static void simd_init(void) {
+static inline void simd_init(void) {
     for (int lanes = 0; lanes < 256; lanes++)
         for (int lane = 0; lane < LANES; lane++) {
             int distance = lane - count_bits(lanes & ((1 << lane) - 1));

@@ -1,4 +1,10 @@
-# Between LANES boards that lie one after another in memory and one board a lane (span = MANY).
+# Between LANES boards in memory and one board a lane.
+
+cdef struct Records:
+    const uint8_t* start
+    int size  # of each, in words
+    bint in_order  # if not, `chosen` has their indexes
+    const uint16_t* chosen
 
 
 cdef inline void transpose(vec* rows) noexcept nogil:
@@ -18,32 +24,38 @@ cdef inline void transpose(vec* rows) noexcept nogil:
         rows[2 * i + 1] = v_zip_high64(quads[i], quads[i + 4])
 
 
-cdef inline void gather_eight(
-    const uint8_t* records, int size, int first, int skip, vec* words
-) noexcept nogil:
+cdef inline void gather_eight(Records records, int first, int skip, vec* words) noexcept nogil:
+    cdef const uint8_t* start = records.start + 2 * first
     cdef vec eight[8]
     cdef int i
     for i in range(8):
-        eight[i] = v_load_parts(records + 2 * (i * size + first), 16 * size)
+        if records.in_order:
+            eight[i] = v_load_parts(start + 2 * records.size * i, 16 * records.size)
+        else:
+            eight[i] = v_gather_parts(start, 2 * records.size, records.chosen + i)
     transpose(eight)
     for i in range(skip, 8):
         words[first + i] = eight[i]
 
 
-cdef inline void gather(const uint8_t* records, int size, vec* words) noexcept nogil:
-    """Set lane i of words[w] to word w of record i. A record has `size` words."""
+cdef inline void gather(Records records, vec* words) noexcept nogil:
+    """Set lane i of words[w] to word w of the i-th record."""
     cdef int group
-    for group in range(size // 8):
-        gather_eight(records, size, 8 * group, 0, words)
+    for group in range(records.size // 8):
+        gather_eight(records, 8 * group, 0, words)
     # The last eight overlap the ones before, so that nothing past the end is read.
-    gather_eight(records, size, size - 8, 8 - size % 8, words)
+    gather_eight(records, records.size - 8, 8 - records.size % 8, words)
 
 
-cdef inline void load_boards(Field* field, const Packed* boards) noexcept nogil:
-    gather(<const uint8_t*>boards, WORDS, <vec*>field)
+cdef void load_boards(Field* field, const Packed* boards) noexcept nogil:
+    gather(Records(<const uint8_t*>boards, WORDS, True, NULL), <vec*>field)
 
 
-cdef inline void store_boards(const Field* field, Packed* boards) noexcept nogil:
+cdef void load_chosen(Field* field, const Packed* boards, const uint16_t* chosen) noexcept nogil:
+    gather(Records(<const uint8_t*>boards, WORDS, False, chosen), <vec*>field)
+
+
+cdef void store_boards(const Field* field, Packed* boards) noexcept nogil:
     cdef vec eight[8]
     cdef int group, first, i
     for group in range(3):
@@ -55,22 +67,6 @@ cdef inline void store_boards(const Field* field, Packed* boards) noexcept nogil
             v_store_parts(<uint8_t*>(boards + i) + 2 * first, 8 * sizeof(Packed), eight[i])
 
 
-cdef inline void swap_bits(vec* a, vec* b, int distance, uint16_t low_bits) noexcept nogil:
-    """Exchange the `low_bits` of b with the bits `distance` higher in a."""
-    cdef vec changes = only(v_xor(v_shr(a[0], distance), b[0]), low_bits)
-    b[0] = v_xor(b[0], changes)
-    a[0] = v_xor(a[0], v_shl(changes, distance))
-
-
-cdef inline void nibbles_to_planes(vec* four) noexcept nogil:
-    """Nibble n of four[i] is a code; make bit 4n + i of four[p] that code's bit p."""
-    cdef int i
-    for i in range(2):
-        swap_bits(&four[i], &four[i + 2], 2, 0x3333)
-    for i in range(0, 4, 2):
-        swap_bits(&four[i], &four[i + 1], 1, 0x5555)
-
-
 cdef inline vec load_cells(Field* field, const uint8_t* cells, int rows) noexcept nogil:
     """Pack LANES boards of codes. The result is nonzero if a code is above 6."""
     cdef vec words[3 * ROWS]  # each has the codes of two neighbors in a row
@@ -78,7 +74,7 @@ cdef inline vec load_cells(Field* field, const uint8_t* cells, int rows) noexcep
     cdef vec nibbles[2][4]
     cdef vec highest = v_zero()
     cdef int pair, row, side, i, plane
-    gather(cells, rows * COLUMNS // 2, words)
+    gather(Records(cells, rows * COLUMNS // 2, True, NULL), words)
 
     for pair in range(COLUMNS // 2):
         for row in range(16):

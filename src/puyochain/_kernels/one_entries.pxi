@@ -1,0 +1,11 @@
+# Each engine names its functions after the entries of table.pxd, and includes this.
+
+
+cdef void install_one(Kernel* table) noexcept:
+    table.count = count
+    table.count_letters = count_letters
+    table.pack_letters = pack_letters
+    table.resolve = resolve
+    table.settle = settle
+    table.count_groups = count_groups
+    table.find_piles = find_piles
