@@ -31,6 +31,12 @@ cdef int legal_moves(const board_t* board, int axis, int child) noexcept nogil
 # Place the pair by any reachable move, then resolve. Returns the chain's length.
 cdef int play(board_t* board, int axis, int child, int move, int* score) noexcept nogil
 
+# As play, but nothing pops. Returns 0.
+cdef int place(board_t* board, int axis, int child, int move) noexcept nogil
+
+# Drop one puyo or garbage (code 1 to 6) on any column. Nothing pops. Returns 0.
+cdef int drop(board_t* board, int column, int color) noexcept nogil
+
 # As Board.potential, with `max_added` 1 to 3. Returns the best trigger's chain length.
 cdef int potential(
     const board_t* board, int max_added, int* score, int* column, int* color, int* added

@@ -7,7 +7,7 @@ cimport puyochain._rules.moves as moves
 cimport puyochain._rules.triggers as triggers
 cimport puyochain._kernels.dispatch as dispatch
 cimport puyochain._kernels.layout as layout
-from puyochain._kernels.layout cimport COLORS, COLUMNS, ROWS, VISIBLE_ROWS, Packed
+from puyochain._kernels.layout cimport ROWS, VISIBLE_ROWS, Packed
 
 
 cdef inline bint is_board(const board_t* board) noexcept nogil:
@@ -18,13 +18,9 @@ cdef inline bint is_playable(const board_t* board) noexcept nogil:
     return is_board(board) and moves.is_settled(<const Packed*>board)
 
 
-cdef inline bint is_pair(int axis, int child) noexcept nogil:
-    return 1 <= axis <= COLORS and 1 <= child <= COLORS
-
-
-cdef inline void give(int* place, int value) noexcept nogil:
-    if place != NULL:
-        place[0] = value
+cdef inline void give(int* result, int value) noexcept nogil:
+    if result != NULL:
+        result[0] = value
 
 
 cdef int from_cells(board_t* board, const unsigned char* cells, int rows) noexcept nogil:
@@ -46,7 +42,7 @@ cdef int to_cells(const board_t* board, unsigned char* cells) noexcept nogil:
 
 
 cdef int height(const board_t* board, int column) noexcept nogil:
-    if not 0 <= column < COLUMNS or not is_board(board):
+    if not moves.is_column(column) or not is_board(board):
         return -1
     return layout.height(<const Packed*>board, column)
 
@@ -67,29 +63,41 @@ cdef int resolve(board_t* board, int* score) noexcept nogil:
 
 
 cdef int legal_moves(const board_t* board, int axis, int child) noexcept nogil:
-    if not is_pair(axis, child) or not is_playable(board):
+    cdef moves.Pair pair = moves.make_pair(axis, child)
+    if not pair or not is_playable(board):
         return -1
-    return moves.distinct_moves(<const Packed*>board, axis, child)
+    return moves.distinct_moves(<const Packed*>board, pair)
+
+
+cdef int place(board_t* board, int axis, int child, int move) noexcept nogil:
+    cdef moves.Pair pair = moves.make_pair(axis, child)
+    if not pair or not moves.is_move(move) or not is_board(board):
+        return -1
+    if not moves.can_play(<Packed*>board, move):
+        return -1
+    moves.place_pair(<Packed*>board, pair, move, <Packed*>board)
+    return 0
 
 
 cdef int play(board_t* board, int axis, int child, int move, int* score) noexcept nogil:
-    if not is_pair(axis, child) or not 0 <= move < moves.MOVE_COUNT or not is_playable(board):
+    return -1 if place(board, axis, child, move) else run_chain(board, score)
+
+
+cdef int drop(board_t* board, int column, int color) noexcept nogil:
+    if not moves.is_column(column) or not moves.is_puyo(color) or not is_playable(board):
         return -1
-    if not moves.reachable_moves(<Packed*>board) >> move & 1:
-        return -1
-    moves.place_pair(<Packed*>board, axis, child, move, <Packed*>board)
-    return run_chain(board, score)
+    moves.drop_puyo(<Packed*>board, column, color, <Packed*>board)
+    return 0
 
 
 cdef int potential(
     const board_t* board, int max_added, int* score, int* column, int* color, int* added
 ) noexcept nogil:
-    cdef triggers.Best best
-    if not 1 <= max_added <= 3 or not is_playable(board):
+    if not triggers.is_max_added(max_added) or not is_playable(board):
         return -1
-    triggers.find_best(<const Packed*>board, 1, max_added, &best)
+    cdef triggers.Best best = triggers.find_best(<const Packed*>board, max_added)
     give(score, best.score)
-    give(column, best.stack.column)
-    give(color, best.stack.color)
-    give(added, best.stack.added)
+    give(column, best.pile.column)
+    give(color, best.pile.color)
+    give(added, best.pile.added)
     return best.chains

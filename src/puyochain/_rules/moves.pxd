@@ -4,13 +4,44 @@
 #     rotation   0        1        2        3          the child is above, right, below, left
 #     column     0..5     0..4     0..5     1..5       of the axis
 
-from puyochain._kernels.layout cimport COLUMNS, FIELD, ROWS, Packed, occupied, put
+from libc.stdint cimport int64_t, uint16_t
+
+from puyochain._kernels.drops cimport (
+    BESIDE, LOWEST, PLACES, SECOND, Drop, add_drop, in_slots, on_column, pile_of,
+)
+from puyochain._kernels.layout cimport COLORS, COLUMNS, FIELD, GARBAGE, ROWS, Packed, occupied
+
+ctypedef uint16_t Pair  # the axis's color | the child's << 8
 
 cdef enum:
     MOVE_COUNT = 22
-    ONE_COLOR_MOVES = 11  # the others repeat these when both puyos are alike
     START_COLUMN = 2  # where a pair appears
 
+
+# What is in range
+
+cdef inline bint is_color(int64_t code) noexcept nogil:
+    return 1 <= code <= COLORS
+
+
+cdef inline bint is_puyo(int64_t code) noexcept nogil:
+    return 1 <= code <= GARBAGE
+
+
+cdef inline bint is_column(int64_t column) noexcept nogil:
+    return 0 <= column < COLUMNS
+
+
+cdef inline bint is_move(int64_t move) noexcept nogil:
+    return 0 <= move < MOVE_COUNT
+
+
+cdef inline Pair make_pair(int64_t axis, int64_t child) noexcept nogil:
+    """0 if either is no color."""
+    return <Pair>(axis | child << 8) if is_color(axis) and is_color(child) else 0
+
+
+# Reach
 
 cdef inline int rotation_of(int move) noexcept nogil:
     return (move >= 6) + (move >= 11) + (move >= 17)
@@ -69,23 +100,34 @@ cdef inline unsigned reachable_moves(const Packed* board) noexcept nogil:
     return columns | sideways << 6 | (columns & ~high) << 11 | sideways << 17
 
 
-cdef inline unsigned distinct_moves(const Packed* board, int axis, int child) noexcept nogil:
-    return reachable_moves(board) & ((1 << (ONE_COLOR_MOVES if axis == child else MOVE_COUNT)) - 1)
+cdef inline unsigned distinct_moves(const Packed* board, Pair pair) noexcept nogil:
+    cdef bint one_color = pair & 0xFF == pair >> 8
+    return reachable_moves(board) & ((1 << (PLACES if one_color else MOVE_COUNT)) - 1)
 
 
-cdef inline unsigned landing_cell(const Packed* board, int column) noexcept nogil:
-    """0 for a full column: a puyo that lands above the hidden row is lost."""
-    cdef unsigned puyos = occupied(board, column) | 1 << ROWS
-    return (puyos & (0 - puyos)) >> 1
+cdef inline bint can_play(const Packed* board, int move) noexcept nogil:
+    return is_settled(board) and reachable_moves(board) >> move & 1
+
+
+# Placing
+
+cdef inline Drop drop_of_move(Pair pair, int move) noexcept nogil:
+    cdef int exchanged = move >= PLACES, place = move - PLACES * exchanged, flat = place >= COLUMNS
+    cdef int first = pair >> 8 * exchanged & 0xFF, second = pair >> 8 * (1 - exchanged) & 0xFF
+    return (
+        on_column(place - COLUMNS * flat)
+        | in_slots(LOWEST, first)
+        | in_slots(SECOND + (BESIDE - SECOND) * flat, second)
+    )
 
 
 cdef inline void place_pair(
-    const Packed* before, int axis, int child, int move, Packed* after
+    const Packed* before, Pair pair, int move, Packed* after
 ) noexcept nogil:
-    cdef int rotation = rotation_of(move), column = column_of(move)
-    cdef int child_column = column + (rotation == 1) - (rotation == 3)
-    cdef unsigned axis_cell = landing_cell(before, column) >> (rotation == 2)
-    cdef unsigned child_cell = landing_cell(before, child_column) >> (rotation == 0)
-    after[0] = before[0]
-    put(after, column, axis_cell, axis)
-    put(after, child_column, child_cell, child)
+    add_drop(before, drop_of_move(pair, move), after)
+
+
+cdef inline void drop_puyo(
+    const Packed* before, int column, int code, Packed* after
+) noexcept nogil:
+    add_drop(before, pile_of(column, code, 1), after)

@@ -1,32 +1,44 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from puyochain._kernels.layout cimport Packed, lowest_bit, put
-from puyochain._kernels.table cimport Stacks
+from puyochain._kernels.layout cimport COLORS, Packed, count_bits
+from puyochain._kernels.table cimport Piles, Trials
 
-cdef struct Stack:
-    int column
-    int color
-    int added
+cdef enum:
+    MAX_ADDED = 3
+    MAX_TRIGGERS = 30  # of one board
+
+cdef struct Pile:
+    int32_t column
+    int32_t color
+    int32_t added
 
 cdef struct Best:
-    int chains
-    int score
-    Stack stack
-    Packed left  # by its chain
+    int32_t chains
+    int32_t score
+    Pile pile
 
-cdef void find_triggers(const Packed* board, int max_added, Stacks* stacks) noexcept nogil
-cdef void find_best(const Packed* boards, Py_ssize_t n, int max_added, Best* best) noexcept nogil
+cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles) noexcept nogil
+cdef void list_triggers(Trials* trials, int parent, Piles piles) noexcept nogil
+cdef Best find_best(const Packed* board, int max_added) noexcept nogil
+cdef void find_each_best(
+    const Packed* boards, int n, int max_added, Best* best, Packed* left, Packed* finals,
+    void* scratch,
+) noexcept nogil
 
 
-cdef inline Stack add_first_stack(
-    const Packed* before, const Stacks* stacks, uint64_t firing, Packed* after
-) noexcept nogil:
-    """Add the stack for the lowest bit of `firing`."""
-    cdef int bit = lowest_bit(firing)
-    cdef Stack stack
-    stack.column, stack.color = bit >> 3, (bit & 7) + 1
-    cdef unsigned cells = stacks.cells[stack.color - 1][stack.column]
-    stack.added = 1 + (cells & cells >> 1 != 0) + (cells & cells >> 2 != 0)
-    after[0] = before[0]
-    put(after, stack.column, cells, stack.color)
-    return stack
+cdef inline bint is_max_added(int64_t number) noexcept nogil:
+    return 1 <= number <= MAX_ADDED
+
+
+cdef inline uint64_t firing_slots(Piles piles) noexcept nogil:
+    """The low bit of each pile that is not 0."""
+    return (piles | piles >> 1) & 0x5555555555555555ULL
+
+
+cdef inline int count_triggers(Piles piles) noexcept nogil:
+    return count_bits(firing_slots(piles))
+
+
+cdef inline Pile pile_of_label(int label) noexcept nogil:
+    """A trigger's label is its place in `Piles` (0 to 29) << 2 | its puyos."""
+    return Pile((label >> 2) // COLORS, (label >> 2) % COLORS + 1, label & 3)

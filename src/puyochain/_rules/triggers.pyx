@@ -1,70 +1,153 @@
-"""Chain potential: the stacks of one color that fire a chain, and the best of them."""
+"""Chain potential: the piles of one color that fire a chain, and the best of them.
 
-from libc.stdint cimport int32_t, uint64_t
+Boards are settled.
+"""
+
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 cimport puyochain._kernels.dispatch as dispatch
+from puyochain._kernels.drops cimport Drop, pile_of
+from puyochain._kernels.layout cimport COLORS, COLUMNS, Packed, lowest_bit
+from puyochain._kernels.table cimport BLOCK, Piles, Results, Trials
 from puyochain._rules.moves cimport columns_reaching, run_between
-from puyochain._kernels.layout cimport COLUMNS, Packed
-from puyochain._kernels.table cimport Stacks
+from puyochain._rules.trials cimport run_trials
 
-cdef enum:
-    TRIALS = 384  # resolved at once; more would crowd the 128 kB stack of a musl thread
-    MAX_TRIGGERS = 30  # of one board
+cdef Drop DROPS[4 * MAX_TRIGGERS]  # by label
 
 
-cdef void find_triggers(const Packed* board, int max_added, Stacks* stacks) noexcept nogil:
-    """Find the firing stacks in the columns that a pair reaches without climbing."""
-    cdef unsigned high = columns_reaching(board, 12), reachable
+cdef void fill_drops() noexcept:
+    cdef Pile pile
+    cdef int label
+    for label in range(4 * MAX_TRIGGERS):
+        pile = pile_of_label(label)
+        DROPS[label] = pile_of(pile.column, pile.color, pile.added)
+
+
+fill_drops()
+
+
+cdef inline Piles within_reach(const Packed* board, Piles piles) noexcept nogil:
+    """Keep the columns that a pair reaches without climbing."""
+    cdef unsigned high = columns_reaching(board, 12)
     cdef int column
-    dispatch.active.find_stacks(board, max_added, stacks)
     if high:
-        reachable = run_between(high)
         for column in range(COLUMNS):
-            if not reachable >> column & 1:
-                stacks.firing &= ~(0xFFULL << 8 * column)
+            if not run_between(high) >> column & 1:
+                piles &= ~(((1ULL << 2 * COLORS) - 1) << 2 * COLORS * column)
+    return piles
 
 
-cdef inline uint64_t rank(int chains, int score, int added, int trial) noexcept nogil:
-    """Most chains, then highest score, fewest added, and first found. The trial is in the rank."""
-    return <uint64_t>chains << 40 | <uint64_t>score << 12 | (3 - added) << 10 | (TRIALS - trial)
+cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles) noexcept nogil:
+    cdef int i
+    if n == 1:
+        piles[0] = dispatch.active.find_piles(boards, max_added)
+    else:
+        dispatch.active.find_piles_many(boards, n, max_added, piles)
+    for i in range(n):
+        piles[i] = within_reach(boards + i, piles[i])
 
 
-cdef void find_best(const Packed* boards, Py_ssize_t n, int max_added, Best* best) noexcept nogil:
-    """Set each board's best trigger. Where there is none, zeros leave the board as it is."""
-    cdef Packed trials[TRIALS]
-    cdef Stack tried[TRIALS]
-    cdef int32_t owners[TRIALS]
-    cdef int32_t chains[TRIALS]
-    cdef int32_t scores[TRIALS]
-    cdef uint64_t ranks[TRIALS]
-    cdef Stacks stacks
-    cdef uint64_t firing
-    cdef int count, taken, trial, owner
-    while n:
-        count = taken = 0
-        while taken < min(n, TRIALS) and count <= TRIALS - MAX_TRIGGERS:
-            find_triggers(boards + taken, max_added, &stacks)
-            firing = stacks.firing
-            while firing:
-                tried[count] = add_first_stack(boards + taken, &stacks, firing, trials + count)
-                owners[count] = taken
-                count += 1
-                firing &= firing - 1
-            taken += 1
-        dispatch.active.resolve_many(trials, count, chains, scores)
+cdef void list_triggers(Trials* trials, int parent, Piles piles) noexcept nogil:
+    """Add a trial for each pile, by column and then color. There must be room for 30."""
+    cdef uint64_t slots = firing_slots(piles)
+    cdef int at = trials.count, bit, label
+    while slots:
+        bit = lowest_bit(slots)
+        label = 2 * bit | piles >> bit & 3
+        trials.parents[at], trials.drops[at], trials.labels[at] = parent, DROPS[label], label
+        at += 1
+        slots &= slots - 1
+    trials.count = at
 
-        memset(ranks, 0, taken * sizeof(uint64_t))
-        for trial in range(count):
-            ranks[owners[trial]] = max(
-                ranks[owners[trial]], rank(chains[trial], scores[trial], tried[trial].added, trial)
-            )
-        for owner in range(taken):
-            if ranks[owner]:
-                trial = TRIALS - (ranks[owner] & 1023)
-                best[owner].chains, best[owner].score = chains[trial], scores[trial]
-                best[owner].stack, best[owner].left = tried[trial], trials[trial]
+
+cdef inline uint64_t rank(const Trials* trials, Results out, int trial) noexcept nogil:
+    """Most chains, then highest score, fewest added, and first listed."""
+    return (
+        <uint64_t>out.chains[trial] << 40
+        | <uint64_t>out.scores[trial] << 12
+        | (MAX_ADDED - (trials.labels[trial] & 3)) << 10
+        | BLOCK - trial
+    )
+
+
+cdef inline int trial_of(uint64_t rank) noexcept nogil:
+    return BLOCK - (rank & 1023)
+
+
+cdef inline Best describe(const Trials* trials, Results out, int trial) noexcept nogil:
+    cdef Best best
+    best.chains, best.score = out.chains[trial], out.scores[trial]
+    best.pile = pile_of_label(trials.labels[trial])
+    return best
+
+
+cdef Best find_best(const Packed* board, int max_added) noexcept nogil:
+    """All zeros if there is no trigger."""
+    cdef Trials trials
+    cdef Piles piles
+    cdef int32_t chains[MAX_TRIGGERS]
+    cdef int32_t scores[MAX_TRIGGERS]
+    cdef Results out = Results(&chains[0], &scores[0], NULL)
+    cdef uint64_t best = 0
+    cdef Best none
+    memset(&none, 0, sizeof(Best))
+    cdef int trial
+    find_triggers(board, 1, max_added, &piles)
+    trials.count = 0
+    list_triggers(&trials, 0, piles)
+    run_trials(board, &trials, out, NULL)
+    for trial in range(trials.count):
+        best = max(best, rank(&trials, out, trial))
+    return describe(&trials, out, trial_of(best)) if best else none
+
+
+cdef inline void keep_longest(Trials* trials, const int32_t* chains) noexcept nogil:
+    cdef uint8_t longest[BLOCK]
+    cdef int kept = 0, trial, parent, so_far = 0, previous = -1
+    for trial in range(trials.count):
+        parent = trials.parents[trial]
+        so_far = max(so_far * (parent == previous), chains[trial])
+        longest[parent], previous = so_far, parent
+    for trial in range(trials.count):
+        parent = trials.parents[trial]
+        trials.parents[kept], trials.drops[kept] = parent, trials.drops[trial]
+        trials.labels[kept] = trials.labels[trial]
+        kept += chains[trial] == longest[parent]
+    trials.count = kept
+
+
+cdef void find_each_best(
+    const Packed* boards, int n, int max_added, Best* best, Packed* left, Packed* finals,
+    void* scratch,
+) noexcept nogil:
+    """Up to BLOCK boards, with what each chain has `left`. `finals` is room for as many."""
+    cdef Trials trials
+    cdef Piles piles[BLOCK]  # each gives way to its board's best rank, once it is listed
+    cdef uint64_t* ranks = piles
+    cdef int32_t chains[BLOCK]
+    cdef int32_t scores[BLOCK]
+    cdef Results out = Results(&chains[0], &scores[0], finals)
+    cdef int listed = 0, first, trial, i
+    find_triggers(boards, n, max_added, piles)
+    while listed < n:
+        first, trials.count = listed, 0
+        while listed < n and trials.count <= BLOCK - MAX_TRIGGERS:
+            list_triggers(&trials, listed, piles[listed])
+            ranks[listed] = 0
+            listed += 1
+        if n > 1:  # counting is much quicker than scoring, and only the longest need a score
+            run_trials(boards, &trials, Results(out.chains, NULL, NULL), scratch)
+            keep_longest(&trials, chains)
+        run_trials(boards, &trials, out, scratch)
+
+        for trial in range(trials.count):
+            i = trials.parents[trial]
+            ranks[i] = max(ranks[i], rank(&trials, out, trial))
+        for i in range(first, listed):
+            if ranks[i]:
+                trial = trial_of(ranks[i])
+                best[i], left[i] = describe(&trials, out, trial), finals[trial]
             else:
-                memset(best + owner, 0, sizeof(Best))
-                best[owner].left = boards[owner]
-        boards, best, n = boards + taken, best + taken, n - taken
+                memset(best + i, 0, sizeof(Best))
+                left[i] = boards[i]

@@ -1,0 +1,86 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from puyochain._kernels.layout cimport Packed
+from puyochain._kernels.table cimport BLOCK, Trials
+from puyochain._rules.garbage cimport Garbage
+from puyochain._rules.moves cimport Pair
+
+cdef enum:
+    MAX_TURNS = 64
+    NO_MOVE = 0xFF  # the label of a garbage drop
+
+# Some nodes, by their indexes in a level.
+cdef struct Nodes:
+    int count
+    uint16_t indexes[BLOCK]
+
+# A block of the nodes that have had the same number of turns, in the order of their moves.
+cdef struct Level:
+    Trials trials  # how each was reached: its parent in the level above, and its move
+    Packed boards[BLOCK]  # after the chain; in the last level, only if `needs_finals`
+    int32_t chains[BLOCK]
+    int32_t scores[BLOCK]  # if `needs_scores`
+    uint32_t states[BLOCK]  # all that matters about a node but its board; a root's is its index
+    uint8_t fruitful[BLOCK]  # whether something was found at or below it, or may have been missed
+    Nodes open  # those to go on from
+    Nodes twins  # those that equal an earlier one,
+    uint16_t originals[BLOCK]  # which is this
+    uint64_t hashes[BLOCK]
+    Pair pairs[BLOCK]  # for each node being expanded, its pair and the moves to try
+    uint32_t moves[BLOCK]
+
+# One thread's way through a part of the tree.
+cdef struct Walk:
+    Level* levels  # one for the roots, and one for each turn
+    void* scratch
+    const uint8_t* prefix  # the only moves to try in the first turns
+    int prefix_length
+    int trials_since_poll
+    uint64_t notes[BLOCK]  # the search's own, one for each root; they start as 0
+
+# A node under which nothing is to be found.
+cdef struct Fruitless:
+    Packed board
+    uint32_t state
+    int32_t depth  # at least 1, so a slot of zeros matches nothing
+
+
+cdef class Tree:
+    cdef readonly Py_ssize_t root_count
+    cdef readonly int turns
+    cdef public object stop  # None, or an Event that abandons the search
+    cdef object owners  # of the memory that the pointers below refer to
+    cdef const Packed* roots
+    cdef const Pair* pairs  # for each turn; 0 for a garbage drop
+    cdef Py_ssize_t pairs_a_root  # 0 if all roots have the same
+    cdef const Garbage* garbage  # for each turn
+    cdef bint needs_scores, needs_finals
+    cdef bint may_end_quietly, may_end_early  # whether to ask `ends_quietly` and `is_past_end`
+    cdef Fruitless* table
+    cdef uint64_t table_size
+    cdef cython.pymutex lock  # for the table, and for what threads find
+
+    cdef int make_table(self) except -1
+
+    # What a search defines
+    cdef int judge(self, Walk* walk, int depth) except -1 nogil
+    cdef bint ends_quietly(self, const Packed* board) noexcept nogil
+    cdef bint is_past_end(self, const Walk* walk, int depth, int node) noexcept nogil
+    cdef void finish_roots(self, const Walk* walk, Py_ssize_t first, int count) noexcept nogil
+
+
+cdef inline int path_to(const Walk* walk, int depth, int node, uint8_t* moves) noexcept nogil:
+    """Write a label for each of a node's `depth` turns, and return its root's place in level 0."""
+    while depth:
+        moves[depth - 1] = walk.levels[depth].trials.labels[node]
+        node = walk.levels[depth].trials.parents[node]
+        depth -= 1
+    return node
+
+
+cdef inline void mark_fruitful(Walk* walk, int depth, int node) noexcept nogil:
+    while depth and not walk.levels[depth].fruitful[node]:
+        walk.levels[depth].fruitful[node] = True
+        node = walk.levels[depth].trials.parents[node]
+        depth -= 1

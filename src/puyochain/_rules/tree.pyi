@@ -1,0 +1,9 @@
+from threading import Event
+
+class Tree:
+    stop: Event | None
+    @property
+    def root_count(self) -> int: ...
+    @property
+    def turns(self) -> int: ...
+    def walk(self, first: int, stop: int, prefix: bytes) -> None: ...

@@ -1,0 +1,187 @@
+"""Walks the tree of all sequences of moves, depth first but a block of nodes at a time.
+
+    level 0    roots           A level is filled with the successors of some nodes above it,
+    level 1    . . . . .       judged, walked to the end, and then filled again. So one level
+    level 2    . . . . . . .   a turn bounds the memory, and every vector is full.
+
+Most nodes are in the last level, where only the moves that may fire are made at all.
+A search is a subclass of `Tree`. Any number of threads may each walk a part of it.
+"""
+
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+cimport puyochain._kernels.dispatch as dispatch
+from puyochain._kernels.layout cimport Packed, prefetch
+from puyochain._kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._kernels.table cimport BLOCK, Results
+from puyochain._rules.boards cimport are_equal, hash_of
+from puyochain._rules.garbage cimport drop_garbage
+from puyochain._rules.moves cimport MOVE_COUNT, distinct_moves
+from puyochain._rules.trials cimport list_moves, run_trials
+
+include "transpositions.pxi"
+
+cdef enum:
+    POLL_TRIALS = 1 << 18  # some milliseconds, and a fraction of a second on flood
+
+
+class Abandoned(Exception):
+    """Unwinds a walk whose `stop` is set."""
+
+
+cdef class Tree:
+    def __dealloc__(self):
+        PyMem_RawFree(self.table)
+
+    cdef int make_table(self) except -1:
+        """Call this once `turns` is set."""
+        self.table_size = table_size_for(self.turns)
+        if self.table_size:
+            self.table = <Fruitless*>PyMem_RawCalloc(self.table_size, sizeof(Fruitless))
+            if self.table == NULL:
+                raise MemoryError
+        return 0
+
+    def walk(self, Py_ssize_t first, Py_ssize_t stop, bytes prefix not None):
+        """Search the roots in a range, along the lines that agree with the moves of `prefix`."""
+        cdef Scratch scratch = borrow(sizeof(Walk) + (self.turns + 1) * sizeof(Level))
+        cdef Walk* walk = <Walk*>scratch.extra
+        walk.levels, walk.scratch, walk.trials_since_poll = <Level*>(walk + 1), scratch.kernel, 0
+        walk.prefix, walk.prefix_length = prefix, len(prefix)
+        try:
+            with nogil:
+                while first < stop:
+                    walk_roots(self, walk, first, min(stop - first, BLOCK))
+                    first += BLOCK
+        except Abandoned:
+            pass
+        give_back(scratch)
+
+    cdef int judge(self, Walk* walk, int depth) except -1 nogil:
+        """Look at a level's nodes, and call `mark_fruitful` for each that is a find.
+
+        Unless it is the last level, also list the `open` nodes in order, and set their states.
+        """
+        return 0
+
+    cdef bint ends_quietly(self, const Packed* board) noexcept nogil:
+        """Whether a last move that fires nothing could be a find."""
+        return False
+
+    cdef bint is_past_end(self, const Walk* walk, int depth, int node) noexcept nogil:
+        """Whether nothing more is wanted from this node on, in the order of moves."""
+        return False
+
+    cdef void finish_roots(self, const Walk* walk, Py_ssize_t first, int count) noexcept nogil:
+        pass
+
+
+cdef int walk_roots(Tree tree, Walk* walk, Py_ssize_t first, int count) except -1 nogil:
+    cdef Level* level = walk.levels
+    cdef int root
+    memcpy(level.boards, tree.roots + first, count * sizeof(Packed))
+    level.open.count = count
+    for root in range(count):
+        level.open.indexes[root], level.states[root], walk.notes[root] = root, first + root, 0
+    expand(tree, walk, 0, &level.open)
+    tree.finish_roots(walk, first, count)
+    return 0
+
+
+cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 nogil:
+    """Give some nodes of a level their next turn, and walk all that follows."""
+    cdef Level* below = walk.levels + depth + 1
+    cdef bint is_garbage = tree.pairs[depth] == 0
+    cdef int taken = 0, i
+    if not is_garbage:
+        choose_moves(tree, walk, depth, nodes)
+    while taken < nodes.count:
+        if tree.may_end_early and tree.is_past_end(walk, depth, nodes.indexes[taken]):
+            for i in range(taken, nodes.count):  # another line may reach them in time
+                mark_fruitful(walk, depth, nodes.indexes[i])
+            return 0
+        if is_garbage:
+            taken = take_garbage(tree, walk, depth, nodes)
+        else:
+            taken = take_moves(tree, walk, depth, nodes, taken)
+        memset(below.fruitful, False, below.trials.count)
+        below.open.count = 0
+        tree.judge(walk, depth + 1)
+        if below.open.count:
+            descend(tree, walk, depth + 1)
+        walk.trials_since_poll += below.trials.count + MOVE_COUNT
+        if walk.trials_since_poll > POLL_TRIALS:
+            poll(tree, walk)
+    return 0
+
+
+cdef void choose_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes) noexcept nogil:
+    cdef Level* level = walk.levels + depth
+    cdef uint32_t allowed = 1U << walk.prefix[depth] if depth < walk.prefix_length else ~0U
+    cdef const Packed* board
+    cdef int i
+    for i in range(nodes.count):
+        level.pairs[i] = tree.pairs[level.states[nodes.indexes[i]] * tree.pairs_a_root + depth]
+        level.moves[i] = ~0U
+    if depth + 1 == tree.turns:
+        dispatch.active.screen_moves(
+            level.boards, nodes.indexes, level.pairs, nodes.count, level.moves
+        )
+    for i in range(nodes.count):
+        board = level.boards + nodes.indexes[i]
+        if tree.may_end_quietly and tree.ends_quietly(board):
+            level.moves[i] = ~0U
+        level.moves[i] &= allowed & distinct_moves(board, level.pairs[i])
+
+
+cdef int take_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes, int taken) noexcept nogil:
+    """Fill the level below from the nodes after those `taken`. Return how many are taken then."""
+    cdef Level* level = walk.levels + depth
+    cdef Level* below = level + 1
+    cdef Results out = Results(&below.chains[0], NULL, NULL)
+    below.trials.count = 0
+    while taken < nodes.count and below.trials.count <= BLOCK - MOVE_COUNT:
+        list_moves(&below.trials, nodes.indexes[taken], level.pairs[taken], level.moves[taken])
+        taken += 1
+    if tree.needs_scores:
+        out.scores = below.scores
+    if tree.needs_finals or depth + 1 < tree.turns:
+        out.finals = below.boards
+    run_trials(level.boards, &below.trials, out, walk.scratch)
+    return taken
+
+
+cdef int take_garbage(Tree tree, Walk* walk, int depth, const Nodes* nodes) noexcept nogil:
+    cdef Level* level = walk.levels + depth
+    cdef Level* below = level + 1
+    cdef int i
+    below.trials.count = nodes.count
+    for i in range(nodes.count):
+        below.trials.parents[i], below.trials.labels[i] = nodes.indexes[i], NO_MOVE
+        drop_garbage(level.boards + nodes.indexes[i], tree.garbage[depth], below.boards + i)
+        below.chains[i] = dispatch.active.resolve(below.boards + i, below.scores + i)
+    return nodes.count
+
+
+cdef int descend(Tree tree, Walk* walk, int depth) except -1 nogil:
+    """Walk on from a level's open nodes, but from equal ones only once, unless that bears fruit."""
+    cdef Level* level = walk.levels + depth
+    if not is_worth_merging(depth, tree.turns) or depth < walk.prefix_length:
+        return expand(tree, walk, depth, &level.open)
+    set_twins_aside(level, depth)
+    drop_fruitless(tree, level, depth)
+    expand(tree, walk, depth, &level.open)
+    store_fruitless(tree, level, depth)
+    keep_fruitful_twins(level)
+    return expand(tree, walk, depth, &level.twins)
+
+
+cdef int poll(Tree tree, Walk* walk) except -1 with gil:
+    walk.trials_since_poll = 0
+    PyErr_CheckSignals()
+    if tree.stop is not None and tree.stop.is_set():
+        raise Abandoned
+    return 0
