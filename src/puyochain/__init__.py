@@ -5,26 +5,30 @@
 3
 """
 
-import sys
+from puyochain._names import answer_to_old_names as _answer_to_old_names
 
 __version__ = "0.1.0"
 
 # A name is imported on first use, so counting text never loads NumPy.
 _HOMES = {
-    "_batch.boards": ("Boards",),
+    "_batch.boards": ("Boards", "Children", "Lines", "Outcomes", "Potentials", "Triggers"),
     "_batch.count": ("count_chains_batch",),
-    "_board.board": ("MOVES", "Board", "Outcome", "Trigger"),
+    "_board.board": ("MOVES", "Board", "Line", "Outcome", "Trigger"),
     "_board.count": ("count_chains",),
     "_board.game_links": ("Game", "format_url", "parse_url"),
-    "_board.trace": ("Trace", "trace"),
+    "_board.trace": ("Group", "Step", "Trace", "trace"),
     "_errors": ("BoardError", "IllegalMoveError"),
+    "_formats.pickles": ("_load_record", "_load_words"),
+    "_input.aliases": ("BoardLike", "BoardsLike", "Integer", "Integers", "Pair", "Pairs"),
+    "_input.color": ("Color",),
     "_kernels.dispatch": ("kernel", "kernels"),
     "_random": ("random_boards",),
     "_random.pair_sequence": ("pair_sequence",),
     "_random.survey": ("Survey", "survey"),
     "_stress": ("Counterexample", "stress"),
 }
-__all__ = sorted(name for names in _HOMES.values() for name in names)  # typed in __init__.pyi
+# __init__.pyi lists them again, for type checkers.
+__all__ = sorted(name for names in _HOMES.values() for name in names if name[0] != "_")
 
 
 def __getattr__(name: str) -> object:
@@ -41,4 +45,4 @@ def __dir__() -> list[str]:
     return [*__all__, *(name for name in globals() if name.startswith("__"))]
 
 
-sys.modules["puyochain._pickles"] = __import__("puyochain._formats.pickles", fromlist=["*"])
+_answer_to_old_names()

@@ -1,10 +1,12 @@
-from puyochain._batch.boards import Boards
+from puyochain._batch.boards import Boards, Children, Lines, Outcomes, Potentials, Triggers
 from puyochain._batch.count import count_chains_batch
-from puyochain._board.board import MOVES, Board, Outcome, Trigger
+from puyochain._board.board import MOVES, Board, Line, Outcome, Trigger
 from puyochain._board.count import count_chains
 from puyochain._board.game_links import Game, format_url, parse_url
-from puyochain._board.trace import Trace, trace
+from puyochain._board.trace import Group, Step, Trace, trace
 from puyochain._errors import BoardError, IllegalMoveError
+from puyochain._input.aliases import BoardLike, BoardsLike, Integer, Integers, Pair, Pairs
+from puyochain._input.color import Color
 from puyochain._kernels.dispatch import kernel, kernels
 from puyochain._random import random_boards
 from puyochain._random.pair_sequence import pair_sequence
@@ -16,14 +18,29 @@ __all__ = [
     "MOVES",
     "Board",
     "BoardError",
+    "BoardLike",
     "Boards",
+    "BoardsLike",
+    "Children",
+    "Color",
     "Counterexample",
     "Game",
+    "Group",
     "IllegalMoveError",
+    "Integer",
+    "Integers",
+    "Line",
+    "Lines",
     "Outcome",
+    "Outcomes",
+    "Pair",
+    "Pairs",
+    "Potentials",
+    "Step",
     "Survey",
     "Trace",
     "Trigger",
+    "Triggers",
     "count_chains",
     "count_chains_batch",
     "format_url",

@@ -1,84 +1,192 @@
-"""Checks the pairs, moves and indexes that `Boards` is given, and makes private arrays of them."""
+"""Checks the arguments that hold one value for each board, or one for all.
 
-from collections.abc import Callable, Sequence
-from typing import Any
+Each becomes a private copy, as another thread may be changing the original. Arrays of integers
+are read in place. Whatever else, and any value out of range, goes to the reader of one value.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from puyochain._board.board import MOVES, read_move, read_pair
-from puyochain._errors import BoardError, IllegalMoveError
+cimport cython
+cimport numpy as cnp
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int64_t, uint8_t, uint16_t
+from libc.string cimport memcpy
 
+from puyochain._input.integers cimport IntegerArray, item_at, view_integers
+from puyochain._input.moves cimport as_pair, as_queue, holds_pairs, is_sequence
+from puyochain._kernels.layout cimport COLUMNS
+from puyochain._rules.lookahead cimport MAX_PAIRS
+from puyochain._rules.moves cimport Pair, make_pair
 
-def read_pairs(pairs: Any, n: int) -> NDArray[np.uint8]:
-    """Return (n, 2) colors."""
-    if not _holds_pairs(pairs):
-        return np.broadcast_to(np.array(read_pair(pairs), np.uint8), (n, 2))
-    _check_length(pairs, n, "pairs")
-    return _read_many(read_pair, pairs, (n, 2), 1, 5)
-
-
-def read_moves(moves: Any, n: int) -> NDArray[np.uint8]:
-    """Return n indexes into MOVES."""
-    if not _is_sequence(moves):
-        return np.full(n, read_move(moves), np.uint8)
-    _check_length(moves, n, "moves")
-    return _read_many(read_move, moves, (n,), 0, len(MOVES) - 1)
+cnp.import_array()
 
 
-def read_indexes(index: Any, n: int) -> NDArray[np.intp]:
-    """Return the indexes that an integer, a sequence of them or a mask picks among n boards."""
-    if isinstance(index, int) and not -n <= index < n:
-        raise IndexError(f"the index is out of range for {n} boards")
-    if isinstance(index, list | range) and not index:
-        return np.empty(0, np.intp)
-    if isinstance(index, np.ndarray) and hasattr(index, "mask"):
-        raise TypeError("a masked array is no index; use its compressed() or filled() method")
-    array = np.array(index)
-    if array.dtype == np.bool_ and array.ndim == 1:
-        if len(array) != n:
-            raise IndexError(f"a mask of {len(array)} entries for {n} boards")
-        return np.flatnonzero(array)
-    if array.dtype.kind not in "iu" or array.ndim > 1 or isinstance(index, tuple):
-        raise TypeError("Boards takes an integer, a slice, or a 1-D list or array of ints or bools")
-    for extreme in (int(array.min()), int(array.max())) if array.size else ():
-        if not -n <= extreme < n:
-            raise IndexError(f"index {extreme} is out of range for {n} boards")
-    return array.astype(np.intp, copy=False)
+@cython.final
+@cython.no_gc
+cdef class Values:
+    def __dealloc__(self):
+        if self.items != self.few:
+            PyMem_Free(self.items)
 
 
-def _is_sequence(value: object) -> bool:
-    if isinstance(value, np.ndarray):
-        return value.ndim > 0
-    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+cdef Values new_values(Py_ssize_t n):
+    cdef Values values = Values.__new__(Values)
+    values.count = n
+    values.items = &values.few[0] if n <= 8 else <uint16_t*>PyMem_Malloc(n * sizeof(uint16_t))
+    if values.items == NULL:
+        raise MemoryError
+    return values
 
 
-def _holds_pairs(value: Any) -> bool:
-    """Tell ["RG", "BY"] and [(1, 2), (3, 4)] from the single pairs ["R", "G"] and [1, 2]."""
-    if not _is_sequence(value):
-        return False
-    if len(value) == 0:
-        return True
-    return _is_sequence(value[0]) or (isinstance(value[0], str) and len(value[0]) > 1)
+cdef Values one_for_all(uint16_t value, Py_ssize_t n):
+    cdef Values values = new_values(n)
+    cdef uint16_t* items = values.items
+    cdef Py_ssize_t i
+    for i in range(n):
+        items[i] = value
+    return values
 
 
-def _check_length(values: Any, n: int, name: str) -> None:
-    if len(values) != n:
-        raise ValueError(f"{len(values)} {name} for {n} boards")
+cdef int check_length(Py_ssize_t length, Py_ssize_t n, str name) except -1:
+    if length != n:
+        raise ValueError(f"{length} {name} for {n} boards")
+    return 0
 
 
-def _read_many(
-    read: Callable[[Any], object], values: Any, shape: tuple[int, ...], lowest: int, highest: int
-) -> NDArray[np.uint8]:
-    if type(values) is np.ndarray:
-        copy: NDArray[Any] = values.copy()  # another thread may be changing the original
-        fits = copy.dtype.kind in "iu" and copy.shape == shape and copy.size
-        if fits and lowest <= copy.min() and copy.max() <= highest:
-            return copy.astype(np.uint8)
-    checked = []
-    for index in range(shape[0]):
-        try:
-            checked.append(read(values[index]))
-        except (BoardError, IllegalMoveError, TypeError) as error:
-            raise type(error)(f"board {index}: {error}") from None
-    return np.array(checked, np.uint8).reshape(shape)
+cdef int read_item(Reader read, object values, Py_ssize_t index, str name) except -1:
+    if index % 1024 == 0:
+        PyErr_CheckSignals()
+    try:
+        return read(values[index])
+    except (ValueError, TypeError) as error:
+        place = "index" if name == "seeds" else "board"
+        raise type(error)(f"{place} {index}: {error}") from None
+
+
+cdef Values read_numbers(
+    object values, Py_ssize_t n, str name, int lowest, int highest, Reader read, Values where
+):
+    """`read` keeps numbers from `lowest` to `highest`. Boards with a 0 in `where` are skipped."""
+    cdef IntegerArray view
+    cdef bint is_plain = view_integers(values, &view) and view.ndim == 1
+    if not is_plain and not is_sequence(values):
+        return one_for_all(read(values), n)
+    check_length(view.shape[0] if is_plain else len(values), n, name)
+    cdef Values checked = new_values(n)
+    cdef int64_t number
+    cdef Py_ssize_t i
+    for i in range(n):
+        number = item_at(&view, i * view.strides[0]) if is_plain else -1
+        if not lowest <= number <= highest and (where is None or where.items[i]):
+            number = read_item(read, values, i, name)
+        checked.items[i] = <uint16_t>number
+    return checked
+
+
+# Pairs
+
+cdef int read_pair(object pair) except -1:
+    return as_pair(pair)
+
+
+cdef inline Pair pair_at(const IntegerArray* view, Py_ssize_t offset) noexcept:
+    return make_pair(item_at(view, offset), item_at(view, offset + view.strides[view.ndim - 1]))
+
+
+cdef Values read_pairs(object pairs, Py_ssize_t n, Values where):
+    cdef IntegerArray view
+    cdef bint is_plain = view_integers(pairs, &view) and view.ndim == 2 and view.shape[1] == 2
+    if not is_plain and not holds_pairs(pairs):
+        return one_for_all(as_pair(pairs), n)
+    check_length(view.shape[0] if is_plain else len(pairs), n, "pairs")
+    cdef Values checked = new_values(n)
+    cdef Pair pair
+    cdef Py_ssize_t i
+    for i in range(n):
+        pair = pair_at(&view, i * view.strides[0]) if is_plain else 0
+        if not pair and (where is None or where.items[i]):
+            pair = read_item(read_pair, pairs, i, "pairs")
+        checked.items[i] = pair
+    return checked
+
+
+cdef Values read_queues(object queues, Py_ssize_t n, int* turns):
+    """Return `turns` pairs for each queue. There is one queue, or n."""
+    cdef IntegerArray view
+    cdef Pair queue[MAX_PAIRS]
+    cdef bint is_plain = view_integers(queues, &view) and view.ndim == 3 and view.shape[2] == 2
+    if not is_plain and (not is_sequence(queues) or len(queues) and not holds_pairs(queues[0])):
+        raise TypeError(
+            'queues has a list of pairs for each board, or one list for all, as in [["RG", "BY"]]'
+        )
+    cdef Py_ssize_t count = view.shape[0] if is_plain else len(queues), i
+    if count != 1:
+        check_length(count, n, "queues")
+    is_plain = is_plain and 1 <= view.shape[1] <= MAX_PAIRS
+    turns[0] = view.shape[1] if is_plain else read_queue(queues, 0, queue) if count else 1
+
+    cdef Values checked = new_values(count * turns[0])
+    cdef bint is_read
+    cdef int turn
+    for i in range(count):
+        is_read = is_plain
+        for turn in range(turns[0] * is_plain):
+            queue[turn] = pair_at(&view, i * view.strides[0] + turn * view.strides[1])
+            is_read &= queue[turn] != 0
+        if not is_read and read_queue(queues, i, queue) != turns[0]:
+            raise ValueError(f"board {i}: {len(queues[i])} pairs, where board 0 has {turns[0]}")
+        memcpy(checked.items + i * turns[0], queue, turns[0] * sizeof(Pair))
+    return checked
+
+
+cdef int read_queue(object queues, Py_ssize_t index, Pair* queue) except -1:
+    PyErr_CheckSignals()
+    try:
+        return as_queue(queues[index], queue)
+    except (ValueError, TypeError) as error:
+        raise type(error)(f"board {index}: {error}") from None
+
+
+# Masks
+
+cdef cnp.ndarray as_bools(object mask, str name):
+    """Integers are refused: they may have been meant as indexes."""
+    if not cnp.PyArray_CheckExact(mask) and hasattr(mask, "mask"):
+        raise TypeError(f"{name} is a masked array; use its filled() method")
+    cdef cnp.ndarray bools = cnp.PyArray_FROM_OF(mask, cnp.NPY_ARRAY_C_CONTIGUOUS)
+    if cnp.PyArray_TYPE(bools) != cnp.NPY_BOOL and cnp.PyArray_SIZE(bools):
+        raise TypeError(f"{name} must hold bools, not {bools.dtype}")
+    return bools
+
+
+cdef Values read_mask(object mask, Py_ssize_t n, str name):
+    cdef cnp.ndarray bools = as_bools(mask, name)
+    cdef const uint8_t* flags = <const uint8_t*>cnp.PyArray_DATA(bools)
+    cdef Py_ssize_t i
+    if cnp.PyArray_NDIM(bools) == 0:
+        return one_for_all(flags[0] != 0, n)
+    if cnp.PyArray_NDIM(bools) != 1 or cnp.PyArray_SIZE(bools) != n:
+        raise ValueError(f"{name} has shape {np.shape(bools)}, where ({n},) is expected")
+    cdef Values checked = new_values(n)
+    for i in range(n):
+        checked.items[i] = flags[i] != 0
+    return checked
+
+
+cdef Values read_column_masks(object columns, Py_ssize_t n):
+    """Return a bit for each column that is True."""
+    cdef cnp.ndarray bools = as_bools(columns, "columns")
+    cdef const uint8_t* flags = <const uint8_t*>cnp.PyArray_DATA(bools)
+    shape = (<object>bools).shape
+    if shape != (n, COLUMNS) and shape != (COLUMNS,):
+        raise ValueError(f"columns has shape {shape}, where ({n}, 6) or (6,) is expected")
+    cdef Values masks = new_values(n)
+    cdef Py_ssize_t step = COLUMNS * (len(shape) - 1), i
+    cdef int column, bits
+    for i in range(n):
+        bits = 0
+        for column in range(COLUMNS):
+            bits |= (flags[i * step + column] != 0) << column
+        masks.items[i] = bits
+    return masks

@@ -1,271 +1,250 @@
-"""`Boards`: many positions that stay packed between calls."""
-
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, overload
+"""`Boards`: many positions that stay packed between calls. The loops are in the jobs it calls."""
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
-from puyochain._batch import loops as batch
-from puyochain._batch.arguments import read_indexes, read_moves, read_pairs
-from puyochain._batch.count import WORDS, PackedBatch, pack
-from puyochain._batch.results import Children, Numbers, Outcomes, Potentials, Triggers
-from puyochain._batch.threads import run_blocks
-from puyochain._board.board import MOVES, Board
-from puyochain._errors import BoardError, IllegalMoveError
+from cpython.object cimport PyTypeObject
+from libc.string cimport memcmp, memcpy
+
+cimport puyochain._batch.chains as running
+cimport puyochain._batch.features as features
+cimport puyochain._batch.placing as placing
+cimport puyochain._batch.selection as selection
+from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
+from puyochain._batch.count cimport pack
+from puyochain._batch.features cimport measure
+from puyochain._board.board cimport make_board
+from puyochain._input.integers cimport as_int64
+from puyochain._kernels.layout cimport WORDS, Packed, is_well_formed
+
 from puyochain._formats.pickles import reduce_words
-from puyochain._input.aliases import BoardsLike, Integer, Integers, Pairs
-from puyochain._input.integers import check_integer
 
-_PARENTS = 2_048  # a block, where each board has up to 30 children or triggers
+cdef object UNFILLED = object()
+cdef object NUMPY_INTEGER = np.integer
 
 
-class Boards(PackedBatch):
-    """Many positions, at 36 bytes each. Immutable and picklable.
+cdef class Boards(PackedBoards):
+    """Boards(boards)\n--\n
+Many positions, at 36 bytes each. Immutable and picklable.
 
-    `boards` is anything that `count_chains_batch` takes. An integer index gives a `Board`;
-    a slice, an array of indexes or a mask gives a `Boards`.
+`boards` is anything that `count_chains_batch` takes. An integer index gives a `Board`;
+a slice, an array of indexes or a mask gives a `Boards`.
 
-    `pairs` is one pair for all boards ("RG" or (1, 2), axis first) or one for each, as an
-    (N, 2) array. `workers` is a number of threads, or -1 for every core.
+`pairs`, `moves` and the like are one value for all boards, or one for each: a pair is "RG" or
+(1, 2), axis first, and N pairs are an (N, 2) array. `workers` is a number of threads, or -1
+for every core.
     """
 
-    __slots__ = ()
-    __module__ = "puyochain"
-
-    def __new__(cls, boards: BoardsLike) -> Boards:
-        return _wrap(pack(boards))
+    def __cinit__(self, boards):
+        if boards is not UNFILLED:
+            fill(self, pack(boards))
 
     @staticmethod
-    def concatenate(parts: Iterable[Boards]) -> Boards:
+    def concatenate(parts):
         """Join several `Boards` in order."""
-        arrays = [np.empty((0, WORDS), np.uint16)]
-        for part in parts:
+        cdef list checked = list(parts)
+        cdef Py_ssize_t n = 0
+        cdef PackedBoards boards
+        for part in checked:
             if not isinstance(part, Boards):
                 raise TypeError(f"only Boards can be concatenated, not {type(part).__name__}")
-            arrays.append(part._packed)
-        return _wrap(np.concatenate(arrays))
+            n += (<Boards>part).n
+        words = new_words(n)
+        cdef Packed* joined = <Packed*>data_of(words)
+        for boards in checked:
+            memcpy(joined, boards.boards, boards.n * sizeof(Packed))
+            joined += boards.n
+        return wrap(words)
+
+    @staticmethod
+    def where(mask, a, b):
+        """Take each board from `a` where `mask` is True, else from `b`. Either may be one Board."""
+        return wrap(selection.choose(mask, a, b))
 
     # As a sequence
 
-    def __len__(self) -> int:
-        return len(self._packed)
+    def __len__(self):
+        return self.n
 
-    @overload
-    def __getitem__(self, index: Integer) -> Board: ...
-    @overload
-    def __getitem__(self, index: slice | Sequence[Integer] | NDArray[Any]) -> Boards: ...
-    def __getitem__(self, index: Any) -> Board | Boards:
+    def __getitem__(self, index):
         if isinstance(index, slice):
-            return _wrap(np.ascontiguousarray(self._packed[index]))
-        chosen = self._packed.take(read_indexes(index, len(self)), axis=0)
-        return batch.as_board(chosen) if chosen.ndim == 1 else _wrap(chosen)
+            return wrap(np.ascontiguousarray(self.words[index]))
+        if type(index) is not int and not isinstance(index, NUMPY_INTEGER):
+            index = selection.take(self, index)
+            if type(index) is not int:
+                return wrap(index)
+        cdef long long at = as_int64(index, "an index")
+        if not -self.n <= at < self.n:
+            raise IndexError(f"the index is out of range for {self.n} boards")
+        return make_board(self.boards + at + self.n * (at < 0))
 
-    def __iter__(self) -> Iterator[Board]:
-        return map(batch.as_board, self._packed)
+    def __iter__(self):
+        cdef Py_ssize_t i
+        for i in range(self.n):
+            yield make_board(self.boards + i)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Boards):
-            return NotImplemented
-        return np.array_equal(self._packed, other._packed)
+    def unique_indexes(self, keys=None):
+        """Return the index of the first of each distinct board, in ascending order.
 
-    def __hash__(self) -> int:
-        return hash(self._packed.tobytes())
+        With integer `keys`, one for each board, boards under different keys are distinct.
+        """
+        return selection.unique_indexes(self, keys)
 
-    def __repr__(self) -> str:
-        return f"<Boards of {len(self)}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_words("Boards", self._packed.astype("<u2", copy=False).tobytes())
-
-    @staticmethod
-    def _from_words(words: bytes) -> Boards | None:
-        packed = np.frombuffer(words, "<u2").astype(np.uint16).reshape(-1, WORDS)
-        return _wrap(packed) if batch.all_well_formed(packed) else None
-
-    # Features
+    # Looking
 
     @property
-    def heights(self) -> Numbers:
+    def heights(self):
         """(N, 6): each column's height, from the floor to its topmost puyo."""
-        return self._measure(batch.heights, np.int32, 6)
+        return measure(self, features.HEIGHTS)
 
     @property
-    def dead(self) -> NDArray[np.bool_]:
+    def dead(self):
         """(N,): whether column 2 is 12 high or more."""
-        return self._measure(batch.dead, np.uint8).view(np.bool_)
+        return measure(self, features.DEAD)
 
-    def to_array(self) -> NDArray[np.uint8]:
+    def to_array(self):
         """Return the (N, 13, 6) codes, with the hidden row first."""
-        return self._measure(batch.unpack_cells, np.uint8, 13, 6)
+        return measure(self, features.CELL_CODES)
 
-    def one_hot(self, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    def one_hot(self, dtype=np.float32):
         """Return (N, 6, 13, 6) zeros and ones: a plane for each of the codes 1 to 6."""
-        planes = np.empty((len(self), 6, 13, 6), dtype)
-        codes = np.arange(1, 7, dtype=np.uint8)[:, None].repeat(78, axis=1).reshape(6, 13, 6)
+        return measure(self, features.ONE_HOT).astype(dtype, copy=False)
 
-        def fill(part: slice) -> None:
-            planes[part] = self[part].to_array()[:, None] == codes
-
-        run_blocks(len(self), fill, 1, _PARENTS)
-        return planes
-
-    def hashes(self) -> NDArray[np.uint64]:
+    def hashes(self):
         """Return a uint64 for each board: the same on every kernel, but not in every release."""
-        return self._measure(batch.hashes, np.uint64)
+        return measure(self, features.HASHES)
 
-    def group_counts(self) -> Numbers:
+    def group_counts(self):
         """Return (N, 3): how many visible groups have 1, 2 and 3 puyos."""
-        return self._measure(batch.count_groups, np.int32, 3)
+        return measure(self, features.GROUP_COUNTS)
 
-    def _measure(
-        self, call: Callable[[Any, Any], None], dtype: type[np.generic], *shape: int
-    ) -> NDArray[Any]:
-        out = np.empty((len(self), *shape), dtype)
-        run_blocks(len(self), lambda part: call(self._packed[part], out[part]), 1)
-        return out
+    def color_counts(self):
+        """Return (N, 7): how many of the 78 cells have each of the codes 0 to 6."""
+        return measure(self, features.COLOR_COUNTS)
 
-    # Moves
+    def canonical_codes(self):
+        """Return (N, 7): the code that `canonical` gives to each code, to rename pairs with."""
+        return measure(self, features.CANONICAL_CODES)
 
-    def legal_moves(self, pairs: Pairs | None = None) -> NDArray[np.bool_]:
+    # Changing, with no chain
+
+    def mirror(self):
+        """Return the boards with left and right exchanged."""
+        return wrap(measure(self, features.MIRRORED))
+
+    def canonical(self):
+        """Return the boards with their colors renamed, as `Board.canonical` does."""
+        return wrap(measure(self, features.CANONICAL))
+
+    def settle(self):
+        """Return the boards after every floating puyo has fallen. Nothing pops."""
+        return wrap(measure(self, features.SETTLED))
+
+    def place(self, pairs, moves):
+        """Return the boards with a pair placed as `play` does it, but before anything pops."""
+        return wrap(placing.place(self, pairs, moves))
+
+    def drop(self, columns, colors):
+        """Return the boards with one more puyo each, as `Board.drop` does."""
+        return wrap(placing.drop(self, columns, colors))
+
+    def drop_garbage(self, counts, columns=None, *, rng=None):
+        """Return the boards after `counts` garbage puyos have fallen on each.
+
+        Every column gets count // 6. The other count % 6 fall where `columns`, (N, 6) bools,
+        is True, or in columns that `rng`, a NumPy Generator, draws with one number a board.
+        """
+        return wrap(placing.drop_garbage(self, counts, columns, rng))
+
+    # Playing
+
+    def legal_moves(self, pairs=None):
         """Return an (N, 22) mask over MOVES. A one-color pair has only moves 0 to 10."""
-        masks = self._move_masks(read_pairs("RG" if pairs is None else pairs, len(self)))[0]
-        bits = masks.astype("<u4", copy=False).view(np.uint8).reshape(-1, 4)
-        return np.unpackbits(bits, axis=1, count=len(MOVES), bitorder="little").view(np.bool_)
+        return placing.legal_moves(self, pairs)
 
-    def resolve(self, *, workers: int = 1) -> Outcomes:
-        """Run each board's chain. The result has .boards, .chains, .score and .all_clear."""
-        return self._run_chains(lambda part, boards: None, workers)
+    def resolve(self, *, workers=1):
+        """Run each board's chain, and return the `Outcomes`."""
+        return make_record(Outcomes, running.resolve(self, workers))
 
-    def play(self, pairs: Pairs, moves: Integers, *, workers: int = 1) -> Outcomes:
-        """Play one move on each board and run its chain, giving what `resolve` gives.
+    def play(self, pairs, moves, *, where=None, workers=1):
+        """Play one move on each board and run its chain, giving the `Outcomes`.
 
-        `moves` has an index into MOVES for each board, or is one index for all.
+        `moves` are indexes into MOVES. Where the mask `where` is False, the board, its pair
+        and its move are not checked, and the board comes back as it was, with 0 chains.
         """
-        colors, chosen = read_pairs(pairs, len(self)), read_moves(moves, len(self))
-        self._require_settled()
+        return make_record(Outcomes, running.play(self, pairs, moves, where, workers))
 
-        def place(part: slice, boards: NDArray[np.uint16]) -> None:
-            refused = batch.place_pairs(boards, colors[part], chosen[part])
-            if refused >= 0:
-                index = part.start + refused
-                raise IllegalMoveError(f"board {index}: {self[index]._refusal(chosen[index])}")
+    def expand(self, pairs, *, workers=1):
+        """Play every legal move of every board, in that order, keeping dead boards too.
 
-        return self._run_chains(place, workers)
-
-    def expand(self, pairs: Pairs, *, workers: int = 1) -> Children:
-        """Play every legal move of every board, in that order, keeping dead children too.
-
-        The result has what `resolve` gives, and each child's .parent and .move.
+        The result, `Children`, has what `resolve` gives, and each one's .parent and .move.
         """
-        colors = read_pairs(pairs, len(self))
-        masks, counts = self._move_masks(colors)
-        starts = _starts(counts)
-        boards, chains, score, all_clear = _empty_outcomes(starts[-1])
-        parent, move = np.empty_like(chains), np.empty_like(chains)
+        return make_record(Children, running.expand(self, pairs, workers))
 
-        def work(part: slice) -> None:
-            to = slice(starts[part.start], starts[part.stop])
-            if to.start < to.stop:
-                inputs = self._packed[part], colors[part], masks[part], part.start
-                batch.make_children(*inputs, boards[to], parent[to], move[to])
-                batch.resolve(boards[to], chains[to], score[to], all_clear[to])
+    # Searching
 
-        run_blocks(len(self), work, workers, _PARENTS // 4)
-        return Children(_wrap(boards), chains, score, all_clear.view(np.bool_), parent, move)
+    def triggers(self, max_added=3, *, workers=1):
+        """Find every pile of one color that fires a chain, by board, column and color.
 
-    def _move_masks(self, colors: NDArray[np.uint8]) -> tuple[NDArray[np.uint32], Numbers]:
-        self._require_settled()
-        masks, counts = np.empty(len(self), np.uint32), np.empty(len(self), np.int32)
-
-        def work(part: slice) -> None:
-            batch.move_masks(self._packed[part], colors[part], masks[part], counts[part])
-
-        run_blocks(len(self), work, 1)
-        return masks, counts
-
-    def _run_chains(
-        self, prepare: Callable[[slice, NDArray[np.uint16]], None], workers: int
-    ) -> Outcomes:
-        boards, chains, score, all_clear = _empty_outcomes(len(self))
-
-        def work(part: slice) -> None:
-            boards[part] = self._packed[part]
-            prepare(part, boards[part])
-            batch.resolve(boards[part], chains[part], score[part], all_clear[part])
-
-        run_blocks(len(self), work, workers, 4 * _PARENTS)
-        return Outcomes(_wrap(boards), chains, score, all_clear.view(np.bool_))
-
-    # Chain potential
-
-    def triggers(self, max_added: int = 3, *, workers: int = 1) -> Triggers:
-        """Find every stack of one color that fires a chain, by board, column and color.
-
-        The result has .parent, .column, .color, .added, .chains, .score, and the .boards
-        that the chains leave. `Board.potential` says which stacks are tried.
+        The result, `Triggers`, has .parent, .column, .color, .added, .chains, .score, and the
+        .boards that the chains leave. `Board.potential` says which piles are tried.
         """
-        limit = check_integer(max_added, "max_added", 1, 3)
-        self._require_settled()
-        counts = np.empty(len(self), np.int32)
+        return make_record(Triggers, running.triggers(self, max_added, workers))
 
-        def find(part: slice) -> None:
-            batch.count_triggers(self._packed[part], limit, counts[part])
-
-        run_blocks(len(self), find, workers, _PARENTS)
-        starts = _starts(counts)
-        boards, chains, score, all_clear = _empty_outcomes(starts[-1])
-        parent, column, color, added = (np.empty_like(chains) for _ in range(4))
-
-        def fire(part: slice) -> None:
-            to = slice(starts[part.start], starts[part.stop])
-            if to.start < to.stop:
-                inputs = self._packed[part], limit, part.start
-                batch.add_stacks(*inputs, boards[to], parent[to], column[to], color[to], added[to])
-                batch.resolve(boards[to], chains[to], score[to], all_clear[to])
-
-        run_blocks(len(self), fire, workers, _PARENTS)
-        return Triggers(chains, score, column, color, added, _wrap(boards), parent)
-
-    def potential(self, max_added: int = 3, *, workers: int = 1) -> Potentials:
+    def potential(self, max_added=3, *, workers=1):
         """Find each board's best trigger, as `Board.potential` does.
 
-        The result has .chains, .score, .column, .color and .added, all 0 where there is none,
-        and the .boards that the chains leave.
+        The result, `Potentials`, has .chains, .score, .column, .color and .added, all 0 where
+        there is none, and the .boards that the chains leave.
         """
-        limit = check_integer(max_added, "max_added", 1, 3)
-        self._require_settled()
-        chains, score, column, color, added = (np.empty(len(self), np.int32) for _ in range(5))
-        left = np.empty_like(self._packed)
+        return make_record(Potentials, running.potential(self, max_added, workers))
 
-        def work(part: slice) -> None:
-            numbers = chains[part], score[part], column[part], color[part], added[part]
-            batch.potential(self._packed[part], limit, *numbers, left[part])
+    def lookahead(self, queues, *, workers=1):
+        """Find each board's highest-scoring chain, as `Board.lookahead` does, giving `Lines`.
 
-        run_blocks(len(self), work, workers, _PARENTS)
-        return Potentials(chains, score, column, color, added, _wrap(left))
+        `queues` has a list of D pairs for each board, or one list for all: (N, D, 2) or
+        (1, D, 2). The result's .moves is (N, D), padded with -1.
+        """
+        return make_record(Lines, running.lookahead(self, queues, workers))
 
-    def _require_settled(self) -> None:
-        index = batch.first_floating(self._packed)
-        if index >= 0:
-            raise BoardError(f"board {index}: {self[index]._floating()}")
+    # As a value
+
+    def __eq__(self, other):
+        if not isinstance(other, Boards):
+            return NotImplemented
+        cdef Boards those = other
+        return self.n == those.n and not memcmp(self.boards, those.boards, self.n * sizeof(Packed))
+
+    def __hash__(self):
+        return hash(self.words.tobytes())
+
+    def __repr__(self):
+        return f"<Boards of {self.n}>"
+
+    def __reduce__(self):
+        return reduce_words("Boards", self.words.astype("<u2", copy=False).tobytes())
+
+    @staticmethod
+    def _from_words(bytes data not None):
+        cdef Boards loaded = wrap(np.frombuffer(data, "<u2").astype(np.uint16).reshape(-1, WORDS))
+        cdef Py_ssize_t i
+        for i in range(loaded.n):
+            if not is_well_formed(loaded.boards + i):
+                return None
+        return loaded
 
 
-def _wrap(packed: NDArray[np.uint16]) -> Boards:
-    boards = object.__new__(Boards)
-    boards._packed = packed
+(<PyTypeObject*>Boards).tp_name = "puyochain.Boards"  # what `public` does for a Python class
+
+
+cdef inline int fill(Boards boards, object words) except -1:
+    boards.words, boards.boards, boards.n = words, <const Packed*>data_of(words), len(words)
+    return 0
+
+
+cdef Boards wrap(object words):
+    cdef Boards boards = Boards.__new__(Boards, UNFILLED)
+    fill(boards, words)
     return boards
 
 
-def _starts(counts: Numbers) -> NDArray[np.int64]:
-    """Where each board's results start, and then their total."""
-    starts = np.zeros(len(counts) + 1, np.int64)
-    np.cumsum(counts, out=starts[1:])
-    return starts
-
-
-def _empty_outcomes(n: int) -> tuple[NDArray[np.uint16], Numbers, Numbers, NDArray[np.uint8]]:
-    boards = np.empty((n, WORDS), np.uint16)
-    return boards, np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.uint8)
+include "results.pxi"

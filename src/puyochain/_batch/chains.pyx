@@ -1,213 +1,199 @@
-"""Loops over one block of a batch, without the GIL.
+"""The calls of `Boards` that run chains, with one result for each board."""
 
-Callers allocate the outputs at the right length, and never pass an empty block to a loop that
-writes. A row of `boards` is one packed board.
-"""
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memset
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from puyochain._batch.arguments cimport Values, read_queues
+from puyochain._batch.arrays cimport BOOL, INT32, PackedBoards
+from puyochain._batch.job cimport HEAVY, LIGHT, Job
+from puyochain._batch.placing cimport Moving
+from puyochain._input.moves cimport as_max_added
+from puyochain._kernels.layout cimport Packed
+from puyochain._kernels.scratch cimport Scratch
+from puyochain._kernels.table cimport BLOCK, FEW, Results, Trials
+from puyochain._rules.boards cimport is_all_clear
+from puyochain._rules.lookahead cimport Lookahead, make_lookahead, read_line
+from puyochain._rules.moves cimport can_play, drop_of_move
+from puyochain._rules.trials cimport resolve_block, results_from, run_trials
+from puyochain._rules.triggers cimport Best, Pile, find_each_best
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._board.board cimport hash_of, make_board
-from puyochain._rules.moves cimport (
-    MOVE_COUNT, distinct_moves, is_dead, is_settled, place_pair, reachable_moves,
-)
-from puyochain._rules.triggers cimport Best, Stack, add_first_stack, find_best, find_triggers
-from puyochain._kernels.layout cimport (
-    COLUMNS, ROWS, Packed, count_bits, height, is_empty, is_well_formed, unpack,
-)
-from puyochain._kernels.table cimport Stacks
+from puyochain._batch.threads import walk_tree
 
-cdef enum:
-    BEST_AT_ONCE = 128  # on the stack
+cdef struct Outcomes:
+    Results results
+    uint8_t* all_clear
 
-
-# Cells in and out
-
-def count_cells(const uint8_t[:, :, ::1] cells, int32_t[::1] chains):
-    cdef bint valid
-    with nogil:
-        valid = dispatch.active.count_cells(
-            &cells[0, 0, 0], cells.shape[1], cells.shape[0], &chains[0]
-        )
-    return valid
+cdef struct PileArrays:
+    int32_t* columns
+    int32_t* colors
+    int32_t* added
 
 
-def pack_cells(const uint8_t[:, :, ::1] cells, uint16_t[:, ::1] boards):
-    cdef bint valid
-    with nogil:
-        valid = dispatch.active.pack_cells(
-            &cells[0, 0, 0], cells.shape[1], cells.shape[0], <Packed*>&boards[0, 0]
-        )
-    return valid
+cdef Outcomes output_outcomes(Job job, Py_ssize_t n) except *:
+    cdef Outcomes out
+    out.results.finals = job.output_boards(n)
+    out.results.chains = job.output_numbers(n)
+    out.results.scores = job.output_numbers(n)
+    out.all_clear = <uint8_t*>job.output(BOOL, n)
+    return out
 
 
-def unpack_cells(const uint16_t[:, ::1] boards, uint8_t[:, :, ::1] cells):
+cdef int output_potentials(Job job, Py_ssize_t n, Results* results, PileArrays* piles) except -1:
+    results.chains = job.output_numbers(n)
+    results.scores = job.output_numbers(n)
+    piles.columns = job.output_numbers(n)
+    piles.colors = job.output_numbers(n)
+    piles.added = job.output_numbers(n)
+    results.finals = job.output_boards(n)
+    return 0
+
+
+cdef inline void mark_all_clears(Outcomes out, Py_ssize_t first, int count) noexcept nogil:
     cdef Py_ssize_t i
-    with nogil:
-        for i in range(boards.shape[0]):
-            unpack(<const Packed*>&boards[i, 0], ROWS, &cells[i, 0, 0])
+    for i in range(first, first + count):
+        out.all_clear[i] = is_all_clear(out.results.finals + i, out.results.chains[i])
 
 
-def as_board(const uint16_t[::1] words):
-    return make_board(<const Packed*>&words[0])
+cdef inline void set_pile(PileArrays piles, Py_ssize_t i, Pile pile) noexcept nogil:
+    piles.columns[i], piles.colors[i], piles.added[i] = pile.column, pile.color, pile.added
 
 
-# Checks
-
-def all_well_formed(const uint16_t[:, ::1] boards):
-    cdef Py_ssize_t i
-    for i in range(boards.shape[0]):
-        if not is_well_formed(<const Packed*>&boards[i, 0]):
-            return False
-    return True
+cdef inline void* for_kernel(Scratch scratch) noexcept nogil:
+    return NULL if scratch is None else scratch.kernel
 
 
-def first_floating(const uint16_t[:, ::1] boards):
-    """Return the index of the first board that is not settled, or -1."""
-    cdef Py_ssize_t i = 0
-    with nogil:
-        while i < boards.shape[0] and is_settled(<const Packed*>&boards[i, 0]):
-            i += 1
-    return i if i < boards.shape[0] else -1
+# Resolving
+
+cdef list resolve(PackedBoards source, object workers):
+    cdef Resolve job = Resolve.__new__(Resolve)
+    job.read_from(source)
+    job.out, job.needs_scratch = output_outcomes(job, source.n), source.n > 1
+    return job.run(source.n, workers, LIGHT // 4)
 
 
-# Features
+@cython.final
+cdef class Resolve(Job):
+    cdef Outcomes out
 
-def heights(const uint16_t[:, ::1] boards, int32_t[:, ::1] out):
-    cdef Py_ssize_t i, column
-    with nogil:
-        for i in range(boards.shape[0]):
-            for column in range(COLUMNS):
-                out[i, column] = height(<const Packed*>&boards[i, 0], column)
-
-
-def dead(const uint16_t[:, ::1] boards, uint8_t[::1] out):
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(boards.shape[0]):
-            out[i] = is_dead(<const Packed*>&boards[i, 0])
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Results results
+        cdef int size
+        while start < stop:
+            size, results = min(stop - start, BLOCK), results_from(self.out.results, start)
+            resolve_block(self.boards + start, size, results, for_kernel(scratch))
+            mark_all_clears(self.out, start, size)
+            start += size
+        return 0
 
 
-def hashes(const uint16_t[:, ::1] boards, uint64_t[::1] out):
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(boards.shape[0]):
-            out[i] = hash_of(<const Packed*>&boards[i, 0])
+# Playing
+
+cdef list play(PackedBoards source, object pairs, object moves, object where, object workers):
+    cdef Play job = Play.__new__(Play)
+    job.read_moves(source, pairs, moves, where)
+    job.out, job.needs_scratch = output_outcomes(job, source.n), source.n > FEW
+    return job.run(source.n, workers, LIGHT // 4)
 
 
-def count_groups(const uint16_t[:, ::1] boards, int32_t[:, ::1] out):
-    with nogil:
-        dispatch.active.count_groups(<const Packed*>&boards[0, 0], boards.shape[0], &out[0, 0])
+@cython.final
+cdef class Play(Moving):
+    cdef Outcomes out
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Trials trials
+        cdef Results results
+        cdef Py_ssize_t i
+        cdef int size, move
+        while start < stop:
+            size, trials.count = min(stop - start, BLOCK), 0
+            for i in range(start, start + size):
+                if self.where is None or self.where.items[i]:
+                    move = self.moves.items[i]
+                    if not can_play(self.boards + i, move):
+                        self.refuse(i)
+                    trials.parents[trials.count] = i - start
+                    trials.drops[trials.count] = drop_of_move(self.pairs.items[i], move)
+                    trials.count += 1
+            results = results_from(self.out.results, start)
+            run_trials(self.boards + start, &trials, results, for_kernel(scratch))
+            if trials.count < size:
+                spread(self.boards + start, size, &trials, results)
+            mark_all_clears(self.out, start, size)
+            start += size
+        return 0
 
 
-# Chains
-
-def count(const uint16_t[:, ::1] boards, int32_t[::1] chains):
-    with nogil:
-        dispatch.active.count_many(<const Packed*>&boards[0, 0], boards.shape[0], &chains[0])
-
-
-def resolve(
-    uint16_t[:, ::1] boards, int32_t[::1] chains, int32_t[::1] scores, uint8_t[::1] all_clear
-):
-    """Replace each board by what its chain leaves."""
-    cdef Packed* packed = <Packed*>&boards[0, 0]
-    cdef Py_ssize_t i
-    with nogil:
-        dispatch.active.resolve_many(packed, boards.shape[0], &chains[0], &scores[0])
-        for i in range(boards.shape[0]):
-            all_clear[i] = is_empty(packed + i) and chains[i] > 0
+cdef void spread(const Packed* boards, int n, const Trials* trials, Results out) noexcept nogil:
+    """Move each trial's results to its board's place, and let the other boards stand."""
+    cdef int trial = trials.count - 1, i
+    for i in range(n - 1, -1, -1):
+        if trial >= 0 and trials.parents[trial] == i:
+            out.finals[i], out.chains[i] = out.finals[trial], out.chains[trial]
+            out.scores[i] = out.scores[trial]
+            trial -= 1
+        else:
+            out.finals[i], out.chains[i], out.scores[i] = boards[i], 0, 0
 
 
-# Moves. Boards are settled, and `pairs` holds colors.
+# Chain potential
 
-def move_masks(
-    const uint16_t[:, ::1] boards, const uint8_t[:, :] pairs, uint32_t[::1] masks,
-    int32_t[::1] counts,
-):
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(boards.shape[0]):
-            masks[i] = distinct_moves(<const Packed*>&boards[i, 0], pairs[i, 0], pairs[i, 1])
-            counts[i] = count_bits(masks[i])
+cdef list potential(PackedBoards source, object max_added, object workers):
+    cdef Potential job = Potential.__new__(Potential)
+    job.read_from(source)
+    job.max_added = as_max_added(max_added)
+    job.needs_scratch, job.extra_bytes = True, BLOCK * (sizeof(Best) + sizeof(Packed))
+    output_potentials(job, source.n, &job.out, &job.piles)
+    return job.run(source.n, workers, HEAVY)
 
 
-def place_pairs(uint16_t[:, ::1] boards, const uint8_t[:, :] pairs, const uint8_t[::1] moves):
-    """Return the index of the first move that is out of reach, or -1."""
-    cdef Packed* packed = <Packed*>&boards[0, 0]
-    cdef Py_ssize_t i = 0
-    with nogil:
-        while i < boards.shape[0] and reachable_moves(packed + i) >> moves[i] & 1:
-            place_pair(packed + i, pairs[i, 0], pairs[i, 1], moves[i], packed + i)
-            i += 1
-    return i if i < boards.shape[0] else -1
+@cython.final
+cdef class Potential(Job):
+    cdef int max_added
+    cdef Results out
+    cdef PileArrays piles
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Best* best = <Best*>scratch.extra
+        cdef int size, i
+        while start < stop:
+            size = min(stop - start, BLOCK)
+            for i in range(size):
+                self.require_settled(start + i)
+            find_each_best(
+                self.boards + start, size, self.max_added, best, self.out.finals + start,
+                <Packed*>(best + BLOCK), scratch.kernel,
+            )
+            for i in range(size):
+                self.out.chains[start + i] = best[i].chains
+                self.out.scores[start + i] = best[i].score
+                set_pile(self.piles, start + i, best[i].pile)
+            start += size
+        return 0
 
 
-def make_children(
-    const uint16_t[:, ::1] boards, const uint8_t[:, :] pairs, const uint32_t[::1] masks,
-    int32_t first_parent, uint16_t[:, ::1] children, int32_t[::1] parents, int32_t[::1] moves,
-):
-    """Place the pair in every way that each board's mask allows."""
-    cdef Packed board
-    cdef Py_ssize_t i, at = 0
-    cdef int axis, child, move
-    cdef uint32_t mask
-    with nogil:
-        for i in range(boards.shape[0]):
-            board, mask = (<const Packed*>&boards[i, 0])[0], masks[i]
-            axis, child = pairs[i, 0], pairs[i, 1]
-            for move in range(MOVE_COUNT):
-                if mask >> move & 1:
-                    place_pair(&board, axis, child, move, <Packed*>&children[at, 0])
-                    parents[at], moves[at] = first_parent + i, move
-                    at += 1
+# Looking ahead
+
+cdef list lookahead(PackedBoards source, object queues, object workers):
+    cdef int turns
+    cdef Values pairs = read_queues(queues, source.n, &turns)
+    cdef Job job = Job.__new__(Job)
+    cdef Py_ssize_t n = source.n, i
+    job.read_from(source)
+    for i in range(n):
+        job.require_settled(i)
+    cdef Lookahead tree = make_lookahead(
+        (source, pairs), source.boards, n, pairs.items, turns, pairs.count == turns
+    )
+    walk_tree(tree, workers)
+
+    cdef int32_t* chains = job.output_numbers(n)
+    cdef int32_t* scores = job.output_numbers(n)
+    cdef int32_t* moves = <int32_t*>job.output(INT32, n, turns)
+    memset(moves, -1, n * turns * sizeof(int32_t))
+    for i in range(n):
+        read_line(tree.ranks[i], chains + i, scores + i, moves + i * turns)
+    return job.outputs
 
 
-# Triggers. Boards are settled.
-
-def count_triggers(const uint16_t[:, ::1] boards, int max_added, int32_t[::1] counts):
-    cdef Stacks stacks
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(boards.shape[0]):
-            find_triggers(<const Packed*>&boards[i, 0], max_added, &stacks)
-            counts[i] = count_bits(stacks.firing)
-
-
-def add_stacks(
-    const uint16_t[:, ::1] boards, int max_added, int32_t first_parent, uint16_t[:, ::1] stacked,
-    int32_t[::1] parents, int32_t[::1] columns, int32_t[::1] colors, int32_t[::1] added,
-):
-    """Make a board for each trigger that `count_triggers` counted."""
-    cdef const Packed* packed = <const Packed*>&boards[0, 0]
-    cdef Stacks stacks
-    cdef Stack stack
-    cdef uint64_t firing
-    cdef Py_ssize_t i, at = 0
-    with nogil:
-        for i in range(boards.shape[0]):
-            find_triggers(packed + i, max_added, &stacks)
-            firing = stacks.firing
-            while firing:
-                stack = add_first_stack(packed + i, &stacks, firing, <Packed*>&stacked[at, 0])
-                parents[at], columns[at] = first_parent + i, stack.column
-                colors[at], added[at] = stack.color, stack.added
-                at += 1
-                firing &= firing - 1
-
-
-def potential(
-    const uint16_t[:, ::1] boards, int max_added, int32_t[::1] chains, int32_t[::1] scores,
-    int32_t[::1] columns, int32_t[::1] colors, int32_t[::1] added, uint16_t[:, ::1] left,
-):
-    cdef Best best[BEST_AT_ONCE]
-    cdef Best* found
-    cdef Py_ssize_t i, n = boards.shape[0]
-    with nogil:
-        for i in range(n):
-            found = best + i % BEST_AT_ONCE
-            if found == best:
-                find_best(<const Packed*>&boards[i, 0], min(n - i, BEST_AT_ONCE), max_added, best)
-            chains[i], scores[i], columns[i] = found.chains, found.score, found.stack.column
-            colors[i], added[i] = found.stack.color, found.stack.added
-            (<Packed*>&left[i, 0])[0] = found.left
+include "branching.pxi"

@@ -1,30 +1,31 @@
-"""Batches as users hold them: NumPy arrays, or iterables of boards."""
+"""Counts or packs a batch as users hold it: a NumPy array, or an iterable of boards."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
-from typing import Any
+from collections.abc import Iterable, Mapping, Set
 
 import numpy as np
-from numpy.typing import NDArray
 
-from puyochain._batch import loops as batch
-from puyochain._batch.threads import run_blocks, thread_count
+cimport cython
+from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memcpy
+
+cimport puyochain._kernels.dispatch as dispatch
+from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
+from puyochain._batch.job cimport LIGHT, Job
+from puyochain._input.integers cimport IntegerArray, view_integers
+from puyochain._kernels.layout cimport COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, Packed
+from puyochain._kernels.scratch cimport Scratch
+from puyochain._kernels.table cimport BLOCK, Results
+from puyochain._rules.trials cimport resolve_block
+
+from puyochain._batch.threads import thread_count
 from puyochain._errors import BoardError
-from puyochain._input import forms as read
-from puyochain._input.aliases import BoardsLike
+from puyochain._input.forms import letter_codes, pack_each, plain_array
+from puyochain._names import public
 
-WORDS = 18  # 16-bit words in a packed board
-_NO_CELL = 7
-_CODE_OF_LETTER = np.frombuffer(read.letter_codes(), np.uint8)
+cdef object CODE_OF_LETTER = np.frombuffer(letter_codes(), np.uint8)
 
 
-class PackedBatch:
-    """Boards that are packed already, as an (N, WORDS) array that nothing writes to."""
-
-    __slots__ = ("_packed",)
-    _packed: NDArray[np.uint16]
-
-
-def count_chains_batch(boards: BoardsLike, *, workers: int = 1) -> NDArray[np.int32]:
+def count_chains_batch(boards, *, workers=1):
     """Return the length of each board's chain, as an int32 array.
 
     Parameters
@@ -41,58 +42,116 @@ def count_chains_batch(boards: BoardsLike, *, workers: int = 1) -> NDArray[np.in
         As `count_chains` does, naming the board's index.
     """
     thread_count(workers)
-    cells = _as_cells(boards)
+    cdef ReadCells cells = cells_of(boards)
     if cells is not None:
-        return _run_on_cells(batch.count_cells, cells, np.empty(len(cells), np.int32), workers)
-    packed = pack(boards)
-    chains = np.empty(len(packed), np.int32)
-    run_blocks(len(packed), lambda part: batch.count(packed[part], chains[part]), workers)
-    return chains
+        cells.chains, cells.needs_scratch = cells.output_numbers(cells.n), True
+        return cells.run(cells.n, workers, LIGHT)[0]
+    cdef Count job = Count.__new__(Count)
+    job.words = pack(boards)
+    job.boards, job.needs_scratch = <const Packed*>data_of(job.words), True
+    job.chains = job.output_numbers(len(job.words))
+    return job.run(len(job.words), workers, LIGHT)[0]
 
 
-def pack(boards: BoardsLike) -> NDArray[np.uint16]:
-    if isinstance(boards, PackedBatch):
-        return boards._packed
-    cells = _as_cells(boards)
+public(count_chains_batch)
+
+
+cdef object pack(object boards):
+    """Return the words of a batch in any form."""
+    if isinstance(boards, PackedBoards):
+        return (<PackedBoards>boards).words
+    cdef ReadCells cells = cells_of(boards)
     if cells is not None:
-        return _run_on_cells(batch.pack_cells, cells, np.empty((len(cells), WORDS), np.uint16), 1)
-    if not isinstance(boards, Iterable) or isinstance(boards, str | bytes | Set | Mapping):
+        cells.packed = cells.output_boards(cells.n)
+        return cells.run(cells.n, 1, LIGHT)[0]
+    if type(boards) is not list and (
+        not isinstance(boards, Iterable) or isinstance(boards, (str, bytes, Set, Mapping))
+    ):
         kind = type(boards).__name__
         raise TypeError(f"boards must be an array or an iterable of boards in order, not {kind}")
-    return np.frombuffer(read.pack_each(boards), np.uint16).reshape(-1, WORDS)
+    cdef bytearray packed = pack_each(boards)
+    words = new_words(len(packed) // sizeof(Packed))
+    memcpy(data_of(words), <char*>packed, len(packed))
+    return words
 
 
-def _as_cells(boards: object) -> NDArray[Any] | None:
-    """Return `boards` if it is an array with one cell in each element."""
+@cython.final
+cdef class Count(Job):
+    cdef object words
+    cdef int32_t* chains
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Results out
+        while start < stop:
+            out = Results(self.chains + start, NULL, NULL)
+            resolve_block(self.boards + start, min(stop - start, BLOCK), out, scratch.kernel)
+            start += BLOCK
+        return 0
+
+
+# Arrays with one cell in each element
+
+cdef ReadCells cells_of(object boards):
+    """None for any other form."""
     if not isinstance(boards, np.ndarray):
         return None
-    boards = read.plain_array(boards)
+    boards = plain_array(boards)
     kind, size = boards.dtype.kind, boards.dtype.itemsize
     if kind not in "iu" and (kind, size) not in (("S", 1), ("U", 4)):
         return None  # rows, boards or objects: read one board at a time
-    if boards.shape[1:] not in ((12, 6), (13, 6)):
-        raise BoardError(f"shape {boards.shape}, where (N, 12, 6) or (N, 13, 6) is expected")
-    return boards
+    shape = boards.shape
+    if shape[1:] not in ((VISIBLE_ROWS, COLUMNS), (ROWS, COLUMNS)):
+        raise BoardError(f"shape {shape}, where (N, 12, 6) or (N, 13, 6) is expected")
+    cdef ReadCells job = ReadCells.__new__(ReadCells)
+    cdef IntegerArray view
+    job.cells, job.n, job.rows = boards, shape[0], shape[1]
+    if view_integers(boards, &view) and view.size == 1 and boards.flags.c_contiguous:
+        job.in_place = <const uint8_t*>view.data
+    return job
 
 
-def _run_on_cells(
-    call: Callable[[NDArray[np.uint8], NDArray[Any]], bool],
-    cells: NDArray[Any],
-    out: NDArray[Any],
-    workers: int,
-) -> NDArray[Any]:
-    def work(part: slice) -> None:
-        codes = _to_codes(cells[part])
-        if not call(codes, out[part]):
-            index = part.start + int(np.argmax(codes.max(axis=(1, 2)) >= _NO_CELL))
-            read.pack_each([cells[index]], first_index=index)  # raises, with the cell's place
-            raise BoardError(f"board {index}: the array changed while it was read")
+@cython.final
+cdef class ReadCells(Job):
+    cdef object cells
+    cdef Py_ssize_t n
+    cdef int rows
+    cdef const uint8_t* in_place  # NULL if each block must be converted
+    cdef int32_t* chains  # one of these two is the output
+    cdef Packed* packed
 
-    run_blocks(len(cells), work, workers)
-    return out
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        if self.in_place != NULL:
+            return self.read(self.in_place + start * self.rows * COLUMNS, start, stop, scratch)
+        with gil:
+            return self.convert_and_read(start, stop, scratch)
+
+    cdef int convert_and_read(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1:
+        converted = to_codes(self.cells[start:stop])
+        cdef const uint8_t* codes = <const uint8_t*>data_of(converted)
+        with nogil:
+            return self.read(codes, start, stop, scratch)
+
+    cdef int read(
+        self, const uint8_t* codes, Py_ssize_t start, Py_ssize_t stop, Scratch scratch
+    ) except -1 nogil:
+        cdef Py_ssize_t n = stop - start
+        if (
+            dispatch.active.count_cells(codes, self.rows, n, self.chains + start, scratch.kernel)
+            if self.chains != NULL
+            else dispatch.active.pack_cells(codes, self.rows, n, self.packed + start)
+        ):
+            return 0
+        with gil:
+            return self.refuse(start, stop)
+
+    cdef int refuse(self, Py_ssize_t start, Py_ssize_t stop) except -1:
+        highest = to_codes(self.cells[start:stop]).max(axis=(1, 2))
+        index = start + int(np.argmax(highest >= NO_CELL))
+        pack_each([self.cells[index]], first_index=index)  # raises, with the cell's place
+        raise BoardError(f"board {index}: the array changed while it was read")
 
 
-def _to_codes(cells: NDArray[Any]) -> NDArray[np.uint8]:
+cdef object to_codes(object cells):
     """Convert to contiguous bytes. What is no cell stays above 6; it never wraps."""
     if cells.dtype == np.uint8:
         return np.ascontiguousarray(cells)
@@ -100,4 +159,4 @@ def _to_codes(cells: NDArray[Any]) -> NDArray[np.uint8]:
     unsigned = cells.view(np.dtype(f"u{cells.itemsize}").newbyteorder(cells.dtype.byteorder))
     codes = np.empty(cells.shape, np.uint8)
     np.minimum(unsigned, 255, out=codes, casting="unsafe")
-    return codes if cells.dtype.kind in "iu" else _CODE_OF_LETTER[codes]
+    return codes if cells.dtype.kind in "iu" else CODE_OF_LETTER[codes]

@@ -1,53 +1,81 @@
-"""What the batch calls of `Boards` return: parallel arrays, int32 unless they say otherwise."""
+# What the calls of `Boards` return: parallel arrays, int32 unless they say otherwise.
+# They hold a `Boards`, and so are part of its module.
 
-from __future__ import annotations
-
+import inspect
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-import numpy as np
 from numpy.typing import NDArray
 
+from cpython.object cimport PyObject_GenericSetAttr
+
 from puyochain._formats.pickles import Record
-
-if TYPE_CHECKING:
-    from puyochain._batch.boards import Boards
-
-Numbers = NDArray[np.int32]
+from puyochain._names import public
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Outcomes(Record):
     """What each chain leaves, its length, its score, and whether it emptied the board."""
 
     boards: Boards
-    chains: Numbers
-    score: Numbers
+    chains: NDArray[np.int32]
+    score: NDArray[np.int32]
     all_clear: NDArray[np.bool_]
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Children(Outcomes):
     """The outcome of each `move` (an index into MOVES) on the board at index `parent`."""
 
-    parent: Numbers
-    move: Numbers
+    parent: NDArray[np.int32]
+    move: NDArray[np.int32]
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Potentials(Record):
     """The chain that `added` puyos of `color` fire on `column`, and the `boards` that it leaves."""
 
-    chains: Numbers
-    score: Numbers
-    column: Numbers
-    color: Numbers
-    added: Numbers
+    chains: NDArray[np.int32]
+    score: NDArray[np.int32]
+    column: NDArray[np.int32]
+    color: NDArray[np.int32]
+    added: NDArray[np.int32]
     boards: Boards
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Triggers(Potentials):
     """Each trigger of the board at index `parent`."""
 
-    parent: Numbers
+    parent: NDArray[np.int32]
+
+
+@public
+@dataclass(frozen=True, eq=False)
+class Lines(Record):
+    """The `chains` and `score` of each board's best line, and its `moves`, padded with -1."""
+
+    chains: NDArray[np.int32]
+    score: NDArray[np.int32]
+    moves: NDArray[np.int32]
+
+
+# Cython keeps annotations as text, which `puyochain` could not look up for `get_type_hints`.
+for _kind in (Outcomes, Children, Potentials, Triggers, Lines):
+    _kind.__annotations__ = inspect.get_annotations(_kind, globals=globals(), eval_str=True)
+
+cdef object new_object = object.__new__
+
+
+cdef object make_record(object kind, list arrays):
+    """As `kind(*arrays)`, whose frozen `__init__` would take longer than a small call's work."""
+    record = new_object(kind)
+    cdef tuple names = kind.__match_args__
+    cdef Py_ssize_t i
+    for i in range(len(arrays)):
+        value = wrap(arrays[i]) if names[i] == "boards" else arrays[i]
+        PyObject_GenericSetAttr(record, names[i], value)
+    return record

@@ -1,34 +1,43 @@
 # cython: boundscheck=True
 """`Board`: one position, and what can be done to it."""
 
-from itertools import islice
+import struct
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint16_t
-from libc.string cimport memcmp
+from cpython.object cimport PyTypeObject
+from libc.stdint cimport int32_t, uint16_t
 
 cimport puyochain._kernels.dispatch as dispatch
-cimport puyochain._kernels.flood as flood
-from puyochain._input.integers cimport as_integer, check_integer, show_integer
-from puyochain._rules.moves cimport (
-    MOVE_COUNT, column_of, distinct_moves, floating_cells, is_dead, is_settled, landing_cell,
-    place_pair, reachable_moves, rotation_of,
+cimport puyochain._rules.boards as boards
+cimport puyochain._rules.colors as colors
+cimport puyochain._rules.garbage as garbage
+from puyochain._input.forms cimport Position, read_board
+from puyochain._input.moves cimport (
+    as_pair, as_queue, as_column, as_garbage, as_max_added, as_move, as_puyo,
 )
-from puyochain._input.forms cimport Position, as_items, read_board
-from puyochain._rules.triggers cimport Best, find_best
 from puyochain._kernels.layout cimport (
-    CELLS, COLORS, COLUMNS, GARBAGE, PLANES, ROWS, WORDS, Packed, code_of_letter, height, is_empty,
-    is_well_formed, letter_of_code, lowest_bit, pack, put, unpack,
+    CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
+    lowest_bit, unpack,
 )
+from puyochain._kernels.table cimport Results, Trials
+from puyochain._rules.boards cimport is_all_clear
+from puyochain._rules.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
+from puyochain._rules.moves cimport (
+    MOVE_COUNT, Pair, can_play, column_of, distinct_moves, drop_puyo, floating_cells, is_dead,
+    is_settled, place_pair, reachable_moves, rotation_of,
+)
+from puyochain._rules.trials cimport list_moves, run_trials
+from puyochain._rules.triggers cimport Best, find_best
 
 from puyochain._errors import BoardError, IllegalMoveError
 from puyochain._formats.pickles import reduce_record, reduce_words
 
-include "move_arguments.pxi"
-
 MOVES = tuple([(column_of(move), rotation_of(move)) for move in range(MOVE_COUNT)])
 LETTERS = "".join([chr(letter_of_code(code)) for code in range(GARBAGE + 1)])
 
+cdef tuple ALL_MOVES = tuple(range(MOVE_COUNT))
+cdef dict EVERY_MOVE = dict.fromkeys(ALL_MOVES)  # copying it is quicker than growing a dict
+cdef object STORED_WORDS = struct.Struct(f"<{WORDS}H")
 cdef str NO_DRAWING = ""
 cdef bytes LETTER_TABLE = LETTERS.encode().ljust(256)
 
@@ -51,7 +60,7 @@ One position. Immutable, hashable and picklable.
     @property
     def heights(self):
         """Each column's height, from the floor to its topmost puyo."""
-        return tuple([height(&self.packed, column) for column in range(COLUMNS)])
+        return heights_of(&self.packed)
 
     @property
     def dead(self):
@@ -63,6 +72,24 @@ One position. Immutable, hashable and picklable.
         import numpy
 
         return numpy.frombuffer(self._codes(), numpy.uint8).reshape(ROWS, COLUMNS)
+
+    def group_counts(self):
+        """Return how many visible groups have 1, 2 and 3 puyos."""
+        cdef int32_t counts[3]
+        dispatch.active.count_groups(&self.packed, counts)
+        return counts[0], counts[1], counts[2]
+
+    def color_counts(self):
+        """Return how many of the 78 cells have each of the codes 0 to 6."""
+        cdef int32_t counts[colors.CODES]
+        colors.count_codes(&self.packed, counts)
+        return tuple(counts)
+
+    def canonical_codes(self):
+        """Return the code that `canonical` gives to each code, to rename pairs with."""
+        cdef int32_t codes[colors.CODES]
+        colors.find_canonical_codes(&self.packed, codes)
+        return tuple(codes)
 
     def _codes(self):
         cdef bytearray cells = bytearray(CELLS)
@@ -85,57 +112,45 @@ One position. Immutable, hashable and picklable.
 
         return svg.draw([("", [Frame(self._rows())])])
 
-    # Changing
+    # Changing, with no chain
 
     def mirror(self):
         """Return the board with left and right exchanged."""
-        cdef Packed mirrored
-        cdef int plane, column
-        for plane in range(PLANES):
-            for column in range(COLUMNS):
-                mirrored.planes[plane][column] = self.packed.planes[plane][COLUMNS - 1 - column]
-        return make_board(&mirrored)
+        cdef Packed after
+        boards.mirror(&self.packed, &after)
+        return make_board(&after)
+
+    def canonical(self):
+        """Return the board with its colors renamed 1, 2, ... in order of first appearance.
+
+        The order is column by column from the left, each from the floor up.
+        """
+        cdef Packed after
+        colors.make_canonical(&self.packed, &after)
+        return make_board(&after)
 
     def settle(self):
         """Return the board after every floating puyo has fallen. Nothing pops."""
-        cdef flood.Grid grid
-        cdef Packed settled
-        flood.load(&grid, &self.packed)
-        flood.fall(&grid)
-        pack(grid.cells, ROWS, &settled)
-        return make_board(&settled)
+        cdef Packed after
+        dispatch.active.settle(&self.packed, &after)
+        return make_board(&after)
 
-    def resolve(self):
-        """Run the chain, and return its `Outcome`."""
-        return run_chain(make_board(&self.packed))
+    def place(self, pair, move):
+        """Return the board with a pair placed as `play` does it, but before anything pops."""
+        cdef Packed after
+        place_checked(&self.packed, pair, move, &after)
+        return make_board(&after)
 
-    def legal_moves(self, pair=None):
-        """Return the indexes into MOVES that a pair can reach.
+    def drop(self, column, color):
+        """Return the board with one more puyo, or garbage, on any column. Nothing pops.
 
-        A one-color `pair` gets only moves 0 to 10, which the others repeat.
+        `color` is a code or a letter. A puyo that lands above the hidden row is lost.
         """
-        cdef Pair colors = Pair(1, 2) if pair is None else as_pair(pair)
-        self.require_settled()
-        cdef unsigned moves = distinct_moves(&self.packed, colors.axis, colors.child)
-        return tuple([move for move in range(MOVE_COUNT) if moves >> move & 1])
-
-    def play(self, pair, move):
-        """Place a pair, run the chain, and return its `Outcome`.
-
-        `pair` is "RG" or (1, 2), axis first, and `move` is an index into MOVES. A move that
-        the pair cannot reach raises `IllegalMoveError`.
-        """
-        return run_chain(self._place(pair, move))
-
-    cpdef Board _place(self, pair, move):
-        cdef Pair colors = as_pair(pair)
-        cdef int index = read_move(move)
-        self.require_settled()
-        if not reachable_moves(&self.packed) >> index & 1:
-            raise IllegalMoveError(self._refusal(index))
-        cdef Board after = Board.__new__(Board)
-        place_pair(&self.packed, colors.axis, colors.child, index, &after.packed)
-        return after
+        cdef Packed after
+        cdef int index = as_column(column), code = as_puyo(color)
+        require_settled(&self.packed)
+        drop_puyo(&self.packed, index, code, &after)
+        return make_board(&after)
 
     def drop_garbage(self, count, columns=None, *, rng=None):
         """Return the board after `count` garbage puyos have fallen on it.
@@ -144,108 +159,117 @@ One position. Immutable, hashable and picklable.
         in columns that `rng`, a NumPy Generator, draws. What lands above the hidden row is
         lost. A game drops at most 30 at a time; that limit is the caller's to apply.
         """
-        rows, extra = divmod(check_integer(count, "count", 0, 2**63 - 1), COLUMNS)
-        self.require_settled()
-        chosen = garbage_columns(extra, columns, rng)
-        cdef Packed after = self.packed
-        cdef int column
-        for column in range(COLUMNS):
-            for _ in range(min(rows + (column in chosen), ROWS)):
-                put(&after, column, landing_cell(&after, column), GARBAGE)
+        cdef Packed after
+        require_settled(&self.packed)
+        garbage.drop_garbage(&self.packed, as_garbage(count, columns, rng), &after)
         return make_board(&after)
 
-    def potential(self, max_added=3):
-        """Return the `Trigger` of the best chain that a stack of one color would fire.
+    # Playing
 
-        Up to `max_added` (1 to 3) puyos are stacked, never into the hidden row, on each column
+    def resolve(self):
+        """Run the chain, and return its `Outcome`."""
+        return run_chain(self.packed)
+
+    def legal_moves(self, pair=None):
+        """Return the indexes into MOVES that a pair can reach.
+
+        A one-color `pair` gets only moves 0 to 10, which the others repeat.
+        """
+        cdef unsigned moves = reachable_moves(&self.packed)
+        if pair is not None:
+            moves = distinct_moves(&self.packed, as_pair(pair))
+        require_settled(&self.packed)
+        if moves == (1 << MOVE_COUNT) - 1:
+            return ALL_MOVES
+        return tuple([move for move in range(MOVE_COUNT) if moves >> move & 1])
+
+    def play(self, pair, move):
+        """Place a pair, run the chain, and return its `Outcome`.
+
+        `pair` is "RG" or (1, 2), axis first, and `move` is an index into MOVES. A move that
+        the pair cannot reach raises `IllegalMoveError`.
+        """
+        cdef Packed after
+        place_checked(&self.packed, pair, move, &after)
+        return run_chain(after)
+
+    def expand(self, pair):
+        """Return a dict of each legal move's `Outcome`, in the order of the moves."""
+        cdef Pair puyos = as_pair(pair)
+        cdef Trials trials
+        cdef Packed finals[MOVE_COUNT]
+        cdef int32_t chains[MOVE_COUNT]
+        cdef int32_t scores[MOVE_COUNT]
+        cdef int i
+        require_settled(&self.packed)
+        trials.count = 0
+        list_moves(&trials, 0, puyos, distinct_moves(&self.packed, puyos))
+        run_trials(&self.packed, &trials, Results(&chains[0], &scores[0], &finals[0]), NULL)
+        cdef dict outcomes = EVERY_MOVE.copy() if trials.count == MOVE_COUNT else {}
+        for i in range(trials.count):
+            outcomes[trials.labels[i]] = make_outcome(finals + i, chains[i], scores[i])
+        return outcomes
+
+    # Searching
+
+    def potential(self, max_added=3):
+        """Return the `Trigger` of the best chain that a pile of one color would fire.
+
+        Up to `max_added` (1 to 3) puyos are piled, never into the hidden row, on each column
         that a pair reaches without climbing. The best has the most chains, then the highest
         score, fewest added, lowest column and lowest color. If there is none, as on a dead
         board or one that pops already, every field is 0.
         """
-        cdef int limit = check_integer(max_added, "max_added", 1, 3)
-        cdef Best best
-        self.require_settled()
-        find_best(&self.packed, 1, limit, &best)
-        return Trigger(
-            best.chains, best.score, best.stack.column, best.stack.color, best.stack.added
-        )
+        cdef int limit = as_max_added(max_added)
+        require_settled(&self.packed)
+        return make_trigger(find_best(&self.packed, limit))
 
-    # Refusals, which `Boards` uses too
+    def lookahead(self, pairs):
+        """Return the `Line` to the highest-scoring chain that 1 to 8 `pairs` can fire.
 
-    cdef int require_settled(self) except -1:
-        if not is_settled(&self.packed):
-            raise BoardError(self._floating())
-        return 0
-
-    def _floating(self):
-        cdef int column = 0
-        while column < COLUMNS - 1 and not floating_cells(&self.packed, column):
-            column += 1
-        row = lowest_bit(floating_cells(&self.packed, column) | 1 << ROWS) - 1
-        return f"the puyo at index [{row}, {column}] is floating; call settle() first"
-
-    def _refusal(self, move):
-        column, rotation = MOVES[read_move(move)]
-        cause = "the board is dead" if self.dead else f"the heights are {self.heights}"
-        return f"move {move} (column {column}, rotation {rotation}) is out of reach: {cause}"
+        Every sequence of legal moves is tried, and play goes on after a chain. A move that
+        leaves the board dead does not count. Ties go to the fewest moves, then the lowest.
+        With no chain, the numbers are 0 and there are no moves.
+        """
+        cdef Pair queue[MAX_PAIRS]
+        cdef int32_t moves[MAX_PAIRS]
+        cdef int32_t chains, score
+        cdef int turns = as_queue(pairs, queue), turn
+        require_settled(&self.packed)
+        cdef Lookahead tree = make_lookahead(self, &self.packed, 1, queue, turns, True)
+        tree.walk(0, 1, b"")
+        turns = read_line(tree.ranks[0], &chains, &score, moves)
+        return Line(chains, score, tuple([moves[turn] for turn in range(turns)]))
 
     # As a value
 
     def __eq__(self, other):
         if not isinstance(other, Board):
             return NotImplemented
-        return memcmp(&self.packed, &(<Board>other).packed, sizeof(Packed)) == 0
+        return boards.are_equal(&self.packed, &(<Board>other).packed)
 
     def __hash__(self):
-        return <Py_hash_t>(hash_of(&self.packed) >> 1)
+        return <Py_hash_t>(boards.hash_of(&self.packed) >> 1)
 
     def __reduce__(self):
-        cdef const uint16_t* words = <const uint16_t*>&self.packed
-        little_endian = [words[at // 2] >> 8 * (at % 2) & 0xFF for at in range(2 * WORDS)]
-        return reduce_words("Board", bytes(little_endian))
+        words = [word for word in (<uint16_t*>&self.packed)[:WORDS]]
+        return reduce_words("Board", STORED_WORDS.pack(*words))
 
     @staticmethod
     def _from_words(bytes data not None):
-        cdef Packed packed
-        cdef int word
-        if len(data) != 2 * WORDS:
+        if len(data) != STORED_WORDS.size:
             return None
-        for word in range(WORDS):
-            (<uint16_t*>&packed)[word] = <uint8_t>data[2 * word] | <uint8_t>data[2 * word + 1] << 8
-        return make_board(&packed) if is_well_formed(&packed) else None
+        cdef uint16_t[WORDS] words = STORED_WORDS.unpack(data)
+        return make_board(<Packed*>words) if is_well_formed(<Packed*>words) else None
 
 
-@cython.final
-@cython.no_gc
-@cython.dataclasses.dataclass(frozen=True, unsafe_hash=True)
-cdef class Outcome:
-    """The `board` that a chain leaves, its length `chains`, its Tsu `score`, and `all_clear`.
+include "results.pxi"
 
-    `all_clear` is whether a chain left the board empty. Its bonus is not in the score.
-    """
-
-    board: Board
-    chains: cython.int
-    score: cython.int
-    all_clear: cython.bint
-
-    def __reduce__(self):
-        return reduce_record(self)
-
-
-@cython.final
-@cython.dataclasses.dataclass(frozen=True, unsafe_hash=True)
-cdef class Trigger:
-    """The `chains` and `score` that `added` puyos of `color` fire when stacked on `column`."""
-
-    chains: cython.int
-    score: cython.int
-    column: cython.int
-    color: cython.int
-    added: cython.int
-
-    def __reduce__(self):
-        return reduce_record(self)
+# What _names.public does for a Python class.
+(<PyTypeObject*>Board).tp_name = "puyochain.Board"
+(<PyTypeObject*>Outcome).tp_name = "puyochain.Outcome"
+(<PyTypeObject*>Trigger).tp_name = "puyochain.Trigger"
+(<PyTypeObject*>Line).tp_name = "puyochain.Line"
 
 
 def whole_board(board):
@@ -269,11 +293,14 @@ cdef Board make_board(const Packed* packed):
     return board
 
 
-cdef Outcome run_chain(Board fresh):
-    """Resolve, in place, a board that nobody else has seen yet."""
-    cdef Outcome outcome = Outcome.__new__(Outcome)
+cdef inline Outcome run_chain(Packed board):
     cdef int32_t score
-    outcome.chains = dispatch.active.resolve(&fresh.packed, &score)
-    outcome.board, outcome.score = fresh, score
-    outcome.all_clear = outcome.chains > 0 and is_empty(&fresh.packed)
-    return outcome
+    cdef int chains = dispatch.active.resolve(&board, &score)
+    return make_outcome(&board, chains, score)
+
+
+cdef tuple heights_of(const Packed* board):
+    return tuple([height(board, column) for column in range(COLUMNS)])
+
+
+include "refusals.pxi"

@@ -7,7 +7,10 @@ cimport puyochain._kernels.dispatch as dispatch
 from puyochain._input.forms cimport read_any
 from puyochain._input.plain_forms cimport find_letters
 from puyochain._kernels.layout cimport CELLS, ROWS, Packed
+from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._kernels.table cimport Letters
+
+from puyochain._names import public
 
 
 def count_chains(board):
@@ -38,12 +41,18 @@ def count_chains(board):
     return dispatch.active.count(&packed)
 
 
+public(count_chains)
+
+
 def count_codes(bytearray cells not None):
     """Count what `TextReader.take` returned, giving one byte a board."""
     cdef Py_ssize_t n = len(cells) // CELLS, i
     cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)
     cdef int32_t* chains = <int32_t*>PyByteArray_AS_STRING(wide)
-    dispatch.active.count_cells(<uint8_t*>PyByteArray_AS_STRING(cells), ROWS, n, chains)
+    cdef const uint8_t* codes = <uint8_t*>PyByteArray_AS_STRING(cells)
+    cdef Scratch scratch = borrow(0)
+    dispatch.active.count_cells(codes, ROWS, n, chains, scratch.kernel)
+    give_back(scratch)
     for i in range(n):
         counts[i] = chains[i]
     return counts

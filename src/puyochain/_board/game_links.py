@@ -1,7 +1,5 @@
 """Boards and games to and from the links of the community's simulators."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -11,18 +9,19 @@ from puyochain._board.board import (
     MOVES,
     Board,
     board_of_codes,
-    read_move,
-    read_pair,
     whole_board,
 )
 from puyochain._formats import links
 from puyochain._formats.links.common import Play
 from puyochain._formats.pickles import Record
+from puyochain._input.moves import read_move, read_pair
+from puyochain._names import public
 
 if TYPE_CHECKING:
     from puyochain._input.aliases import BoardLike, Integer, Pair
 
 
+@public
 @dataclass(frozen=True)
 class Game(Record):
     """A starting `board`, and `plays` of (pair, move) with None for a pair not yet placed."""
@@ -31,6 +30,7 @@ class Game(Record):
     plays: tuple[tuple[str, int | None], ...]
 
 
+@public
 def parse_url(url: str) -> Game:
     """Read a puyop, Ishikawa, pndsng or Puyo Nexus link. A puzzle's goal is ignored.
 
@@ -49,8 +49,9 @@ def make_game(cells: bytes, plays: list[Play]) -> Game:
     return Game(board_of_codes(cells), tuple(named))
 
 
+@public
 def format_url(
-    board: BoardLike, plays: Iterable[tuple[Pair, Integer | None]] = (), *, site: str = "puyop"
+    board: "BoardLike", plays: "Iterable[tuple[Pair, Integer | None]]" = (), *, site: str = "puyop"
 ) -> str:
     """Write a link for `site`: "puyop", "ishikawa", "pndsng" or "nexus".
 

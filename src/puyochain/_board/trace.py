@@ -1,7 +1,5 @@
 """A chain, step by step."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,6 +7,7 @@ from puyochain._board.board import Board, whole_board
 from puyochain._board.steps import record_steps
 from puyochain._formats.drawing import Frame, svg, terminal
 from puyochain._formats.pickles import Record, reduce_record
+from puyochain._names import public
 
 if TYPE_CHECKING:
     from puyochain._input.aliases import BoardLike
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 Cells = tuple[tuple[int, int], ...]  # (row, column) into Board.to_array(), in reading order
 
 
+@public
 class Group(NamedTuple):
     """A group that pops: its `color`, as a code, and its `cells`."""
 
@@ -26,6 +26,7 @@ class Group(NamedTuple):
         return reduce_record(self)
 
 
+@public
 @dataclass(frozen=True)
 class Step(Record):
     """The `groups` that pop, the `garbage` cells cleared, the `score`, and the `board` after."""
@@ -36,6 +37,7 @@ class Step(Record):
     board: Board
 
 
+@public
 @dataclass(frozen=True)
 class Trace(Record):
     """The `steps` of the chain on the board `start`. Print it, or show it in a notebook."""
@@ -60,7 +62,8 @@ class Trace(Record):
         return svg.draw([(summary(self), frames(self))])
 
 
-def trace(board: BoardLike) -> Trace:
+@public
+def trace(board: "BoardLike") -> Trace:
     """Run the chain on the flood engine, and return every step of it."""
     start = whole_board(board)
     steps = (

@@ -78,7 +78,7 @@ def _play(game: Game) -> Iterator[Scene]:
         try:
             if game.plays[number - 1][1] is None:
                 raise ValueError("the pair is not placed, but a later one is")
-            chain = trace(board._place(pair, move))
+            chain = trace(board.place(pair, move))
         except ValueError as error:
             raise ValueError(f"play {number}: {error}") from None
         if chain.steps or number == len(placed):

@@ -1,29 +1,29 @@
-"""The stored form of our objects. Pickles name this module and its loaders: never move them.
+"""The stored form of our objects. Pickles name the two loaders, as attributes of `puyochain`.
 
-Version 1: a board is its 18 words (_kernels/layout.pxd) in little-endian order, and one CRC-32
-covers all the boards. A record is its name, a dict of its fields, and a CRC-32 of those.
+A board is its 18 words (_kernels/layout.pxd) in little-endian order, and one CRC-32 covers all
+the boards. A record is its name, a dict of its fields, and a CRC-32 of those.
+
+Version 1 left a record's arrays to NumPy, whose own pickles do not always load on an older NumPy.
+Version 2 stores each as its dtype, shape and bytes.
 """
 
 from __future__ import annotations
 
 import pickle
+import sys
 import zlib
-from importlib import import_module
 from typing import Any
 
-VERSION = 1
-_BOARD_BYTES = 36
+from puyochain._names import public
 
-# Where each kind of object is defined today.
-_HOMES = {
-    "_board.board": ("Board", "Outcome", "Trigger"),
-    "_batch.boards": ("Boards",),
-    "_board.game_links": ("Game",),
-    "_stress": ("Counterexample",),
-    "_random.survey": ("Survey",),
-    "_board.trace": ("Trace", "Step", "Group"),
-    "_batch.results": ("Outcomes", "Children", "Potentials", "Triggers"),
+VERSION = 2
+_BOARD_BYTES = 36
+_KINDS = {
+    *("Board", "Outcome", "Trigger", "Line", "Trace", "Step", "Group"),
+    *("Boards", "Outcomes", "Children", "Potentials", "Triggers", "Lines"),
+    *("Game", "GarbageDrop", "Goal", "Puzzle", "Counterexample", "Survey"),
 }
+StoredArray = tuple[str, tuple[int, ...], bytes]
 
 
 class Record:
@@ -32,30 +32,69 @@ class Record:
     def __reduce__(self) -> tuple[Any, ...]:
         return reduce_record(self)
 
+    def __copy__(self) -> Any:
+        return type(self)(**_fields_of(self))
+
 
 def reduce_record(record: Any) -> tuple[Any, ...]:
-    fields = {name: getattr(record, name) for name in record.__match_args__}
-    return load_record, (VERSION, type(record).__name__, fields, zlib.crc32(_spell(fields)))
+    fields = _fields_of(record)
+    checksum = zlib.crc32(_spell(fields))
+    arrays = {
+        name: (value.dtype.str, value.shape, value.tobytes())
+        for name, value in fields.items()
+        if _is_array(value)
+    }
+    fields |= dict.fromkeys(arrays)
+    return _load_record, (VERSION, type(record).__name__, fields, checksum, arrays)
 
 
 def reduce_words(kind: str, words: bytes) -> tuple[Any, ...]:
-    return load_words, (VERSION, kind, words, zlib.crc32(words))
+    return _load_words, (VERSION, kind, words, zlib.crc32(words))
 
 
-def load_record(version: int, kind: str, fields: dict[str, Any], checksum: int) -> Any:
+@public
+def _load_record(
+    version: int,
+    kind: str,
+    fields: dict[str, Any],
+    checksum: int,
+    arrays: dict[str, StoredArray] | None = None,
+) -> Any:
     found = _find_class(version, kind)
+    damaged = pickle.UnpicklingError(f"this pickle of a {kind} is damaged")
+    try:
+        fields = fields | {name: _load_array(*stored) for name, stored in (arrays or {}).items()}
+    except (TypeError, ValueError):
+        raise damaged from None
     if zlib.crc32(_spell(fields)) != checksum:
-        raise pickle.UnpicklingError(f"this pickle of a {kind} is damaged")
+        raise damaged
     return found(**fields)
 
 
-def load_words(version: int, kind: str, words: bytes, checksum: int) -> Any:
+@public
+def _load_words(version: int, kind: str, words: bytes, checksum: int) -> Any:
     found = _find_class(version, kind)
     intact = type(words) is bytes and len(words) % _BOARD_BYTES == 0
     loaded = found._from_words(words) if intact and zlib.crc32(words) == checksum else None
     if loaded is None:
         raise pickle.UnpicklingError(f"this pickle of a {kind} is damaged")
     return loaded
+
+
+def _load_array(dtype: str, shape: tuple[int, ...], data: bytes) -> Any:
+    import numpy as np
+
+    stored = np.frombuffer(data, dtype).reshape(shape)
+    return stored.astype(stored.dtype.newbyteorder("="))
+
+
+def _fields_of(record: Any) -> dict[str, Any]:
+    names = getattr(record, "_fields", None) or record.__dataclass_fields__
+    return {name: getattr(record, name) for name in names}
+
+
+def _is_array(value: Any) -> bool:
+    return type(value).__name__ == "ndarray" and value.dtype.kind in "biu"
 
 
 def _spell(value: Any) -> bytes:
@@ -65,17 +104,15 @@ def _spell(value: Any) -> bytes:
         return b"(" + b",".join(map(_spell, items)) + b")"
     if type(value) in (int, bool, str):
         return ascii(value).encode()
-    if type(value).__name__ == "ndarray" and value.dtype.kind in "biu":
+    if _is_array(value):
         return bytes(value.astype("<i8").tobytes())
     return b"?"
 
 
 def _find_class(version: int, kind: str) -> Any:
-    if version != VERSION:
-        raise pickle.UnpicklingError(
-            f"pickle format {version!r} is damaged or needs a newer puyochain; this reads {VERSION}"
-        )
-    for home, kinds in _HOMES.items():
-        if kind in kinds:
-            return getattr(import_module(f"puyochain.{home}"), kind)
-    raise pickle.UnpicklingError(f"puyochain has no {kind!r}; the pickle is damaged")
+    if version not in (1, VERSION):
+        cause = f"is damaged or needs a newer puyochain; this reads 1 and {VERSION}"
+        raise pickle.UnpicklingError(f"pickle format {version!r} {cause}")
+    if kind not in _KINDS:
+        raise pickle.UnpicklingError(f"puyochain has no {kind!r}; the pickle is damaged")
+    return getattr(sys.modules["puyochain"], kind)

@@ -1,58 +1,164 @@
-# Checks the pairs, moves and garbage columns that users pass.
+# cython: boundscheck=True
+"""Checks what users put on a board: pairs, moves, single puyos and garbage."""
 
-cdef struct Pair:
-    int axis
-    int child
+import sys
+from collections.abc import Sequence
+from itertools import islice
+
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+
+from puyochain._input.forms cimport as_items
+from puyochain._input.integers cimport (
+    IntegerArray, as_int64, as_integer, check_integer, item_at, show_integer, view_integers,
+)
+from puyochain._kernels.layout cimport COLUMNS, code_of_letter
+from puyochain._rules.garbage cimport Garbage, garbage_rows
+from puyochain._rules.lookahead cimport MAX_PAIRS
+from puyochain._rules.moves cimport Pair, is_column, is_move, is_puyo, make_pair
+from puyochain._rules.triggers cimport MAX_ADDED, is_max_added
+
+from puyochain._errors import BoardError, IllegalMoveError
 
 
-cdef int as_color(object puyo) except -1:
+cdef bint is_sequence(object value) except -1:
+    if isinstance(value, (list, tuple)):
+        return True
+    if isinstance(value, (int, str, bytes)):
+        return False
+    numpy = sys.modules.get("numpy")
+    if numpy is not None and isinstance(value, numpy.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence)
+
+
+cdef bint holds_pairs(object value) except -1:
+    """Tell ["RG", "BY"] and [(1, 2), (3, 4)] from the single pairs ["R", "G"] and [1, 2]."""
+    cdef IntegerArray view
+    if view_integers(value, &view):
+        return view.ndim > 1 or view.ndim == 1 and view.shape[0] == 0
+    if not is_sequence(value):
+        return False
+    if len(value) == 0:
+        return True
+    first = value[0]
+    return len(first) > 1 if isinstance(first, str) else is_sequence(first)
+
+
+# Pairs and moves
+
+cdef int64_t as_code(object puyo, str name) except? -1:
+    """A letter's code, or any integer."""
     if isinstance(puyo, str):
         return code_of_letter(str.__getitem__(puyo, 0)) if str.__len__(puyo) == 1 else 0
-    code = as_integer(puyo, "a pair's color")
-    return code if 0 <= code <= COLORS else 0
+    return as_int64(puyo, name)
 
 
-cdef Pair as_pair(object pair) except *:
-    cdef Pair colors = Pair(0, 0)
+cdef Pair as_pair(object pair) except 0:
+    cdef IntegerArray view
+    cdef Pair colors = 0
     if type(pair) is str and len(<str>pair) == 2:
-        colors = Pair(code_of_letter((<str>pair)[0]), code_of_letter((<str>pair)[1]))
+        colors = make_pair(code_of_letter((<str>pair)[0]), code_of_letter((<str>pair)[1]))
+    elif type(pair) is tuple:
+        colors = pair_of_items(pair)
+    elif view_integers(pair, &view) and view.ndim == 1 and view.shape[0] == 2:
+        colors = make_pair(item_at(&view, 0), item_at(&view, view.strides[0]))
+    elif type(pair) is list and len(<list>pair) == 2:
+        colors = pair_of_items(tuple(pair))
     else:
         try:
-            puyos = pair if type(pair) is tuple else as_items(pair, 2)
+            puyos = as_items(pair, 2)
         except BoardError:
             puyos = ()
         if puyos is None:
             raise TypeError(f'a pair is "RG" or (1, 2), not {type(pair).__name__}')
-        if len(puyos) == 2:
-            colors = Pair(as_color(puyos[0]), as_color(puyos[1]))
-    if not (1 <= colors.axis <= COLORS and 1 <= colors.child <= COLORS):
+        colors = pair_of_items(puyos)
+    if not colors:
         raise BoardError(f"{repr(pair)[:40]} is no pair: use two of R G B Y P, or of 1 to 5")
     return colors
 
 
+cdef int pair_of_items(tuple puyos) except -1:
+    if len(puyos) != 2:
+        return 0
+    return make_pair(as_code(puyos[0], "a pair's color"), as_code(puyos[1], "a pair's color"))
+
+
 def read_pair(pair):
     cdef Pair colors = as_pair(pair)
-    return colors.axis, colors.child
+    return colors & 0xFF, colors >> 8
 
 
-cpdef int read_move(object move) except -1:
-    index = move if type(move) is int else as_integer(move, "a move, an index into MOVES,")
-    if not 0 <= index <= 21:
-        raise IllegalMoveError(f"{show_integer(index)} is no move: use an index from 0 to 21")
+cdef int as_queue(object pairs, Pair* queue) except -1:
+    """Read up to MAX_PAIRS pairs to look ahead with, and return their number."""
+    if not holds_pairs(pairs):
+        raise TypeError(f'a queue is a list of pairs, such as ["RG"], not {repr(pairs)[:40]}')
+    cdef Py_ssize_t length = len(pairs), turn
+    if not 1 <= length <= MAX_PAIRS:
+        raise ValueError(f"lookahead takes 1 to {MAX_PAIRS} pairs, not {length}")
+    for turn in range(length):
+        try:
+            queue[turn] = as_pair(pairs[turn])
+        except (BoardError, TypeError) as error:
+            raise type(error)(f"pair {turn}: {error}") from None
+    return length
+
+
+cdef int as_move(object move) except -1:
+    cdef int64_t index = as_int64(move, "a move, an index into MOVES,")
+    if not is_move(index):
+        shown = show_integer(as_integer(move, "a move"))
+        raise IllegalMoveError(f"{shown} is no move: use an index from 0 to 21")
     return index
 
 
-cdef set garbage_columns(int extra, object columns, object rng):
+def read_move(move):
+    return as_move(move)
+
+
+cdef int as_max_added(object number) except -1:
+    cdef int64_t limit = as_int64(number, "max_added")
+    return limit if is_max_added(limit) else check_integer(number, "max_added", 1, MAX_ADDED)
+
+
+# Single puyos
+
+cdef int as_column(object column) except -1:
+    cdef int64_t index = as_int64(column, "a column")
+    return index if is_column(index) else check_integer(column, "a column", 0, COLUMNS - 1)
+
+
+cdef int as_puyo(object color) except -1:
+    cdef int64_t code = as_code(color, "a color")
+    if not is_puyo(code):
+        shown = repr(color)[:40] if isinstance(color, str) else show_integer(int(color))
+        raise BoardError(f"{shown} is no puyo: use one of R G B Y P #, or of 1 to 6")
+    return code
+
+
+# Garbage
+
+cdef int as_garbage_count(object count) except -1:
+    """Whole rows beyond a full board make no difference, and are taken off."""
+    cdef uint64_t puyos = check_integer(count, "count", 0, INT64_MAX)
+    return garbage_rows(puyos) * COLUMNS + puyos % COLUMNS
+
+
+cdef int check_garbage_source(object columns, object rng) except -1:
     if columns is not None and rng is not None:
         raise ValueError("give columns or rng, not both")
-    if rng is not None:
-        from numpy.random import Generator
+    random = sys.modules.get("numpy.random")  # nobody has a Generator before it is imported
+    if rng is not None and (random is None or not isinstance(rng, random.Generator)):
+        raise TypeError(f"rng must be a NumPy Generator, not {type(rng).__name__}")
+    return 0
 
-        if not isinstance(rng, Generator):
-            raise TypeError(f"rng must be a NumPy Generator, not {type(rng).__name__}")
-        return set(rng.permutation(COLUMNS)[:extra].tolist())
+
+cdef Garbage as_garbage(object count, object columns, object rng) except *:
+    cdef int puyos = as_garbage_count(count), extra = puyos % COLUMNS
+    check_garbage_source(columns, rng)
+    if rng is not None:  # stored seeds depend on this draw
+        columns = rng.permutation(COLUMNS)[:extra].tolist()
     given = () if columns is None else islice(columns, COLUMNS)
-    chosen = [check_integer(column, "a column", 0, COLUMNS - 1) for column in given]
+    chosen = [as_column(column) for column in given]
     if not len(chosen) == len(set(chosen)) == extra:
         raise ValueError(f"count % 6 is {extra}: give that many distinct columns, or an rng")
-    return set(chosen)
+    return Garbage(puyos // COLUMNS, sum([1 << column for column in chosen]))

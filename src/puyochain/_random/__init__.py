@@ -4,14 +4,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puyochain._batch.threads import run_blocks
+from puyochain._input.aliases import Integer
 from puyochain._input.integers import check_integer
+from puyochain._names import public
 from puyochain._random.streams import Stream
 
 _INDEXES = 2**63 - 1
 
 
+@public
 def random_boards(
-    n: int, *, seed: int, start: int = 0, kind: str = "ragged", colors: int = 4
+    n: Integer, *, seed: Integer, start: Integer = 0, kind: str = "ragged", colors: Integer = 4
 ) -> NDArray[np.uint8]:
     """Return boards `start` to `start + n - 1` of a random stream, as (n, 12, 6) codes.
 
@@ -38,7 +41,7 @@ def random_boards(
     return cells
 
 
-def check_range(start: int, n: int) -> range:
+def check_range(start: Integer, n: Integer) -> range:
     first = check_integer(start, "start", 0, _INDEXES)
     return range(first, first + check_integer(n, "n", 0, _INDEXES - first))
 

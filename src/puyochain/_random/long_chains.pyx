@@ -12,7 +12,7 @@ from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._rules.moves cimport landing_cell
+from puyochain._kernels.drops cimport landing_cell
 from puyochain._random.splitmix cimport draw, draw_below, take_digit
 from puyochain._kernels.layout cimport (
     COLUMNS, MIN_GROUP, PLANES, ROWS, VISIBLE_ROWS, Packed, height, put,
@@ -90,7 +90,7 @@ cdef bint lengthen(const Stage* before, Stage* after, uint64_t* state, int color
         for _ in range(TRIALS):
             trials[fitting], spots[fitting] = before.board, before.spot
             fitting += wedge(trials + fitting, spots + fitting, draw(state) >> 8, colors)
-        dispatch.active.count_groups(trials, fitting, groups[0])
+        dispatch.active.count_groups_many(trials, fitting, groups[0])
         for trial in range(fitting):
             # The wedge alone pops when every older puyo is in a small group.
             if groups[trial][0] + 2 * groups[trial][1] + 3 * groups[trial][2] == before.puyos:

@@ -4,6 +4,7 @@ Stored seeds depend on every draw that is made here, and on their order.
 """
 
 cimport cython
+cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -12,8 +13,12 @@ from puyochain._input.integers cimport check_integer
 from puyochain._random.long_chains cimport build_long_chain
 from puyochain._random.splitmix cimport draw, output_at, take_digit
 from puyochain._kernels.layout cimport (
-    COLORS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, unpack,
+    COLORS, COLUMNS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, unpack,
 )
+from puyochain._kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._kernels.table cimport BLOCK, Results
+
+cnp.import_array()
 
 KINDS = ("ragged", "full", "floating", "long")
 
@@ -21,7 +26,6 @@ cdef enum:
     RAGGED, FULL, FLOATING, LONG
 
 cdef enum:
-    BLOCK = 512
     LENGTHS = 19  # 72 cells hold a chain of 0 to 18
 
 CHAIN_LENGTHS = LENGTHS
@@ -153,20 +157,22 @@ cdef class Stream:
             else:
                 fill_by_rejection(state, cells, colors, boards + i)
 
-    def fill(self, uint64_t start, uint8_t[:, :, ::1] cells):
-        """Write boards `start` onward into an (n, 12, 6) array."""
-        cdef Packed boards[BLOCK]
-        cdef Py_ssize_t i, n = cells.shape[0]
+    def fill(self, uint64_t start, cnp.ndarray cells not None):
+        """Write boards `start` onward into a contiguous (n, 12, 6) uint8 array."""
+        cdef Packed board
+        cdef uint8_t* codes = <uint8_t*>cnp.PyArray_DATA(cells)
+        cdef Py_ssize_t i, n = len(cells)
         with nogil:
             for i in range(n):
-                if i % BLOCK == 0:
-                    self.generate(start + i, min(n - i, BLOCK), boards)
-                unpack(boards + i % BLOCK, VISIBLE_ROWS, &cells[i, 0, 0])
+                self.generate(start + i, 1, &board)
+                unpack(&board, VISIBLE_ROWS, codes + i * VISIBLE_ROWS * COLUMNS)
 
     def tally(self, uint64_t start, uint64_t stop):
         """Return a range's histogram, and the index of its first longest chain."""
-        cdef Packed boards[BLOCK]
+        cdef Scratch scratch = borrow(BLOCK * sizeof(Packed))
+        cdef Packed* boards = <Packed*>scratch.extra
         cdef int32_t chains[BLOCK]
+        cdef Results out = Results(&chains[0], NULL, NULL)
         cdef int64_t histograms[4][LENGTHS]  # taken in turns, so that no sum waits for another
         cdef uint64_t longest_index = start
         cdef int longest = 0, n, i
@@ -175,10 +181,11 @@ cdef class Stream:
             while start < stop:
                 n = min(stop - start, <uint64_t>BLOCK)
                 self.generate(start, n, boards)
-                dispatch.active.count_many(boards, n, chains)
+                dispatch.active.resolve_many(boards, n, out, scratch.kernel)
                 for i in range(n):
                     histograms[i & 3][chains[i]] += 1
                     if chains[i] > longest:
                         longest, longest_index = chains[i], start + i
                 start += n
+        give_back(scratch)
         return [sum(counts) for counts in zip(*histograms)], longest_index

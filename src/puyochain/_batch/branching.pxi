@@ -1,0 +1,130 @@
+# The calls that give each board many results: one for each legal move, or for each trigger.
+# A first pass finds each board's branches, so that the outputs can be made at their exact size.
+
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport uint64_t
+
+from puyochain._batch.arguments cimport read_pairs
+from puyochain._kernels.layout cimport count_bits
+from puyochain._rules.moves cimport MOVE_COUNT, distinct_moves
+from puyochain._rules.trials cimport list_moves
+from puyochain._rules.triggers cimport (
+    MAX_TRIGGERS, count_triggers, find_triggers, list_triggers, pile_of_label,
+)
+
+
+cdef class Branching(Job):
+    cdef uint64_t* branches  # of each board, as bits
+    cdef Py_ssize_t* starts  # where each board's results start
+    cdef int most_branches
+    cdef Results out
+    cdef int32_t* parents  # NULL during the first pass
+
+    def __dealloc__(self):
+        PyMem_Free(self.branches)
+
+    cdef Py_ssize_t count_branches(self, PackedBoards source, object workers) except -1:
+        cdef Py_ssize_t n = source.n, total = 0, i
+        self.read_from(source)
+        self.branches = <uint64_t*>PyMem_Malloc(n * (sizeof(uint64_t) + sizeof(Py_ssize_t)))
+        if self.branches == NULL:
+            raise MemoryError
+        self.starts = <Py_ssize_t*>(self.branches + n)
+        self.run(n, workers, LIGHT)
+        for i in range(n):
+            self.starts[i], total = total, total + self.starts[i]
+        self.needs_scratch = total > FEW
+        return total
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Trials trials
+        cdef Results results
+        cdef Py_ssize_t first, at, count, i
+        if self.parents == NULL:
+            for i in range(start, stop):
+                self.require_settled(i)
+            self.find(start, stop)
+            return 0
+        while start < stop:
+            first, at, trials.count = start, self.starts[start], 0
+            while start < stop and trials.count <= BLOCK - self.most_branches:
+                self.add_trials(&trials, start - first, start)
+                start += 1
+            results, count = results_from(self.out, at), trials.count
+            run_trials(self.boards + first, &trials, results, for_kernel(scratch))
+            for i in range(count):
+                self.parents[at + i] = first + trials.parents[i]
+            self.describe(&trials, at)
+        return 0
+
+    cdef void find(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+        """Set some boards' branches, and put their number in `starts`."""
+
+    cdef void add_trials(self, Trials* trials, int parent, Py_ssize_t index) noexcept nogil:
+        pass
+
+    cdef void describe(self, const Trials* trials, Py_ssize_t at) noexcept nogil:
+        """Fill in the call's own outputs."""
+
+
+cdef list expand(PackedBoards source, object pairs, object workers):
+    cdef Expand job = Expand.__new__(Expand)
+    job.pairs, job.most_branches = read_pairs(pairs, source.n, None), MOVE_COUNT
+    cdef Py_ssize_t total = job.count_branches(source, workers)
+    job.outcomes = output_outcomes(job, total)
+    job.out, job.parents = job.outcomes.results, job.output_numbers(total)
+    job.moves = job.output_numbers(total)
+    return job.run(source.n, workers, HEAVY)
+
+
+@cython.final
+cdef class Expand(Branching):
+    cdef Values pairs
+    cdef Outcomes outcomes
+    cdef int32_t* moves
+
+    cdef void find(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+        cdef Py_ssize_t i
+        for i in range(start, stop):
+            self.branches[i] = distinct_moves(self.boards + i, self.pairs.items[i])
+            self.starts[i] = count_bits(self.branches[i])
+
+    cdef void add_trials(self, Trials* trials, int parent, Py_ssize_t index) noexcept nogil:
+        list_moves(trials, parent, self.pairs.items[index], self.branches[index])
+
+    cdef void describe(self, const Trials* trials, Py_ssize_t at) noexcept nogil:
+        cdef int32_t* moves = self.moves + at
+        cdef int count = trials.count, i
+        for i in range(count):
+            moves[i] = trials.labels[i]
+        mark_all_clears(self.outcomes, at, count)
+
+
+cdef list triggers(PackedBoards source, object max_added, object workers):
+    cdef Triggers job = Triggers.__new__(Triggers)
+    job.max_added, job.most_branches = as_max_added(max_added), MAX_TRIGGERS
+    cdef Py_ssize_t total = job.count_branches(source, workers)
+    output_potentials(job, total, &job.out, &job.piles)
+    job.parents = job.output_numbers(total)
+    return job.run(source.n, workers, HEAVY)
+
+
+@cython.final
+cdef class Triggers(Branching):
+    cdef int max_added
+    cdef PileArrays piles
+
+    cdef void find(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+        cdef Py_ssize_t i
+        find_triggers(self.boards + start, stop - start, self.max_added, self.branches + start)
+        for i in range(start, stop):
+            self.starts[i] = count_triggers(self.branches[i])
+
+    cdef void add_trials(self, Trials* trials, int parent, Py_ssize_t index) noexcept nogil:
+        list_triggers(trials, parent, self.branches[index])
+
+    cdef void describe(self, const Trials* trials, Py_ssize_t at) noexcept nogil:
+        cdef PileArrays piles = self.piles
+        cdef int i
+        for i in range(trials.count):
+            set_pile(piles, at + i, pile_of_label(trials.labels[i]))

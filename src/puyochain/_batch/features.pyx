@@ -1,0 +1,95 @@
+"""What follows from each board alone."""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+
+cimport puyochain._kernels.dispatch as dispatch
+from puyochain._batch.arrays cimport BOOL, INT32, UINT8, UINT64, PackedBoards
+from puyochain._batch.job cimport LIGHT, Job
+from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed, height, unpack
+from puyochain._kernels.scratch cimport Scratch
+from puyochain._rules.boards cimport hash_of, mirror
+from puyochain._rules.colors cimport CODES, count_codes, find_canonical_codes, make_canonical
+from puyochain._rules.moves cimport is_dead
+
+
+cdef object measure(PackedBoards source, Feature feature):
+    cdef Measure job = Measure.__new__(Measure)
+    cdef Py_ssize_t n = source.n
+    job.read_from(source)
+    job.feature = feature
+    if feature == HEIGHTS:
+        job.out = job.output(INT32, n, COLUMNS)
+    elif feature == DEAD:
+        job.out = job.output(BOOL, n)
+    elif feature == CELL_CODES:
+        job.out = job.output(UINT8, n, ROWS, COLUMNS)
+    elif feature == ONE_HOT:
+        job.out = job.output(BOOL, n, GARBAGE, ROWS, COLUMNS)
+    elif feature == HASHES:
+        job.out = job.output(UINT64, n)
+    elif feature == GROUP_COUNTS:
+        job.out = job.output(INT32, n, 3)
+    elif feature in (COLOR_COUNTS, CANONICAL_CODES):
+        job.out = job.output(INT32, n, CODES)
+    else:
+        job.out = job.output_boards(n)
+    return job.run(n, 1, LIGHT)[0]
+
+
+@cython.final
+cdef class Measure(Job):
+    cdef Feature feature
+    cdef void* out
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef const Packed* boards = self.boards
+        cdef Feature feature = self.feature
+        cdef void* out = self.out
+        cdef Py_ssize_t i
+        if feature == GROUP_COUNTS and stop - start > 1:
+            out = <int32_t*>out + 3 * start
+            dispatch.active.count_groups_many(boards + start, stop - start, <int32_t*>out)
+            return 0
+        for i in range(start, stop):
+            measure_one(boards + i, feature, out, i)
+        return 0
+
+
+cdef inline void measure_one(
+    const Packed* board, Feature feature, void* out, Py_ssize_t i
+) noexcept nogil:
+    cdef int column
+    if feature == HEIGHTS:
+        for column in range(COLUMNS):
+            (<int32_t*>out)[COLUMNS * i + column] = height(board, column)
+    elif feature == DEAD:
+        (<uint8_t*>out)[i] = is_dead(board)
+    elif feature == CELL_CODES:
+        unpack(board, ROWS, <uint8_t*>out + CELLS * i)
+    elif feature == ONE_HOT:
+        spread_codes(board, <uint8_t*>out + GARBAGE * CELLS * i)
+    elif feature == HASHES:
+        (<uint64_t*>out)[i] = hash_of(board)
+    elif feature == GROUP_COUNTS:
+        dispatch.active.count_groups(board, <int32_t*>out + 3 * i)
+    elif feature == COLOR_COUNTS:
+        count_codes(board, <int32_t*>out + CODES * i)
+    elif feature == CANONICAL_CODES:
+        find_canonical_codes(board, <int32_t*>out + CODES * i)
+    elif feature == MIRRORED:
+        mirror(board, <Packed*>out + i)
+    elif feature == SETTLED:
+        dispatch.active.settle(board, <Packed*>out + i)
+    elif feature == CANONICAL:
+        make_canonical(board, <Packed*>out + i)
+
+
+cdef void spread_codes(const Packed* board, uint8_t* planes) noexcept nogil:
+    cdef uint8_t cells[CELLS]
+    cdef uint8_t code
+    cdef int place
+    unpack(board, ROWS, cells)
+    for code in range(1, GARBAGE + 1):
+        for place in range(CELLS):
+            planes[(code - 1) * CELLS + place] = cells[place] == code

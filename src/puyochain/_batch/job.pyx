@@ -1,0 +1,73 @@
+"""A loop over a batch. A subclass holds its pointers, and defines `work` on a range."""
+
+cimport cython
+from libc.stdint cimport int32_t
+
+from puyochain._batch.arrays cimport INT32, UINT16, Kind, PackedBoards, data_of, new_array
+from puyochain._board.board cimport floating_error
+from puyochain._kernels.layout cimport WORDS, Packed
+from puyochain._kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._rules.moves cimport is_settled
+
+from puyochain._batch.threads import run_blocks, thread_count
+
+cdef enum:
+    BRIEF = 16  # items; releasing the GIL would cost more than it gives
+
+
+@cython.no_gc
+cdef class Job:
+    def __cinit__(self):
+        self.outputs = []
+
+    cdef int read_from(self, PackedBoards source) except -1:
+        self.source, self.boards = source, source.boards
+        return 0
+
+    cdef void* output(
+        self, Kind kind, Py_ssize_t n, Py_ssize_t a=0, Py_ssize_t b=0, Py_ssize_t c=0
+    ) except NULL:
+        """Add an array of n items, each of shape (a, b, c) less the zeros."""
+        cdef Py_ssize_t[4] shape = [n, a, b, c]
+        array = new_array(kind, 1 + (a > 0) + (b > 0) + (c > 0), shape)
+        self.outputs.append(array)
+        return data_of(array)
+
+    cdef int32_t* output_numbers(self, Py_ssize_t n) except NULL:
+        return <int32_t*>self.output(INT32, n)
+
+    cdef Packed* output_boards(self, Py_ssize_t n) except NULL:
+        return <Packed*>self.output(UINT16, n, WORDS)
+
+    cdef list run(self, Py_ssize_t n, object workers, Py_ssize_t block):
+        """Work on n items, and return the outputs. Ctrl-C is heard between blocks."""
+        if n > block:
+            run_blocks(n, self.run_block, workers, block)
+            return self.outputs
+        if type(workers) is not int or workers != 1:
+            thread_count(workers)
+        if n:
+            self.run_here(0, n)
+        return self.outputs
+
+    def run_block(self, part):
+        self.run_here(part.start, part.stop)
+
+    cdef int run_here(self, Py_ssize_t start, Py_ssize_t stop) except -1:
+        cdef Scratch scratch = borrow(self.extra_bytes) if self.needs_scratch else None
+        if stop - start <= BRIEF:
+            self.work(start, stop, scratch)
+        else:
+            with nogil:
+                self.work(start, stop, scratch)
+        return give_back(scratch) if self.needs_scratch else 0
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+    cdef int require_settled(self, Py_ssize_t index) except -1 nogil:
+        if not is_settled(self.boards + index):
+            with gil:
+                raise floating_error(self.boards + index, f"board {index}: ")
+        return 0

@@ -1,0 +1,33 @@
+# Why a board cannot take a move. `Boards` raises the same errors.
+
+
+cdef inline int require_settled(const Packed* board) except -1:
+    if not is_settled(board):
+        raise floating_error(board, "")
+    return 0
+
+
+cdef inline int place_checked(const Packed* board, pair, move, Packed* after) except -1:
+    cdef Pair puyos = as_pair(pair)
+    cdef int index = as_move(move)
+    if not can_play(board, index):
+        raise move_error(board, index, "")
+    place_pair(board, puyos, index, after)
+    return 0
+
+
+cdef object floating_error(const Packed* board, str place):
+    cdef int column = 0
+    while column < COLUMNS - 1 and not floating_cells(board, column):
+        column += 1
+    row = lowest_bit(floating_cells(board, column) | 1 << ROWS) - 1
+    cause = f"the puyo at index [{row}, {column}] is floating"
+    return BoardError(f"{place}{cause}; call settle() first")
+
+
+cdef object move_error(const Packed* board, int move, str place):
+    if not is_settled(board):
+        return floating_error(board, place)
+    named = f"move {move} (column {column_of(move)}, rotation {rotation_of(move)})"
+    cause = "the board is dead" if is_dead(board) else f"the heights are {heights_of(board)}"
+    return IllegalMoveError(f"{place}{named} is out of reach: {cause}")

@@ -1,0 +1,62 @@
+# What the calls of `Board` return.
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(64)
+@cython.dataclasses.dataclass(frozen=True, unsafe_hash=True)
+cdef class Outcome:
+    """The `board` that a chain leaves, its length `chains`, its Tsu `score`, and `all_clear`.
+
+    `all_clear` is whether a chain left the board empty. Its bonus is not in the score.
+    """
+
+    board: Board
+    chains: cython.int
+    score: cython.int
+    all_clear: cython.bint
+
+    def __reduce__(self):
+        return reduce_record(self)
+
+
+@cython.final
+@cython.dataclasses.dataclass(frozen=True, unsafe_hash=True)
+cdef class Trigger:
+    """The `chains` and `score` that `added` puyos of `color` fire when piled on `column`."""
+
+    chains: cython.int
+    score: cython.int
+    column: cython.int
+    color: cython.int
+    added: cython.int
+
+    def __reduce__(self):
+        return reduce_record(self)
+
+
+@cython.final
+@cython.dataclasses.dataclass(frozen=True, unsafe_hash=True)
+cdef class Line:
+    """The `chains` and `score` that the last of some `moves` fires."""
+
+    chains: cython.int
+    score: cython.int
+    moves: tuple
+
+    def __reduce__(self):
+        return reduce_record(self)
+
+
+cdef inline Outcome make_outcome(const Packed* final, int chains, int score):
+    cdef Outcome outcome = Outcome.__new__(Outcome)
+    outcome.board, outcome.chains, outcome.score = make_board(final), chains, score
+    outcome.all_clear = is_all_clear(final, chains)
+    return outcome
+
+
+cdef inline Trigger make_trigger(Best best):
+    cdef Trigger trigger = Trigger.__new__(Trigger)
+    trigger.chains, trigger.score, trigger.added = best.chains, best.score, best.pile.added
+    trigger.column, trigger.color = best.pile.column, best.pile.color
+    return trigger

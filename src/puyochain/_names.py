@@ -1,0 +1,38 @@
+"""The names that pickles know us by, which must outlast any move of the code.
+
+New pickles name `puyochain` alone. Those of the first release name the private modules of its
+day, and this module stands in for all of them.
+"""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Public = TypeVar("Public")
+
+_OLD_MODULES = (
+    *("_arrays", "_boards", "_games", "_pairs", "_pickles", "_results", "_survey", "_trace"),
+    *("_core", "_core.board", "_core.read"),
+)
+_RENAMED = {"load_record": "_load_record", "load_words": "_load_words"}
+
+
+def public(thing: Public) -> Public:
+    """Make a function or a Python class pickle as `puyochain.NAME`."""
+    thing.__module__ = "puyochain"
+    return thing
+
+
+def answer_to_old_names() -> None:
+    for name in _OLD_MODULES:
+        sys.modules[f"puyochain.{name}"] = sys.modules[__name__]
+
+
+def __getattr__(name: str) -> object:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return getattr(sys.modules["puyochain"], _RENAMED.get(name, name))
