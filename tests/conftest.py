@@ -31,3 +31,12 @@ def kernel(request):
     use_kernel(request.param)
     yield request.param
     use_kernel(before)
+
+
+@pytest.fixture(params=puyochain.kernels()[:-1])
+def vector_kernel(request):
+    """As `kernel`, for a test that compares with flood."""
+    before = puyochain.kernel()
+    use_kernel(request.param)
+    yield request.param
+    use_kernel(before)

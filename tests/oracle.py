@@ -138,24 +138,75 @@ def legal_moves(tall):
     )
 
 
-def play(board, pair, move):
+def place(board, pair, move):
     column, rotation = MOVES[move]
     puyos = [(column, pair[0]), (child_column(column, rotation), pair[1])]
     for x, letter in reversed(puyos) if rotation == 2 else puyos:
         board = drop(board, x, letter)
-    return resolve(board)
+    return board
+
+
+def play(board, pair, move):
+    return resolve(place(board, pair, move))
+
+
+def distinct_moves(board, pair):
+    return [move for move in legal_moves(heights(board)) if pair[0] != pair[1] or move < 11]
+
+
+def is_dead(board):
+    return heights(board)[2] >= 12
+
+
+def drop_garbage(board, counts):
+    """`counts` has a number for each column."""
+    for column, count in enumerate(counts):
+        for _ in range(count):
+            board = drop(board, column, "#")
+    return board
+
+
+def color_counts(board):
+    return tuple("".join(board).count(letter) for letter in ".RGBYP#")
+
+
+def group_counts(board):
+    sizes = [len(cells) for _, cells in groups(board)]
+    return tuple(sizes.count(size) for size in (1, 2, 3))
+
+
+def canonical(board):
+    """Return the renamed board, and the new code of each code."""
+    met = "".join("".join(column)[::-1] for column in zip(*board, strict=True)) + COLORS
+    order = "".join(sorted(COLORS, key=met.index))
+    codes = (0, *(order.index(letter) + 1 for letter in COLORS), 6)
+    return [row.translate(str.maketrans(order, COLORS)) for row in board], codes
+
+
+def lines(board, pairs, before=()):
+    """Yield (chains, score, moves) for each line whose last move fires and survives."""
+    for move in distinct_moves(board, pairs[0]) if pairs else ():
+        chains, score, final = play(board, pairs[0], move)
+        if not is_dead(final):
+            if chains:
+                yield chains, score, (*before, move)
+            yield from lines(final, pairs[1:], (*before, move))
+
+
+def best_line(found):
+    return min(found, key=lambda line: (-line[1], len(line[2]), line[2]), default=(0, 0, ()))
 
 
 def triggers(board, max_added=3):
-    """Yield (column, color code, added, chains, score, final board) for each stack that fires."""
+    """Yield (column, color code, added, chains, score, final board) for each pile that fires."""
     if count(board):
         return
     for column in run_around_start(heights(board), 11):
         for code, letter in enumerate(COLORS, 1):
-            stacked = board
+            piled = board
             for added in range(1, min(max_added, 12 - heights(board)[column]) + 1):
-                stacked = drop(stacked, column, letter)
-                chains, score, final = resolve(stacked)
+                piled = drop(piled, column, letter)
+                chains, score, final = resolve(piled)
                 if chains:
                     yield column, code, added, chains, score, final
                     break

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from oracle import draw, resolve, settle
+from oracle import draw, groups, paint, resolve, settle
 from puyochain import BoardError
 from puyochain._input.text import TextReader
 
@@ -135,3 +135,20 @@ def game_boards(n, seed):
 def with_heights(heights):
     """A board of garbage."""
     return ["".join("#" if 13 - row <= height else "." for height in heights) for row in range(13)]
+
+
+def tall_boards(n, seed, colors="RGBY"):
+    """Boards at rest that reach the top, where moves get out of reach and puyos are lost."""
+    rng, boards = np.random.default_rng(seed), []
+    for _ in range(n):
+        heights = rng.choice([8, 10, 11, 11, 12, 12, 13], 6)
+        heights[2] = rng.integers(8, 12)
+        letters = [*colors, *"#" * rng.integers(4)]
+        rows = [
+            "".join(rng.choice(letters) if 13 - row <= height else "." for height in heights)
+            for row in range(13)
+        ]
+        while popping := [cells for _, cells in groups(rows) if len(cells) >= 4]:
+            rows = paint(rows, {min(cells) for cells in popping}, "#")
+        boards.append(rows)
+    return boards

@@ -23,6 +23,8 @@ SIGNATURES = {
     "resolve": "int (board_t *, int *)",
     "legal_moves": "int (board_t const *, int, int)",
     "play": "int (board_t *, int, int, int, int *)",
+    "place": "int (board_t *, int, int, int)",
+    "drop": "int (board_t *, int, int)",
     "potential": "int (board_t const *, int, int *, int *, int *, int *)",
 }
 Struct = ctypes.c_uint64 * 6
@@ -73,6 +75,14 @@ def test_agrees_with_python(kernel):
         else:
             assert (to_board(struct), chains) == (board, -1)
 
+        struct, legal = to_struct(board), move in board.legal_moves()
+        assert call("place", struct, *pair, move) == (0 if legal else -1)
+        assert to_board(struct) == (board.place(pair, move) if legal else board)
+
+        struct = to_struct(board)
+        assert call("drop", struct, turn % 6, 1 + turn // 6 % 6) == 0
+        assert to_board(struct) == board.drop(turn % 6, 1 + turn // 6 % 6)
+
         struct = to_struct(board)
         assert call("count_chains", struct) == board.resolve().chains
         chains = call("resolve", struct, byref(score))
@@ -91,11 +101,14 @@ def test_bad_arguments(kernel):
         *(("legal_moves", good, *pair) for pair in ((0, 1), (1, 6))),
         *(("play", good, 1, 1, move, None) for move in (-1, 22, 32)),
         ("play", good, 1, 6, 0, None),
+        *(("place", good, *rest) for rest in ((0, 1, 0), (1, 257, 0), (1, 1, 22), (1, 1, -1))),
+        *(("drop", good, *rest) for rest in ((-1, 1), (6, 1), (0, 0), (0, 7))),
         ("play", to_struct(Board(with_heights([0, 0, 12, 0, 0, 0]))), 1, 1, 2, None),
         *(("potential", good, limit, None, None, None, None) for limit in (0, 4)),
     ]
     for bad in (None, Struct(*[2**64 - 1] * 6), floating):
         refused += [("legal_moves", bad, 1, 2), ("play", bad, 1, 2, 0, None)]
+        refused += [("place", bad, 1, 2, 0), ("drop", bad, 0, 1)]
         refused += [("potential", bad, 3, None, None, None, None)]
         if bad is not floating:
             refused += [("count_chains", bad), ("resolve", bad, None), ("height", bad, 0)]

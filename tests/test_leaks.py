@@ -24,7 +24,16 @@ WORKING = [
     *((call, BOARDS) for call in (Boards.resolve, Boards.potential, Boards.triggers, list)),
     (BOARD.play, (1, 2), 3),
     (BOARD.drop_garbage, 7, [1]),
+    (BOARD.expand, CODES[0, 11, 1:3]),
+    (BOARD.lookahead, ["RG"]),
     (BOARDS.expand, "RG"),
+    (BOARDS.lookahead, [["RG"]]),
+    (BOARDS.drop_garbage, [0, 6, 1], np.eye(3, 6, -2, bool)),
+    (BOARDS.unique_indexes, [1, 2, 3]),
+    (BOARDS.__getitem__, [True, False, True]),
+    (Boards.where, [True] * 3, BOARD, BOARDS),
+    (puyochain.pair_sequence, [1, 2]),
+    (puyochain.solve, puyochain.Puzzle(BOARD, ["RG"], puyochain.Goal("chain", 3))),
     (pickle.loads, pickle.dumps([BOARD.resolve(), BOARDS])),
     (puyochain.trace, BOARD),
     (puyochain.parse_url, LINK),
@@ -38,6 +47,10 @@ FAILING = [
     (FLOATING.play, "RG", 0),
     (BOARDS.play, np.ones((3, 2), int), [0, 1, 99]),
     (BOARDS.__getitem__, 9),
+    (BOARDS.__getitem__, [0, 9]),
+    (BOARDS.lookahead, [["RG"], ["RG"], ["RX"]]),
+    (BOARDS.drop_garbage, 1),
+    (Boards([FLOATING]).potential,),
     (puyochain.parse_url, LINK + "!"),
 ]
 
@@ -68,4 +81,4 @@ def test_nothing_leaks():
     call_everything(rounds)
     gc.collect()
     assert references() == before
-    assert sys.getallocatedblocks() - blocks < 500  # one leaking call would leave 1,250
+    assert sys.getallocatedblocks() - blocks < 500  # one leaking call would leave 900

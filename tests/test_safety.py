@@ -8,13 +8,13 @@ import sys
 import sysconfig
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from puyochain import BoardError, Boards, count_chains, count_chains_batch
-from puyochain._batch import loops as batch
-from support import AWKWARD_SIZES, SAMPLE, mixed_boards, run_python, to_rows
+from puyochain import Board, BoardError, Boards, count_chains, count_chains_batch
+from support import AWKWARD_SIZES, SAMPLE, mixed_boards, run, run_python, to_rows
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs mprotect and fork")
 
@@ -48,18 +48,16 @@ def test_nothing_outside_an_array_is_read(kernel, rows, at_end):
 
 @posix_only
 @pytest.mark.parametrize("at_end", [True, False])
-def test_nothing_outside_packed_boards_is_touched(kernel, at_end):
+def test_nothing_outside_an_argument_is_read(kernel, at_end):
     for n in AWKWARD_SIZES[1:]:
-        boards = Boards(mixed_boards(n, seed=n, settled=True))
-        words = between_guard_pages(boards._packed, at_end)
-        chains, scores = (between_guard_pages(np.zeros(n, np.int32), at_end) for _ in range(2))
-        groups = between_guard_pages(np.zeros((n, 3), np.int32), at_end)
-        batch.pack_cells(boards.to_array(), words)
-        batch.count_groups(words, groups)
-        batch.count(words, chains)
-        batch.resolve(words, chains, scores, np.empty(n, np.uint8))
-        assert np.array_equal(groups, boards.group_counts())
-        assert np.array_equal(words, boards.resolve().boards._packed)
+        boards = Boards([Board("RRR...")] * n)
+        pairs, moves, where, queues = (
+            between_guard_pages(np.ones(shape, dtype), at_end)
+            for shape, dtype in (((n, 2), "u1"), (n, "i8"), (n, bool), ((n, 1, 2), "i2"))
+        )
+        assert boards.play(pairs, moves, where=where).chains.all()
+        assert boards.lookahead(queues).chains.all()
+        assert boards[moves - 1] == boards[where] == boards
 
 
 @posix_only
@@ -180,6 +178,7 @@ def test_threads_share_boards(kernel):
             [count_chains(board) for board in lists],
             packed.expand("RG").boards,
             packed.potential().score.tolist(),
+            packed.lookahead([["RG", "BB"]]).moves.tolist(),
             [board.play("RG", move) for board in each for move in board.legal_moves()[:2]],
         ]
 
@@ -198,11 +197,6 @@ def test_the_gil_stays_off(kernel):
 @pytest.mark.skipif(
     sys.platform != "linux" or "ASAN_OPTIONS" in os.environ, reason="stack sizes differ"
 )
-def test_the_deepest_call_fits_the_128_kb_stack_of_a_musl_thread(kernel):
-    code = """
-import threading, puyochain as p
-boards = p.Boards(p.random_boards(600, seed=0)).resolve().boards
-threading.stack_size(128 << 10)
-threading.Thread(target=lambda: print(boards.potential().chains.max() > 1)).start()
-"""
-    assert run_python(code, env={"PUYOCHAIN_KERNEL": kernel}) == (0, "True\n", "")
+def test_every_call_fits_a_64_kb_stack(kernel):
+    program = [sys.executable, Path(__file__).with_name("small_stack.py")]
+    assert run(program=program, env={"PUYOCHAIN_KERNEL": kernel}) == (0, "done\n", "")

@@ -1,27 +1,46 @@
 """Pickles round-trip, old ones keep loading, and damaged ones raise."""
 
 import copy
+import dataclasses
 import pickle
+import pickletools
 import zlib
+from operator import attrgetter
 
+import numpy as np
 import pytest
 
-from puyochain import Board, Boards, Counterexample, Game, survey, trace
-from puyochain._formats import pickles as _pickles
-from support import CASES
+import puyochain
+from puyochain import (
+    Board,
+    BoardError,
+    Boards,
+    Counterexample,
+    Game,
+    GarbageDrop,
+    Goal,
+    IllegalMoveError,
+    Puzzle,
+    survey,
+    trace,
+)
+from support import CASES, run_python
 
 BOARD = Board("#....P/" + "G....B/B....G/" * 5 + "RRY..Y/RGG#.Y")
 BOARDS = Boards([BOARD, Board("RRR...")])
+CHAIN = trace(Board("G...../RRRR#./GGG..."))
 
 
-def examples():
-    """What tests/cases/format-1.pickle holds. Add to it only through a new file."""
+def first_records():
+    """One of each kind in the first release, as the format-1 files hold them."""
     return [
         BOARD,
         BOARDS,
         BOARD.play("RG", 8),
         BOARD.potential(),
-        trace(Board("G...../RRRR#./GGG...")),
+        CHAIN,
+        CHAIN.steps[0],
+        CHAIN.steps[0].groups[0],
         Game(BOARD, (("RG", 3), ("BB", None))),
         survey(100, seed=0),
         Counterexample(BOARD, 0, 1, "wrong"),
@@ -32,17 +51,88 @@ def examples():
     ]
 
 
+def records():
+    """What format-2.pickle holds. Add to it only through a new file."""
+    drop, goal = GarbageDrop((0, 1, 0, 0, 1, 1)), Goal("count", 5, puyos="R", at_least=True)
+    return [
+        *first_records(),
+        BOARD.lookahead(["RG", "YY"]),
+        BOARDS.lookahead([["RG", "YY"]]),
+        drop,
+        goal,
+        Puzzle(BOARD, ("RG", drop), goal),
+        Game(BOARD, (("RG", 3), drop)),
+    ]
+
+
+def contents(value):
+    """All that a value holds, in a form that == compares exactly."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.flags.writeable, value.tolist()
+    if isinstance(value, Board | Boards):
+        return type(value), value.to_array().tolist()
+    if dataclasses.is_dataclass(value):
+        return type(value), [contents(getattr(value, f.name)) for f in dataclasses.fields(value)]
+    if isinstance(value, list | tuple):
+        return type(value), [contents(item) for item in value]
+    return type(value), value
+
+
+def public_names():
+    aliases = {"BoardLike", "BoardsLike", "Integer", "Integers", "Pair", "Pairs"}
+    methods = [
+        f"{kind.__name__}.{name}"
+        for kind in (Board, Boards)
+        for name in vars(kind)
+        if not name.startswith("_") and callable(getattr(kind, name))
+    ]
+    return [*sorted(set(puyochain.__all__) - aliases - {"MOVES"}), *methods]
+
+
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
 def test_round_trip(protocol):
-    for value in examples():
-        assert repr(pickle.loads(pickle.dumps(value, protocol))) == repr(value)
-    assert pickle.loads(pickle.dumps([BOARD, BOARDS], protocol)) == copy.deepcopy([BOARD, BOARDS])
+    assert contents(pickle.loads(pickle.dumps(records(), protocol))) == contents(records())
+    named = [attrgetter(name)(puyochain) for name in public_names()]
+    assert pickle.loads(pickle.dumps(named, protocol)) == named
+
+
+def test_copies():
+    assert contents(copy.deepcopy(records())) == contents(records())
+    assert contents([*map(copy.copy, records())]) == contents(records())
+
+
+def test_new_pickles_name_no_private_module_and_no_numpy():
+    named = [attrgetter(name)(puyochain) for name in public_names()]
+    stored = pickle.dumps([records(), named, puyochain.Color.RED], 3)
+    globals_ = [name for code, name, _ in pickletools.genops(stored) if code.name == "GLOBAL"]
+    assert {name.split()[0] for name in globals_} == {"puyochain", "builtins"}
 
 
 def test_format_1_still_loads(kernel):
     stored = pickle.loads((CASES / "format-1.pickle").read_bytes())
-    assert stored[:8] == examples()[:8]
-    assert repr(stored) == repr(examples())
+    assert contents(stored) == contents(first_records()[:5] + first_records()[7:])
+
+
+def test_format_2_still_loads(kernel):
+    assert contents(pickle.loads((CASES / "format-2.pickle").read_bytes())) == contents(records())
+
+
+@pytest.mark.parametrize("protocol", [2, 4])
+def test_every_name_of_the_first_release_still_loads(protocol):
+    stored = pickle.loads((CASES / f"format-1-protocol-{protocol}.pickle").read_bytes())
+    assert contents(stored["records"]) == contents(first_records())
+    assert len(stored["named"]) == 47
+    assert stored["named"] == {name: attrgetter(name)(puyochain) for name in stored["named"]}
+    errors = [(type(error), str(error)) for error in stored["errors"]]
+    assert errors == [(BoardError, "bad"), (IllegalMoveError, "far")]
+
+
+@pytest.mark.subprocess
+def test_an_old_name_loads_before_the_package_is_imported():
+    code = (
+        r"import pickle; print(pickle.loads(b'cpuyochain._core.read\ncount_chains\n.')('R' * 72))"
+    )
+    assert run_python(code) == (0, "1\n", "")
 
 
 @pytest.mark.parametrize("value", [BOARD, BOARDS], ids=["Board", "Boards"])
@@ -61,21 +151,25 @@ def test_a_flipped_bit_is_noticed(value):
 )
 def test_impossible_words_are_refused_despite_their_checksum(kind, words):
     with pytest.raises(pickle.UnpicklingError, match="damaged"):
-        _pickles.load_words(1, kind, words, zlib.crc32(words))
+        puyochain._load_words(1, kind, words, zlib.crc32(words))
 
 
 def test_a_changed_field_of_a_record_is_noticed():
-    for record in examples()[2:]:
-        load, (version, kind, fields, checksum) = record.__reduce__()
-        name = next(
-            name for name in ("score", "expected", "histogram", "plays", "steps") if name in fields
-        )
-        changed = fields[name] * 2 if isinstance(fields[name], tuple) else fields[name] + 1
-        with pytest.raises(pickle.UnpicklingError, match="damaged"):
-            load(version, kind, {**fields, name: changed}, checksum)
+    for record in records()[2:]:
+        load, (version, kind, fields, checksum, arrays) = record.__reduce__()
+        for name, value in fields.items():
+            if name in arrays:
+                dtype, shape, data = arrays[name]
+                damaged = data[:-1], bytes([not data[0]]) + data[1:]
+                changes = [(fields, {**arrays, name: (dtype, shape, bad)}) for bad in damaged]
+            else:
+                changes = [({**fields, name: (value,)}, arrays)]
+            for changed_fields, changed_arrays in changes:
+                with pytest.raises(pickle.UnpicklingError, match="damaged"):
+                    load(version, kind, changed_fields, checksum, changed_arrays)
 
 
 def test_a_later_format_is_refused():
     load, (_, *rest) = BOARD.__reduce__()
     with pytest.raises(pickle.UnpicklingError, match="newer puyochain"):
-        load(2, *rest)
+        load(3, *rest)

@@ -12,8 +12,6 @@ from puyochain import count_chains, count_chains_batch
 from puyochain._kernels.dispatch import use_kernel
 from support import AWKWARD_SIZES, KNOWN, any_board, mixed_boards, to_codes, to_rows
 
-pytestmark = pytest.mark.usefixtures("kernel")
-
 TOWER = "/G...../B....." * 4  # eight rows that never pop
 
 
@@ -31,14 +29,14 @@ TOWER = "/G...../B....." * 4  # eight rows that never pop
         pytest.param("R...../R...../R...../R....." + TOWER + "/YYYY..", 2, id="hidden: falls in"),
     ],
 )
-def test_rule(drawing, chains):
+def test_rule(kernel, drawing, chains):
     board = draw(drawing)
     assert oracle.count(board) == chains
     assert count_chains(board) == chains
     assert count_chains_batch(to_codes([board])).tolist() == [chains]
 
 
-def test_known_boards():
+def test_known_boards(kernel):
     expected = [case["chains"] for case in KNOWN]
     assert [count_chains(case["board"]) for case in KNOWN] == expected
     assert count_chains_batch(case["board"] for case in KNOWN).tolist() == expected
@@ -46,7 +44,7 @@ def test_known_boards():
 
 
 @given(any_board())
-def test_agrees_with_the_oracle(board):
+def test_agrees_with_the_oracle(kernel, board):
     assert count_chains(board) == oracle.count(board)
     assert count_chains(board[1:]) == oracle.count(["......", *board[1:]])
 
@@ -58,7 +56,7 @@ def boards_and_oracle_counts(rows):
 
 
 @pytest.mark.parametrize("rows", [12, 13])
-def test_batch_sizes_around_every_vector_and_block(rows):
+def test_batch_sizes_around_every_vector_and_block(kernel, rows):
     boards, expected = boards_and_oracle_counts(rows)
     assert [count_chains("\n".join(to_rows(board))) for board in boards] == expected
     for n in AWKWARD_SIZES:
@@ -74,9 +72,9 @@ def boards_and_flood_counts(rows):
 
 
 @pytest.mark.parametrize("rows", [12, 13])
-def test_agrees_with_flood_on_a_million_boards(kernel, rows):
+def test_agrees_with_flood_on_a_million_boards(vector_kernel, rows):
     boards, expected = boards_and_flood_counts(rows)
-    use_kernel(kernel)
+    use_kernel(vector_kernel)
     assert expected.max() >= 8
     np.testing.assert_array_equal(count_chains_batch(boards, workers=3), expected)
     for n in (32_767, 32_768, 32_769):  # around the block that a thread takes

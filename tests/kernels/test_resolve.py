@@ -12,8 +12,6 @@ from puyochain import Board, Boards, count_chains, count_chains_batch
 from puyochain._kernels.dispatch import use_kernel
 from support import AWKWARD_SIZES, KNOWN, any_board, mixed_boards, to_codes, to_rows
 
-pytestmark = pytest.mark.usefixtures("kernel")
-
 
 def resolve_both_ways(boards):
     """Return (chains, score, rows) for each board, having checked that batch and single agree."""
@@ -36,32 +34,34 @@ def resolve_both_ways(boards):
         ("RRRRR./#####./RRRRRR", 110 * (2 + 3)),
         ("RRRRR./RRRRRR", 110 * 10),
         ("RGBYP./RGBYP./RGBYP./RGBYP.", 200 * 24),
+        ("RRRR../####../RRRRR./####../RRRR..", 130 * 2),
+        ("RRRRRR/GGGGGR/RRRRRR/RGGGGG/RRRRRR", 300 * (3 + 10 + 2 + 2)),
         ("G...../RRRR../GGG...", 40 * 1 + 40 * 8),
     ],
 )
-def test_score(drawing, score):
-    assert resolve_both_ways([draw(drawing)])[0][1] == score
+def test_score(kernel, drawing, score):
+    assert [found[1] for found in resolve_both_ways([draw(drawing)] * 40)] == [score] * 40
 
 
-def test_known_boards():
+def test_known_boards(kernel):
     expected = [(case["chains"], case["score"], draw(case["final"])) for case in KNOWN]
     assert resolve_both_ways([case["board"] for case in KNOWN]) == expected
 
 
 @given(any_board())
-def test_agrees_with_the_oracle(board):
+def test_agrees_with_the_oracle(kernel, board):
     assert resolve_both_ways([board]) == [oracle.resolve(board)]
     assert Board(board).settle() == Board(oracle.settle(board))
     assert count_chains(Board(board)) == oracle.count(board)
 
 
-def test_all_clear_needs_a_chain_and_an_empty_board():
+def test_all_clear_needs_a_chain_and_an_empty_board(kernel):
     boards = [Board(drawing) for drawing in ("RRRR#.", "RRRR.#", "")]
     assert [board.resolve().all_clear for board in boards] == [True, False, False]
     assert Boards(boards).resolve().all_clear.tolist() == [True, False, False]
 
 
-def test_hidden_garbage_is_not_cleared():
+def test_hidden_garbage_is_not_cleared(kernel):
     board = Board(["#.....", "RRRR..", *["GBGB..", "BGBG.."] * 5, "YPYP.."])
     assert board.resolve().board.to_array()[1, 0] == 6
 
@@ -74,7 +74,7 @@ def boards_and_oracle():
     return boards, [oracle.resolve(board) for board in boards], groups
 
 
-def test_batch_sizes_around_every_vector_and_block():
+def test_batch_sizes_around_every_vector_and_block(kernel):
     boards, expected, groups = boards_and_oracle()
     codes, finals = to_codes(boards), to_codes(final for _, _, final in expected)
     for n in AWKWARD_SIZES:
@@ -88,11 +88,12 @@ def test_batch_sizes_around_every_vector_and_block():
         assert np.array_equal(packed.to_array(), codes[:n])
 
 
-def test_agrees_with_flood(kernel):
+def test_agrees_with_flood(vector_kernel):
     def everything():
         outcomes = Boards(mixed_boards(50_000, seed=8)).resolve(workers=2)
         resting = Boards(mixed_boards(20_000, seed=9, settled=True)).resolve().boards
         best = resting.potential(workers=2)
+        children = resting[:2_000].expand(np.random.default_rng(0).integers(1, 6, (2_000, 2)))
         return (
             outcomes.score,
             outcomes.boards.hashes(),
@@ -100,6 +101,8 @@ def test_agrees_with_flood(kernel):
             best.score,
             best.column,
             best.boards.hashes(),
+            children.score,
+            children.boards.hashes(),
         )
 
     found = everything()

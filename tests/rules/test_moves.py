@@ -1,4 +1,4 @@
-"""Legal moves, playing them, garbage and pair sequences."""
+"""Legal moves, playing and placing them, and dropping single puyos."""
 
 import itertools
 from functools import cache
@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import oracle
-from puyochain import MOVES, Board, BoardError, Boards, IllegalMoveError, pair_sequence
-from support import LETTERS, game_boards, mixed_boards, with_heights
+from puyochain import MOVES, Board, BoardError, Boards, Color, IllegalMoveError, trace
+from support import LETTERS, game_boards, mixed_boards, tall_boards, to_rows, with_heights
 
 FLOATING = Board("..R.../....../..G...")
 WALLED = Board(with_heights([0, 13, 0, 0, 0, 0]))
@@ -67,13 +67,12 @@ def test_a_puyo_above_the_hidden_row_is_lost():
 
 @cache
 def boards_and_oracle_children():
-    boards = game_boards(80, seed=1)
+    boards = game_boards(60, seed=1) + tall_boards(20, seed=1)
     pairs = np.random.default_rng(1).integers(1, 6, (len(boards), 2))
     children = [
         (parent, move, *oracle.play(board, [LETTERS[axis], LETTERS[child]], move))
         for parent, (board, (axis, child)) in enumerate(zip(boards, pairs, strict=True))
-        for move in oracle.legal_moves(oracle.heights(board))
-        if axis != child or move < 11
+        for move in oracle.distinct_moves(board, (axis, child))
     ]
     return Boards(boards), pairs, children
 
@@ -123,10 +122,20 @@ def test_expanding_in_blocks_and_threads(kernel):
     ],
 )
 def test_refused_moves(board, pair, move, error, message):
-    with pytest.raises(error, match=message):
-        board.play(pair, move)
-    with pytest.raises(error, match=f"board 1: .*{message}"):
-        Boards([Board(), board]).play([(1, 2), pair], [0, move])
+    for verb in ("play", "place"):
+        with pytest.raises(error, match=message):
+            getattr(board, verb)(pair, move)
+        with pytest.raises(error, match=f"board 1: .*{message}"):
+            getattr(Boards([Board(), board]), verb)([(1, 2), pair], [0, move])
+
+
+@pytest.mark.parametrize("dtype", [*"bBhHiIlLqQ", ">i4", "O"])
+def test_arrays_of_any_integers(dtype):
+    boards = Boards([Board()] * 3)
+    pairs, moves = np.array([[1, 3, 5], [2, 4, 1]], dtype).T, np.array([21, 7, 0], dtype)[::-1]
+    expected = [Board("G...../R....."), Board(".BY..."), Board("....RP")]
+    assert list(boards.play(pairs, moves).boards) == expected
+    assert [Board().play(pairs[at], moves[at]).board for at in range(3)] == expected
 
 
 def test_bad_arrays_of_pairs_and_moves():
@@ -149,50 +158,108 @@ def test_bad_arrays_of_pairs_and_moves():
         ("legal_moves", ()),
         ("potential", ()),
         ("drop_garbage", (6,)),
-        ("triggers", ()),
+        ("drop", (0, "R")),
+        ("place", ("RG", 0)),
         ("expand", ("RG",)),
     ],
 )
 def test_floating_boards_are_refused(method, arguments):
-    for target in (FLOATING, Boards([Board(), FLOATING])):
-        if hasattr(target, method):
-            with pytest.raises(BoardError, match="floating"):
-                getattr(target, method)(*arguments)
+    with pytest.raises(BoardError, match=r"^the puyo at index \[10, 2\] is floating"):
+        getattr(FLOATING, method)(*arguments)
+    with pytest.raises(BoardError, match=r"^board 1: the puyo at index \[10, 2\] is floating"):
+        getattr(Boards([Board(), FLOATING]), method)(*arguments)
 
 
-def test_garbage():
-    assert Board("R.....").drop_garbage(8, [0, 4]) == Board("#...../#...#./R#####")
-    assert Board("R.....").drop_garbage(0) == Board("R.....")
-    assert WALLED.drop_garbage(6 * 10**9).heights == (13,) * 6
-    rng = np.random.default_rng(0)
-    assert len({Board().drop_garbage(2, rng=rng) for _ in range(300)}) == 15
+def test_a_floating_board_is_named_before_a_move_out_of_reach():
+    with pytest.raises(BoardError, match=r"board 1: .* floating"):
+        Boards([DEAD, FLOATING]).play("RG", 0)
+    with pytest.raises(BoardError, match=r"board 1: .* floating"):
+        Boards([DEAD, FLOATING]).triggers()
+
+
+def test_one_boards_expansion_agrees_with_the_oracle(kernel):
+    boards, pairs, children = boards_and_oracle_children()
+    assert [
+        (parent, move, outcome.chains, outcome.score, outcome.board)
+        for parent, board in enumerate(boards)
+        for move, outcome in board.expand(pairs[parent]).items()
+    ] == [(*numbers, Board(final)) for *numbers, final in children]
+    assert Board("RR....").expand("RR")[0].all_clear
+
+
+def test_placing_agrees_with_the_oracle(kernel):
+    boards, pairs, children = boards_and_oracle_children()
+    parents, moves = np.array([child[:2] for child in children]).T
+    expected = [
+        Board(oracle.place(to_rows(boards[at].to_array()), to_rows(pairs)[at], move))
+        for at, move in zip(parents, moves, strict=True)
+    ]
+    assert list(boards[parents].place(pairs[parents], moves)) == expected
+    assert [boards[at].place(pairs[at], move) for at, move, *_ in children] == expected
+
+
+def test_a_moves_chain_can_be_traced():
+    assert trace(Board("R...../GG..../GRRR..").place("GB", 1)).score == 360
+
+
+def test_dropping_agrees_with_the_oracle(kernel):
+    boards = game_boards(300, seed=2)
+    columns, codes = np.random.default_rng(2).integers((0, 1), (6, 7), (300, 2)).T
+    drops = list(zip(boards, columns, codes, strict=True))
+    expected = [Board(oracle.drop(board, x, LETTERS[code])) for board, x, code in drops]
+    assert list(Boards(boards).drop(columns, codes)) == expected
+    assert list(Boards(boards).drop(list(columns), [LETTERS[code] for code in codes])) == expected
+    assert [Board(board).drop(x, Color(code)) for board, x, code in drops] == expected
+    assert Boards([WALLED] * 2).drop(1, "#") == Boards([WALLED] * 2)
 
 
 @pytest.mark.parametrize(
-    ("count", "columns", "message"),
+    ("column", "color", "error", "message"),
     [
-        (2, None, "distinct"),
-        (2, [1, 1], "distinct"),
-        (6, [1], "distinct"),
-        (1, [6], "0 to 5"),
-        (-1, [], "count"),
+        (6, 1, ValueError, "a column must be from 0 to 5, not 6"),
+        (-1, 1, ValueError, "not -1"),
+        (2**70, 1, ValueError, "not 1180591620717411303424"),
+        (True, 1, TypeError, "not bool"),
+        (0, 0, BoardError, "0 is no puyo"),
+        (0, 257, BoardError, "257 is no puyo"),
+        (0, ".", BoardError, "'.' is no puyo"),
+        (0, "RG", BoardError, "'RG' is no puyo"),
+        (0, 1.0, TypeError, "not float"),
     ],
 )
-def test_bad_garbage(count, columns, message):
-    with pytest.raises(ValueError, match=message):
-        Board().drop_garbage(count, columns)
+def test_refused_drops(column, color, error, message):
+    with pytest.raises(error, match=message):
+        Board().drop(column, color)
+    with pytest.raises(error, match=f"board 1: .*{message}"):
+        Boards([Board()] * 2).drop([0, column], [1, color])
 
 
-@pytest.mark.parametrize(
-    ("seed", "start"), [(0, "00 20 23 23 01 11 21 12"), (65535, "02 22 01 13 00 13 30 10")]
-)
-def test_pair_sequence(seed, start):
-    pairs = pair_sequence(seed)
-    assert pairs.shape == (128, 2)
-    assert " ".join(f"{axis - 1}{child - 1}" for axis, child in pairs[:8]) == start
+@pytest.mark.parametrize("n", [1, 5, 40, 1500])
+def test_play_where(kernel, n):
+    rng = np.random.default_rng(n)
+    boards = Boards(mixed_boards(n, seed=n))  # some float, pop already or are dead
+    settled = np.array([board == board.settle() for board in boards])
+    where = settled & ~boards.dead & (rng.random(n) < 0.8)
+    pairs = np.where(where[:, None], rng.integers(1, 6, (n, 2)), 0)
+    found = boards.play(pairs, np.where(where, 2, -1), where=where)
+    for at, board in enumerate(boards):
+        rows = to_rows(board.to_array())
+        chains, score, final = (
+            oracle.play(rows, to_rows(pairs)[at], 2) if where[at] else (0, 0, rows)
+        )
+        assert (found.chains[at], found.score[at], found.boards[at]) == (
+            chains,
+            score,
+            Board(final),
+        )
+        assert found.all_clear[at] == (chains > 0 and Board(final) == Board())
 
 
-@pytest.mark.parametrize("seed", [-1, 65536])
-def test_bad_seed(seed):
-    with pytest.raises(ValueError, match="seed must be from 0 to 65535"):
-        pair_sequence(seed)
+def test_a_bad_mask():
+    boards = Boards([Board(), DEAD])
+    with pytest.raises(IllegalMoveError, match="board 1: "):
+        boards.play("RG", 0, where=[False, True])
+    with pytest.raises(TypeError, match="where must hold bools, not int"):
+        boards.play("RG", 0, where=[0, 1])
+    with pytest.raises(ValueError, match=r"where has shape \(3,\), where \(2,\)"):
+        boards.play("RG", 0, where=[True] * 3)
