@@ -1,5 +1,6 @@
 """Links of the four sites. The expected links follow from each format, not from our encoder."""
 
+import re
 import tracemalloc
 from urllib.parse import quote
 
@@ -50,10 +51,26 @@ def test_fields(site, link):
         NEXUS + "chain=10475680",
         NEXUS + "?10475680",
         NEXUS + "?(6,12,1)10475680",
+        NEXUS + "?(6,12)10475680",
+        "http://puyonexus.net/chainsim/?chain=10475680",
+        "http://www.inosendo.com/puyo/rensim/??10475680",
+        *(ISHIKAWA + "MasE" + goal for goal in ("__u02", "___u021", "__u021")),
+        f"<{PUYOP}MasE>",
+        f"[board #1]({NEXUS}?(6,12)10475680)",
+        f"[{PUYOP}1](<{PUYOP}MasE>)",
     ],
 )
 def test_other_spellings(link):
     assert parse_url(link) == Game(BOARD, ())
+    assert Board(link) == BOARD
+
+
+@pytest.mark.parametrize("site", SITES)
+@pytest.mark.parametrize("stray", [".", ",", ")", ").", "...", "\u3002"])
+@pytest.mark.parametrize("form", ["{}", "<{}>", "[board]({})"])
+def test_a_stray_end_is_named(site, stray, form):
+    with pytest.raises(BoardError, match=re.escape(f"a stray {stray!r} at the end")):
+        parse_url(form.format(format_url(BOARD, site=site)) + stray)
 
 
 def test_ishikawa_rows_are_padded_on_the_right():
@@ -104,6 +121,9 @@ def test_round_trip(site, rows, plays):
         (ISHIKAWA + "_4M", "not a placement"),
         (ISHIKAWA + "1_41_41", "only a goal"),
         (ISHIKAWA + "1___u02 1", "only a goal"),
+        (ISHIKAWA + "1___u0211", "only a goal"),
+        (ISHIKAWA + "1_41_u02", "only a goal"),
+        (f"[a]({PUYOP}1?) [b]({PUYOP}2)", "is no link to"),
         (ISHIKAWA[:-1], "holds a board"),
         (PNDSNG + "a77", "77 cells, 78 expected"),
         (PNDSNG + "a78b", "run length overflows"),
@@ -116,6 +136,9 @@ def test_round_trip(site, rows, plays):
         (NEXUS + "w=7&chain=4", "other field sizes"),
         (NEXUS + "w=6&amp;hr=2&chain=4", "other field sizes"),
         (NEXUS + "?(6,13,1)4", "other field sizes"),
+        (NEXUS + "?(6,13)4", "other field sizes"),
+        (NEXUS + "?(6)4", "size is not"),
+        (NEXUS + "w=&chain=4", "other field sizes"),
         (NEXUS + "chain=4&chain=5", "given twice"),
         (NEXUS + "w=6", "holds a board"),
         ("https://puyonexus.com/chainsim/chain/a1b2c", "key to the site's database"),

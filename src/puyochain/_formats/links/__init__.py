@@ -6,6 +6,7 @@ Each site's module has `HOSTS`, `decode(path, query)` and `encode(cells, plays)`
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from urllib.parse import unquote
 
 from puyochain._errors import BoardError
@@ -15,27 +16,59 @@ from puyochain._formats.links.common import Play, quote
 MAX_LINK = 65_536  # characters
 SITES = {"puyop": puyop, "ishikawa": ishikawa, "pndsng": pndsng, "nexus": nexus}
 _SITE_OF_HOST = {host: name for name, site in SITES.items() for host in site.HOSTS}
+# Any of these makes a line a link. Other pages of Nexus's other hosts may be cited in a title.
+_SIGNS = [f"{host}/{nexus.OTHER_PAGES.get(host, '')}" for host in _SITE_OF_HOST]
+_WRAPPED = re.compile(r"<([^\s<>]*)>|\[[^\]]*\]\(<?([^\s<>]*)>?\)")  # <LINK> or [text](LINK)
+_PUNCTUATION = ".,;:!?)>'`*\u2026\u3001\u3002\uff09\uff0c\uff0e"  # that prose leaves after a link
+_MAX_STRAY = 3  # characters, as in "..."
 
 
 def is_link(text: str) -> bool:
     """Whether text is meant as a link, even a damaged one."""
     text = unquote(text).strip().lower()
-    if any(f"{host}/" in text for host in _SITE_OF_HOST):
+    if text.startswith(("http:", "https:", "www.")):
         return True
-    return bool(re.match(r"https?:|www\.|\S*://\S*$|[\w.-]+\.[a-z]+/\S*$", text))
+    if "/" not in text:
+        return False
+    return any(sign in text for sign in _SIGNS) or bool(
+        re.match(r"\S*://\S*$|[\w.-]+\.[a-z]+/\S*$", text)
+    )
 
 
 def decode(link: str) -> tuple[bytes, list[Play]]:
     """Return the 78 codes of a link's field, and its plays."""
     if len(link) > MAX_LINK:
         raise BoardError(f"a link may have at most {MAX_LINK} characters")
-    address = unquote(link).replace("\ufeff", "").strip().strip('"').partition("#")[0]
+    link = unquote(link).replace("\ufeff", "").strip().strip('"')
+    try:
+        return _decode_address(link)
+    except BoardError:
+        # A stray "." may be a digit of the site, and would be blamed on a wall or a move.
+        if stray := _find_stray_end(link):
+            raise BoardError(f"the link has a stray {stray!r} at the end") from None
+        raise
+
+
+def _find_stray_end(link: str) -> str:
+    """Return the punctuation without which the link is whole, if there is any."""
+    for size in range(1, min(len(link) - len(link.rstrip(_PUNCTUATION)), _MAX_STRAY) + 1):
+        with suppress(BoardError):
+            if not link[:-size].endswith("."):
+                _decode_address(link[:-size])
+                return link[-size:]
+    return ""
+
+
+def _decode_address(link: str) -> tuple[bytes, list[Play]]:
+    if wrapped := _WRAPPED.fullmatch(link):
+        link = wrapped[1] or wrapped[2] or link
+    address = link.partition("#")[0]
     if address.lower().startswith(("http://", "https://")):
         address = address.partition("://")[2]
     host, _, rest = address.partition("/")
     name = _SITE_OF_HOST.get(host.lower().removeprefix("www."))
     if name is None:
-        raise BoardError(f"{quote(link.strip())} is no link to {', '.join(_SITE_OF_HOST)}")
+        raise BoardError(f"{quote(link)} is no link to {', '.join(_SITE_OF_HOST)}")
     path, mark, query = rest.partition("?")
     try:
         decoded: tuple[bytes, list[Play]] = SITES[name].decode(path, query if mark else None)

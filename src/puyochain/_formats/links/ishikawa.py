@@ -16,7 +16,10 @@ def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
     if path not in _PAGES or query is None:
         raise BoardError("only /simu/pe.html?FIELD, or ps, pv or pn, holds a board")
     field, moves, unknown, goal = [*query.split("_", 3), "", "", ""][:4]
-    if unknown or len(goal) not in (0, 3) or not set(goal) <= set(_BASE.digits):
+    if not moves and query.count("_") == 2:  # FIELD__GOAL
+        unknown, goal = "", unknown
+    # Some links have a fourth digit, which is no part of the goal.
+    if unknown or len(goal) not in (0, 3, 4) or not set(goal) <= set(_BASE.digits):
         raise BoardError("damaged: only a goal of three digits, after __, may follow the moves")
     if field.startswith("~"):  # one decimal digit a cell; a dot ends a row early
         rows = (piece.ljust(max(-(-len(piece) // 6), 1) * 6, "0") for piece in field[1:].split("."))

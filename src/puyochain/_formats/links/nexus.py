@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from urllib.parse import parse_qsl
+
 from puyochain._errors import BoardError
 from puyochain._formats.links.common import Play, quote, read_cells
 
-HOSTS = ("puyonexus.com",)
+# The site's old host, and another simulator with the same digits.
+OTHER_PAGES = {"puyonexus.net": "chainsim", "inosendo.com": "puyo/rensim"}
+HOSTS = ("puyonexus.com", *OTHER_PAGES)
 _DIGITS = "0475681"
 _OTHERS = {
     "2": "a wall",
@@ -21,8 +25,8 @@ def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
     if path.startswith("chainsim/chain/"):
         raise BoardError("it is only a key to the site's database; the board is not in it")
     options = _read_options(query or "")
-    if path.removesuffix("/") != "chainsim" or "chain" not in options:
-        raise BoardError("only /chainsim/?chain=CODE holds a board")
+    if path.removesuffix("/") not in OTHER_PAGES.values() or "chain" not in options:
+        raise BoardError("only /chainsim/?chain=CODE, or /puyo/rensim/??CODE, holds a board")
     for name, ours in _OUR_SIZE.items():
         if options.get(name, ours) != ours:
             raise BoardError(f"{name}={quote(options[name])}: other field sizes are not modeled")
@@ -32,14 +36,13 @@ def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
 def _read_options(query: str) -> dict[str, str]:
     if query.startswith("?("):
         size, bracket, code = query[2:].partition(")")
-        if not bracket or size.count(",") != 2:
-            raise BoardError("damaged: the field's size is not (w,h,hr)")
-        return dict(zip(_OUR_SIZE, size.split(","), strict=True), chain=code)
+        if not bracket or size.count(",") not in (1, 2):
+            raise BoardError("damaged: the field's size is not (w,h) or (w,h,hr)")
+        return dict(zip(_OUR_SIZE, size.split(","), strict=False), chain=code)
     if query.startswith("?"):
         return {"chain": query[1:]}
     options: dict[str, str] = {}
-    for option in query.replace("&amp;", "&").split("&"):
-        name, _, value = option.partition("=")
+    for name, value in parse_qsl(query.replace("&amp;", "&"), keep_blank_values=True):
         if options.setdefault(name, value) != value:
             raise BoardError(f"damaged: {quote(name)} is given twice")
     return options
