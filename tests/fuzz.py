@@ -9,6 +9,7 @@ import ctypes
 import io
 import pickle
 import random
+import re
 import sys
 import tempfile
 import time
@@ -21,14 +22,18 @@ import numpy as np
 import puyochain
 from puyochain import Board, BoardError, Boards, count_chains, format_url, parse_url
 from puyochain._cli import count, show
+from puyochain._formats.links import is_link
 from support import CASES, KNOWN, read_in_pieces
 
-FILES = [path.read_bytes() for path in sorted((CASES / "inputs").glob("*.txt"))]
+FILES = [
+    path.read_bytes() for path in sorted((CASES / "inputs").iterdir()) if path.suffix != ".tsv"
+]
 BOARDS = [Board(case["board"]) for case in KNOWN]
 SCRAPS = [
-    *(bytes([byte]) for byte in b".RGP#o \t\n\r,;/%_~=?&09\0\xff"),
-    "\u3000\U0001f600".encode(),
+    *(bytes([byte]) for byte in b".RGP#o \t\n\r,;/%_~=?&09\0\xff[]()<>'"),
+    *(scrap.encode() for scrap in ("\u3000\U0001f600", "\uff32", "\U0001f534", ",,,,,\n")),
 ]
+NARROW = {point + 0xFEE0: point for point in range(0x21, 0x7F)}
 
 
 def mutate(rng, data):
@@ -50,10 +55,16 @@ def any_link(rng):
     return format_url(rng.choice(BOARDS), plays * (site in ("puyop", "ishikawa")), site=site)
 
 
+def any_sheet(rng):
+    return "".join(
+        ",".join(row).replace(".", "") + "\n" for row in str(rng.choice(BOARDS)).split()
+    ).encode()
+
+
 def text(rng):
-    """The fast path and the general reader agree, and no cell is invented."""
+    """The fast path and the general reader agree, and no puyo is invented."""
     rows = str(rng.choice(BOARDS)).replace("\n", rng.choice(["\n", "/", " ", "", "\r\n"]))
-    data = mutate(rng, rng.choice([rows.encode(), rows.encode(), rng.choice(FILES)]))
+    data = mutate(rng, rng.choice([rows.encode(), any_sheet(rng), rng.choice(FILES)]))
     typed, readings = data.decode("utf-8", "surrogateescape"), []
     for spelling in (data, typed, typed + "\n\n"):
         try:
@@ -61,15 +72,15 @@ def text(rng):
         except BoardError:
             readings.append(None)
     assert readings[0] == readings[1] == readings[2], data
-    if readings[0] is not None:
-        cells = "".join(cell for cell in typed if cell in ".RGBYP#rgbypOo@").upper()
-        drawn = "".join(str(readings[0]).split()).lstrip(".")
-        assert cells.replace("O", "#").replace("@", "#").endswith(drawn), data
+    if readings[0] is not None and not any(map(is_link, typed.split("\n") + typed.split("\r"))):
+        puyos = re.sub("[^RGBYP#]", "", re.sub("[O@]", "#", typed.translate(NARROW).upper()))
+        assert re.sub(r"[.\s]", "", str(readings[0])) in puyos, data
 
 
 def files(rng):
     """Where a stream is cut into pieces makes no difference, and the commands only refuse."""
-    data = b"".join(rng.choice([*FILES, any_link(rng).encode() + b"\n"]) for _ in range(2))
+    extras = [any_sheet(rng), any_link(rng).encode() + b"\n"]
+    data = b"".join(rng.choice([rng.choice(FILES)] * 4 + extras) for _ in range(2))
     data, rows = mutate(rng, data), rng.choice([12, 12, 13])
     typed = data.decode("utf-8", "surrogateescape")
     whole = read_in_pieces(typed, rows, len(typed) + 1)
@@ -83,7 +94,8 @@ def files(rng):
 
 
 def links(rng):
-    head, slash, tail = any_link(rng).rpartition(rng.choice("/?:"))
+    form = rng.choice(["{}", "{}", "<{}>", "[board]({})"])
+    head, slash, tail = form.format(any_link(rng)).rpartition(rng.choice("/?:"))
     link = head + slash + mutate(rng, tail.encode()).decode("utf-8", "surrogateescape")
     with contextlib.suppress(BoardError):
         game = parse_url(link)

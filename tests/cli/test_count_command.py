@@ -1,14 +1,16 @@
 """`puyochain` as a user runs it."""
 
+import re
 import subprocess
 
 import pytest
 
-from puyochain import count_chains_batch
+from puyochain import BoardError, count_chains, count_chains_batch
 from support import CASES, COMMAND, SAMPLE_TEXT, mixed_boards, run, to_rows
 
 INPUTS = CASES / "inputs"
 EXPECTED = [line.split("\t") for line in (INPUTS / "expected.tsv").read_text().splitlines()[1:]]
+THIRTEENS = "thirteen-rows-twelve-times.txt"
 
 # Our words for the last column of expected.tsv.
 REFUSALS = {
@@ -23,24 +25,53 @@ REFUSALS = {
     "row-missing-no-gap.txt": "line 1: 23 rows found",
     "digits.txt": "line 1, column 1: '0' is no cell",
     "typo-in-one-line-board.txt": "line 1, column 69: 'X'",
-    "utf-16.txt": "not UTF-8",
+    "utf-16.txt": "not UTF-8; save the file as UTF-8",
+    "typo-in-a-row-after.txt": "line 13, column 3: 'X'",
+    "short-drawings.txt": "line 1: 3 drawings of 4 rows found",
+    "emoji-between-boards.txt": "line 2, column 1: '\u2b1c' is no cell (use . R G B Y P #): emoji",
+    "digits-between-boards.txt": "line 2, column 1: '0' is no cell (use . R G B Y P #): digits",
+    "link-then-full-stop.txt": "line 1: the link has a stray '.' at the end",
+    "mistyped-floor-of-13-rows.txt": "line 13, column 3: 'X'",
+    "cell-missing-with-trailing-commas.csv": "line 10, column 10: 5 cells",
 }
+PRINTED_BEFORE_THE_REFUSAL = {"emoji-between-boards.txt": "3", "digits-between-boards.txt": "3"}
+# The library reads one board, of 12 or 13 rows.
+OTHERWISE_IN_THE_LIBRARY = {"thirteen-rows.txt": "3"}
+LIBRARY_REFUSALS = {"eleven-rows.txt": "11 rows found, 12 or 13", THIRTEENS: "13 boards found"}
 
 
 def test_the_judge_sample():
     assert run(text=SAMPLE_TEXT) == (0, "3\n", "")
 
 
-@pytest.mark.parametrize(("name", "counts"), [row[:2] for row in EXPECTED])
+@pytest.mark.parametrize(("name", "counts"), [row[:2] for row in EXPECTED if row[0] != THIRTEENS])
 def test_files_as_people_save_them(name, counts):
     status, out, err = run(INPUTS / name)
-    assert out.split() == counts.split()
+    assert out.split() == PRINTED_BEFORE_THE_REFUSAL.get(name, counts).split()
     if counts:
         assert (status, err) == (0, "")
     else:
         assert (status, err.count("\n")) == (2, 1)
         assert err.startswith(f"puyochain: {INPUTS / name}: ")
         assert REFUSALS[name] in err
+        assert "a title" not in err
+
+
+@pytest.mark.parametrize(("name", "counts"), [row[:2] for row in EXPECTED])
+def test_the_same_files_in_the_library(name, counts):
+    data, counts = (INPUTS / name).read_bytes(), OTHERWISE_IN_THE_LIBRARY.get(name, counts).split()
+    if len(counts) == 1:
+        assert count_chains(data) == int(counts[0])
+    else:
+        cause = "2 boards found" if counts else {**REFUSALS, **LIBRARY_REFUSALS}[name]
+        with pytest.raises(BoardError, match=re.escape(cause)):
+            count_chains(data)
+
+
+def test_no_warning_if_the_height_is_given_or_nothing_floats():
+    assert run("--rows", 13, INPUTS / THIRTEENS) == (0, "3\n" * 12, "")
+    assert run("--rows", 12, INPUTS / THIRTEENS)[::2] == (0, "")
+    assert run(text=SAMPLE_TEXT * 13) == (0, "3\n" * 13, "")
 
 
 def test_files_and_standard_input_in_order():

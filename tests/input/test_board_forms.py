@@ -27,6 +27,7 @@ FORMS = {
     "windows": ("\ufeff" + SAMPLE_TEXT.replace("\n", "\r\n")).encode(),
     "titled": "Sample\n" + SAMPLE_TEXT,
     "strings": SAMPLE,
+    "full-width strings": [row.replace("R", "\uff32") for row in SAMPLE],
     "readlines": SAMPLE_TEXT.splitlines(keepends=True),
     "split": SAMPLE_TEXT.split("\n"),
     "byte rows": SAMPLE_TEXT.encode().split(),
@@ -100,6 +101,15 @@ def test_every_other_character_is_refused_in_every_place():
         (np.array(3), "shape ()"),
         (range(10**12), "a sequence of over"),
         (b"\xff" + SAMPLE_TEXT.encode(), "not UTF-8"),
+        *(
+            (codes, "raw cell codes, but bytes are read as text")
+            for codes in (
+                CODES.tobytes(),
+                bytearray(CODES.astype("i8").tobytes()),
+                b"\1\2\3" * 24,
+                [row.tobytes() for row in CODES],
+            )
+        ),
         ("\n" * 100_000, "at most 65536 characters"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",

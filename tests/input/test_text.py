@@ -1,16 +1,27 @@
 """The text grammar, through the reader that the command uses."""
 
+import json
+import pprint
 import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from puyochain import Board, BoardError, count_chains, format_url
 from puyochain._board.count import count_codes
-from support import SAMPLE, SAMPLE_TEXT, read_in_pieces
+from puyochain._input.text import TextReader
+from support import SAMPLE, SAMPLE_TEXT, any_board, read_in_pieces
 
 SHORT = "\n".join(SAMPLE[1:]) + "\n"
 ONE_LINE = "/".join(SAMPLE) + "\n"
+DRAWING = "\n".join(SAMPLE[8:]) + "\n"
+FULL = ["RGRGRG", "BYBYBY"] * 6
+FLAT = ["......"] * 6 + ["RRRRGG", *FULL[1:6]]
+LINK = format_url(SAMPLE)
+EMOJI = str.maketrans(".RGY", "\u2b1c\U0001f534\U0001f7e2\U0001f7e1")
+DIGITS = str.maketrans(".RGY", "0124")
+FULL_WIDTH = {point: point + 0xFEE0 for point in range(0x21, 0x7F)}
 
 
 def read(text, rows=12, piece=1000):
@@ -21,6 +32,14 @@ def read(text, rows=12, piece=1000):
 
 def joined(separator, between="\n"):
     return between.join(separator.join(row) for row in SAMPLE) + "\n"
+
+
+def sheet(rows, separator=",", between="\n"):
+    return "".join(separator.join(row).replace(".", "") + between for row in rows)
+
+
+def saved_as(encoding, text):
+    return text.encode(encoding).decode("utf-8", "surrogateescape")
 
 
 @pytest.mark.parametrize("piece", [1, 7, 1000])
@@ -35,6 +54,34 @@ def joined(separator, between="\n"):
         "\ufeff" + SAMPLE_TEXT,
         *(f"{title}\n{SAMPLE_TEXT}" for title in ("1", "#2", "Poppy", "# board", "puyo", "------")),
         "Test 3: a long chain...\n\nExpected: 3\n" + ONE_LINE,
+        *(sheet(SAMPLE, separator) for separator in (",", ";", " , ")),
+        *(sheet(SAMPLE, between=between) for between in ("\r\n", "\r\r\n")),
+        "Board 1,,,,,\n" + sheet(SAMPLE),
+        "#,,,,,\n,,,,,\n" + joined(",") + ",,,,,\n" * 13,
+        sheet(SAMPLE).translate({**FULL_WIDTH, ord(","): ","}),
+        *(text.translate(FULL_WIDTH) for text in (SAMPLE_TEXT, ONE_LINE, joined(","))),
+        *(f"{printed}\n" for printed in (SAMPLE, tuple(SAMPLE), json.dumps(SAMPLE))),
+        *(f"{show([list(row) for row in SAMPLE])}\n" for show in (str, pprint.pformat)),
+        *(
+            f"{title}\n{SAMPLE_TEXT}"
+            for title in (
+                *(
+                    "[POP]",
+                    "[POPPY]",
+                    "[GROUP]",
+                    "(1)",
+                    "POP".translate(FULL_WIDTH),
+                    "202512251200",
+                ),
+                *("\U0001f534 Puyo \U0001f7e2", "\U0001f534\U0001f7e2\U0001f535", "1,2,3,4,5,6"),
+                saved_as("shift_jis", "\u30d1\u30ba\u30eb"),  # its second bytes are p and Y
+                saved_as("cp949", "\uc608\uc81c B"),
+                saved_as("latin-1", "Probl\xe8me"),
+                "From puyonexus.net/wiki/Stairs",
+            )
+        ),
+        *(SAMPLE_TEXT + after for after in ("3\n", "Output\n3\n", "The end\n", "\nGroup1\n")),
+        *(f"{LINK}\n{after}\n" for after in ("3", "Output", "```", "\nanswer")),
     ],
     ids=lambda text: ascii(text[:12]),
 )
@@ -62,12 +109,52 @@ def test_spellings(text, piece):
         ),
         ("Title\n" + SHORT + SAMPLE_TEXT, [], "line 1, column 1: 'T'"),
         (SHORT + "XXXXXX\n" + SAMPLE_TEXT, [], "line 12, column 1: 'X'"),
-        (
-            "one\ntwo\nthree\n" + SAMPLE_TEXT,
-            [],
-            "'n' is no cell (use . R G B Y P #), and a title has at most 2",
+        ("one\ntwo\nthree\n" + SAMPLE_TEXT, [], "line 3: this is no row, and a title or a"),
+        (SAMPLE_TEXT + "one\ntwo\nthree\n", [3], "line 15: this is no row, and a title or a"),
+        ("The end\n", [], "and no board follows it"),
+        *(
+            (SAMPLE_TEXT + row, [], "a mistyped row and no comment")
+            for row in ("RRXXX.", "RRXXX.\n\n3", "R R X X X .", "'RRXXX.']", "Xrggbb")
         ),
-        (SAMPLE_TEXT + "The end\n", [3], "line 13, column 1: 'T'"),
+        (sheet(SAMPLE) + "R,X,X,,,\n", [], "line 13, column 3: 'X'"),
+        ((SAMPLE_TEXT + "RRXXX.").replace("\n", "\n\n"), [], "line 25, column 3: 'X'"),
+        (format_url(FULL)[:-6] + "\naaasss\n", [0], "line 2: this may be the rest of the link"),
+        *(
+            (f"{ONE_LINE}{line}\n{ONE_LINE}", [3], cause)
+            for line, cause in [
+                ("RRYGG.".translate(EMOJI), "emoji are no cells"),
+                (" ".join("RRYGG.").translate(EMOJI).replace(" ", "\ufe0f "), "emoji are no cells"),
+                ("1: " + "".join(SAMPLE).translate(EMOJI), "line 2, column 1"),
+                ("/".join(SAMPLE[8:]).translate(DIGITS), "digits are no cells"),
+                (str([[int(cell) for cell in row.translate(DIGITS)] for row in SAMPLE]), "digits"),
+                ("".join(FULL).translate(str.maketrans("RGBY", "123.")), "digits are no cells"),
+                ("".join(SAMPLE).replace(".", "-").replace("G", "O"), "'-' is no cell"),
+                (str(SAMPLE).replace("RRYGG", "RRXGG"), "column 115: 'X'"),
+                (str(SAMPLE).replace("RRYGG", "RRGG"), "71 cells"),
+                ("".join(SAMPLE)[1:].translate(FULL_WIDTH), "71 cells"),
+                ("..X...".translate(FULL_WIDTH), "column 3: '\uff38'"),
+                (saved_as("shift_jis", "".join(SAMPLE).translate(FULL_WIDTH)), "save the file as"),
+                ("BGRGG".translate(FULL_WIDTH), "5 cells"),
+                ("'BYBRYYX]", "column 8: 'X'"),
+                ("RR\udcffGGB", "column 3: byte 0xff"),
+            ]
+        ),
+        ("Input\n" + SAMPLE_TEXT.translate(DIGITS), [], "line 2, column 1: '0'"),
+        (saved_as("shift_jis", SAMPLE_TEXT.translate(FULL_WIDTH)), [], "line 1, column 1: byte"),
+        *(("\n".join([DRAWING] * n), [], f"line 1: {n} drawings of 4 rows") for n in (2, 3, 6)),
+        ("\n".join([DRAWING + "RGRGRG\n"] * 3), [], "line 1: 3 drawings of 5 rows"),
+        (f"{DRAWING}\n{DRAWING}......\n\n{DRAWING[7:]}", [], "line 1: 3 short drawings"),
+        ("\n".join([DRAWING] * 3 + [SAMPLE_TEXT]), [], "line 1: 3 drawings of 4 rows"),
+        ("\n".join([sheet(SAMPLE[8:])] * 3), [], "line 1: 3 drawings of 4 rows"),
+        (sheet(SAMPLE[1:]), [], "11 rows found, 12 expected (in a sheet with blank cells"),
+        *(
+            (",,,,,\n".join([sheet(SAMPLE)] * n), [], "line 13: in a sheet with blank cells")
+            for n in (2, 13)
+        ),
+        (sheet(SAMPLE[:11]) + "R,R,Y,G,G,.\n", [], "line 9, column 3: 1 cell,"),
+        (sheet(FULL[1:], between=",\n") + "R,G,B,Y,R,\n", [], "line 12, column 10: 5 cells"),
+        (joined(",", ",\n\n").replace("G,G,.", "G,G,"), [], "line 23, column 10: 5 cells"),
+        (sheet(SAMPLE) * 400 + joined(","), [], "line 4801: in a sheet with blank cells"),
         (SAMPLE_TEXT + "\n" + SHORT + "\n" + SAMPLE_TEXT, [3], "line 14: 11 rows found"),
         (SAMPLE_TEXT + "\n......\n", [3], "line 14: 1 row found"),
         (SHORT + "\n......\n" + SAMPLE_TEXT, [], "line 1: 11 rows found"),
@@ -94,6 +181,48 @@ def test_refusals(text, printed, refusal):
     counts, message = read(text)
     assert counts == printed
     assert refusal in message
+
+
+@given(st.lists(any_board(), min_size=1, max_size=3), st.sampled_from(["", "\n", "Next\n"]))
+def test_a_sheet_keeps_its_empty_rows(boards, gap):
+    boards = [[*board[:-1], "RG.#.P"] for board in boards]  # each needs a blank cell
+    dotted = gap.join("\n".join(board) + "\n" for board in boards)
+    assert read_in_pieces(gap.join(map(sheet, boards)), 13, 50) == read_in_pieces(dotted, 13, 50)
+    assert Board(sheet(boards[0])) == Board(boards[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        (sheet(FLAT) * 2, [1, 1]),
+        (sheet(FULL) + sheet(["......"] * 12) + sheet(SAMPLE), [0, 0, 3]),
+        ("\n".join([sheet(SAMPLE), sheet(["......"] * 12), SAMPLE_TEXT]), [3, 0, 3]),
+        (sheet(SAMPLE) * 400, [3] * 400),
+        # Here bare separators are empty lines.
+        (",,,,,\n".join([sheet(FULL)] * 13), [0] * 13),
+        (sheet(FULL, between="\n,,,,,\n"), [0]),
+        (",,,,,\n" * 12 + joined(",") + ",,,,,\n" * 12, [3]),
+    ],
+    ids=range(7),
+)
+def test_bare_separators(text, counts):
+    assert read(text) == (counts, None)
+
+
+def test_a_sheet_with_a_last_line_of_separators_is_no_board_of_13_rows():
+    with pytest.raises(BoardError, match="line 13: in a sheet with blank cells"):
+        count_chains(sheet(SAMPLE) + ",,,,,\n")
+
+
+def test_a_sheet_that_may_yet_need_blank_cells_still_streams():
+    reader = TextReader(12)
+    reader.feed((sheet(FULL) + ",,,,,\n") * 400)
+    assert reader.proved == 400
+
+
+def test_a_double_spaced_board_may_float():
+    rows = ["RRRR..", *["......"] * 11]
+    assert read("\n\n".join(rows)) == ([1], None)
 
 
 def test_thirteen_rows():

@@ -9,8 +9,9 @@ cdef struct Line:
     uint8_t cells[CELLS]  # the first of its cells
     Py_ssize_t count  # how many cells it has
     Py_ssize_t rows  # how many rows they form; 0 if they form none
+    Py_ssize_t commas  # and semicolons
     bint foreign  # whether it has anything but cells and separators
 
 cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, Line* line) noexcept
-cdef bint is_title(str text) except -1
+cdef int scan_fields(str text, Py_ssize_t start, Py_ssize_t stop, uint8_t* cells) noexcept
 cdef str describe_fault(str text)

@@ -1,10 +1,15 @@
 # cython: boundscheck=True
-"""One line of text: the rows that it holds, or why it holds none."""
+"""One line of text: the rows that it holds, or why it holds none.
+
+    ink        the characters that are no separators
+    dress      what printing a list or typing in full width adds to a row
+"""
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport uint8_t
+from libc.string cimport memset
 
-from puyochain._kernels.layout cimport CELLS, COLUMNS, NO_CELL, VISIBLE_ROWS, code_of_letter
+from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, NO_CELL, code_of_letter
 
 # What a character is, if it is no cell.
 cdef enum:
@@ -31,25 +36,74 @@ cdef inline int role_of(Py_UCS4 letter) noexcept:
 ASCII_ROLES[:] = [work_out_role(chr(point)) for point in range(128)]
 
 
+cdef inline Py_UCS4 narrowed(Py_UCS4 letter) noexcept:
+    """Full-width ASCII alone: Unicode's own folding would also make three dots of an ellipsis."""
+    return <Py_UCS4>(<unsigned>letter - 0xFEE0) if u"\uff01" <= letter <= u"\uff5e" else letter
+
+
+cdef inline Py_UCS4 undressed(Py_UCS4 letter) noexcept:
+    letter = narrowed(letter)
+    return <Py_UCS4>u" " if letter in u"[](){}'" else letter
+
+
+# Reading
+
 cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, Line* line) noexcept:
-    cdef int width = PyUnicode_KIND(text), role
+    cdef int width = PyUnicode_KIND(text)
     cdef void* data = PyUnicode_DATA(text)
-    cdef Py_ssize_t at, count = 0, words = 0, word_start = 0, slashes = 0, marks = 0
-    cdef bint in_word = False, slash = False, foreign = False
-    cdef bint regular = True  # no empty field, and six cells before each slash
-    cdef bint sixes = True  # every word but the last has six cells
+    cdef Py_ssize_t at, count = 0
+    cdef Line bare
 
     if stop - start == COLUMNS:  # nearly every line of a large file is a bare row
         for at in range(COLUMNS):
             line.cells[at] = role_of(PyUnicode_READ(width, data, start + at))
             count += line.cells[at] < NO_CELL
         if count == COLUMNS:
-            line.count, line.foreign, line.rows = COLUMNS, False, 1
+            line.count, line.foreign, line.commas, line.rows = COLUMNS, False, 0, 1
             return
-        count = 0
+
+    if stop - start == 2 * COLUMNS - 1 and scan_spaced_row(width, data, start, line):
+        return
+    if width == 1:  # a constant, so that the usual text gets a loop of its own
+        scan_words(1, data, start, stop, False, line)
+    else:
+        scan_words(width, data, start, stop, False, line)
+    if line.foreign:
+        scan_words(width, data, start, stop, True, &bare)
+        if bare.rows:
+            line[0] = bare
+
+
+cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, Line* line) noexcept:
+    """The next commonest line: six cells with the same space or comma between them."""
+    cdef Py_UCS4 separator = PyUnicode_READ(width, data, start + 1)
+    cdef int column, role = role_of(separator)
+    if role != SPACE and role != COMMA:
+        return False
+    for column in range(COLUMNS):
+        line.cells[column] = role_of(PyUnicode_READ(width, data, start + 2 * column))
+        if line.cells[column] >= NO_CELL:
+            return False
+        if column and PyUnicode_READ(width, data, start + 2 * column - 1) != separator:
+            return False
+    line.count, line.foreign, line.rows = COLUMNS, False, 1
+    line.commas = COLUMNS - 1 if role == COMMA else 0
+    return True
+
+
+cdef inline void scan_words(
+    int width, void* data, Py_ssize_t start, Py_ssize_t stop, bint dressed, Line* line
+) noexcept:
+    cdef Py_ssize_t at, count = 0, words = 0, word_start = 0, slashes = 0, marks = 0, commas = 0
+    cdef Py_UCS4 letter
+    cdef int role
+    cdef bint in_word = False, slash = False, foreign = False
+    cdef bint regular = True  # no empty field, and six cells before each slash
+    cdef bint sixes = True  # every word but the last has six cells
 
     for at in range(start, stop):
-        role = role_of(PyUnicode_READ(width, data, at))
+        letter = PyUnicode_READ(width, data, at)
+        role = role_of(undressed(letter) if dressed else letter)
         if role < NO_CELL:
             if not in_word:
                 if count:
@@ -61,13 +115,18 @@ cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, Line* line) noexcept
             if count < CELLS:
                 line.cells[count] = role
             count += 1
-        else:
-            in_word = False
-            foreign |= role == NO_CELL
-            marks += role >= COMMA
-            slash |= role == SLASH
+            continue
+        in_word = False
+        if role == COMMA:
+            marks, commas = marks + 1, commas + 1
+        elif role == SLASH:
+            marks, slash = marks + 1, True
+        elif role == NO_CELL:
+            foreign = True
+        elif dressed and letter in u"[(" and count % COLUMNS == 0:
+            slash = True  # in a list of lists, each inner one is a row
 
-    line.count, line.foreign, line.rows = count, foreign, count // COLUMNS
+    line.count, line.foreign, line.commas, line.rows = count, foreign, commas, count // COLUMNS
     if foreign or not regular or count % COLUMNS:
         line.rows = 0
     elif words == count:  # cells stand apart, so only slashes can tell rows
@@ -76,47 +135,102 @@ cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, Line* line) noexcept
         line.rows *= sixes and words == line.rows
 
 
-cdef bint is_title(str text) except -1:
-    """Whether a line that holds no rows reads as a heading, and not as a damaged drawing."""
-    cdef str ink = "".join([letter for letter in text if role_of(letter) <= NO_CELL])
-    cdef Py_ssize_t size = len(ink), at
-    cdef Py_ssize_t foreign = sum([role_of(letter) == NO_CELL for letter in ink])
-    if any([u"\ud800" <= letter <= u"\udfff" or letter == u"\0" for letter in ink]):
-        return False  # not UTF-8
-    cdef set letters = {letter for letter in ink.upper() if letter.isalpha()}
-    if letters and letters <= set("RGBYP"):
-        return False  # such as "R-----", with the wrong mark for an empty cell
-    if ".." in ink and 2 * foreign <= size or text.count("/") >= VISIBLE_ROWS - 2:
-        return False
-    if size >= 6 * COLUMNS:
-        return 4 * foreign > size and not ink.isdigit()
-    for at in range(size - 2):
-        if ink[at:at + 3].isalpha() and ink[at:at + 3].istitle():
-            return True  # a word such as "Poppy", whatever its letters
-    return foreign > (size > 4) + (size == COLUMNS == len(text.strip())) or size < 3
+cdef int scan_fields(str text, Py_ssize_t start, Py_ssize_t stop, uint8_t* cells) noexcept:
+    """Read six fields, each a puyo or blank, and return how many are puyos. Otherwise -1."""
+    cdef int width = PyUnicode_KIND(text), role, column = 0, puyos = 0
+    cdef void* data = PyUnicode_DATA(text)
+    cdef Py_ssize_t at
+    memset(cells, EMPTY, COLUMNS)
+    for at in range(start, stop):
+        role = role_of(narrowed(PyUnicode_READ(width, data, at)))
+        if role == COMMA and column < COLUMNS - 1:
+            column += 1
+        elif EMPTY < role < NO_CELL and cells[column] == EMPTY:
+            cells[column] = role
+            puyos += 1
+        elif role != SPACE:
+            return -1
+    return puyos if column == COLUMNS - 1 else -1
+
+
+# What a line that holds no rows is made of
+
+cpdef str undress(str text):
+    """Every character keeps its column."""
+    for letter in text:
+        if undressed(letter) != letter:
+            return "".join([<str>undressed(letter) for letter in text])
+    return text
+
+
+def ink_of(str text):
+    return "".join([letter for letter in text if role_of(letter) <= NO_CELL])
+
+
+def count_cells(str text):
+    cdef Py_ssize_t count = 0
+    for letter in text:
+        count += role_of(letter) < NO_CELL
+    return count
+
+
+cpdef bint is_raw_codes(str text) except -1:
+    """Whether this is what an array's `tobytes` gives. Text has nothing below a tab."""
+    for letter in text:
+        if letter >= u"\t":
+            return False
+    return len(text) >= COLUMNS
+
+
+cpdef bint is_emoji_cell(Py_UCS4 letter) noexcept:
+    """The colored circles and squares, with the white and black ones that stand for empty."""
+    return (
+        u"\U0001f7e0" <= letter <= u"\U0001f7eb"
+        or letter in u"\U0001f534\U0001f535\u26aa\u26ab\u2b1b\u2b1c\u25fb\u25fc\u25fd\u25fe"
+    )
 
 
 cdef str describe_fault(str text):
     """Say where and why a line is not one row, as "column 3: ..."."""
-    cdef Line line
-    cdef list columns = []
     cdef Py_ssize_t column
     cdef Py_UCS4 letter
+    if is_raw_codes(text[:MAX_LINE]):
+        way = "give the codes as an array or as lists, in rows of 6"
+        return f"column 1: raw cell codes, but bytes are read as text; {way}"
     if len(text) > MAX_LINE:
         return f"column {MAX_LINE + 1}: a line may have at most {MAX_LINE} characters"
     for column, letter in enumerate(text, 1):
         if u"\udc80" <= letter <= u"\udcff" or letter == u"\0":
-            return f"column {column}: byte {<unsigned>letter & 0xFF:#04x}: the text is not UTF-8"
+            cause = "the text is not UTF-8; save the file as UTF-8"
+            return f"column {column}: byte {<unsigned>letter & 0xFF:#04x}: {cause}"
     for column, letter in enumerate(text, 1):
-        if role_of(letter) == NO_CELL:
-            return f"column {column}: {<str>letter!r} is no cell (use . R G B Y P #)"
-        if role_of(letter) < NO_CELL:
-            columns.append(column)
+        if role_of(undressed(letter)) == NO_CELL:
+            return f"column {column}: {describe_foreign(letter)}"
+    return describe_shape(undress(text))
 
+
+cdef str describe_foreign(Py_UCS4 letter):
+    cdef str cause = f"{<str>letter!r} is no cell (use . R G B Y P #)"
+    if is_emoji_cell(letter):
+        return f"{cause}: emoji are no cells"
+    if letter.isdecimal():
+        return f"{cause}: digits are no cells, as every project has its own"
+    return cause
+
+
+cdef str describe_shape(str text):
+    """Say why cells and separators make no row."""
+    cdef Line line
+    cdef Py_ssize_t fields = text.count(",") + text.count(";") + 1
+    cdef list columns = [at for at, letter in enumerate(text, 1) if role_of(letter) < NO_CELL]
     scan(text, 0, len(text), &line)
     if line.count < COLUMNS:
         column = columns.pop() + 1 if columns else 1
-        return f"column {column}: {line.count} cells, 6 expected (an empty cell is '.')"
+        advice = "an empty cell is '.'"
+        if fields >= COLUMNS:
+            advice += ", or blank in a sheet that has no '.' and 6 fields in every row"
+        found = "1 cell" if line.count == 1 else f"{line.count} cells"
+        return f"column {column}: {found}, 6 expected ({advice})"
     if line.count % COLUMNS or line.rows > 1:
         whole = line.count >= 6 * COLUMNS and not line.rows
         expected = "a board has 72 or 78" if whole else "6 expected"

@@ -12,12 +12,13 @@ from io import IncrementalNewlineDecoder
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
-from cpython.unicode cimport PyUnicode_FindChar
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._input.line cimport MAX_LINE, Line, describe_fault, is_title, scan
+from puyochain._input.line cimport MAX_LINE, Line, describe_fault, scan
+from puyochain._input.sheet cimport Sheet, concerns
 from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, ROWS, VISIBLE_ROWS, Packed
 
 from puyochain._errors import BoardError
@@ -34,11 +35,13 @@ cdef class TextReader:
     cdef readonly Py_ssize_t boards  # read so far
     cdef readonly Py_ssize_t proved  # the first of those
     cdef readonly dict plays  # of links, by the board's index; None if placed ones are refused
+    cdef readonly Py_ssize_t doubtful_line  # starts the first stretch that is likelier 13 rows high
     cdef int rows
     cdef bint single  # reading one board for the library, where there is no --rows
-    cdef object newlines
+    cdef object newlines, links, title_rules
     cdef str unfinished  # the last line, until its end arrives
-    cdef Py_ssize_t line_number
+    cdef Sheet sheet
+    cdef Py_ssize_t lines_fed, line_number  # the second lags by the lines that `sheet` holds
     cdef bytearray cells  # boards not yet taken
     cdef uint8_t board[CELLS]
     cdef int board_rows
@@ -46,8 +49,14 @@ cdef class TextReader:
     cdef Py_ssize_t joined_rows, joined_line  # the earlier runs of this stretch
     cdef Py_ssize_t joined_end, gap  # the line after those; the blank lines within a board
     cdef bint uneven  # whether some gap within a board was not `gap`
+    cdef Py_ssize_t joined_runs, last_run_rows
+    cdef bint unequal  # whether those runs differ in height
+    cdef bint drawings  # whether joining them left a puyo floating over a gap
+    cdef bint floating  # whether some board of this stretch floats anywhere
+    cdef Py_ssize_t link_line  # of the last link
     cdef Py_ssize_t wide_rows, wide_line, width  # lines as long as a column
     cdef list titles  # (line number, text), until a whole board follows
+    cdef str unless_title  # the refusal for the first of those, if no board follows
 
     def __init__(self, int rows, bint keep_plays=False):
         if not 1 <= rows <= ROWS:
@@ -55,23 +64,38 @@ cdef class TextReader:
         self.rows = rows
         self.plays = {} if keep_plays else None
         self.newlines = IncrementalNewlineDecoder(None, True)
+        self.sheet = Sheet(max(rows, VISIBLE_ROWS))
         self.unfinished, self.cells, self.titles = "", bytearray(), []
 
     cpdef feed(self, str text, bint last=False):
         """Read the next piece of text."""
         text = self.unfinished + self.newlines.decode(text, last)
         cdef Py_ssize_t start = 0, stop, size = len(text)
+        cdef int width = PyUnicode_KIND(text)
+        cdef void* data = PyUnicode_DATA(text)
+        cdef Line line
         while True:
+            # Guessing a bare row is cheaper than searching for the line's end.
+            stop = start + COLUMNS
+            if stop < size and PyUnicode_READ(width, data, stop) == u"\n":
+                scan(text, start, stop, &line)
+                if line.rows:
+                    self.feed_line(text, start, stop, &line)
+                    start = stop + 1
+                    continue
             stop = PyUnicode_FindChar(text, u"\n", start, min(size, start + MAX_LINE + 1), 1)
             if stop < 0:
                 break
-            self.read_line(text, start, stop)
+            scan(text, start, stop, &line)
+            self.feed_line(text, start, stop, &line)
             start = stop + 1
         if size - start > MAX_LINE:
-            raise self.fault(self.line_number + 1, text[start:])
+            raise self.fault(self.lines_fed + 1, text[start:])
         self.unfinished = text[start:]
         if last:
-            self.read_line(text, start, size)
+            scan(text, start, size, &line)
+            self.feed_line(text, start, size, &line)
+            self.read_lines(self.sheet.close())
             self.finish()
 
     def take(self):
@@ -81,9 +105,28 @@ cdef class TextReader:
 
     # Lines
 
-    cdef int read_line(self, str text, Py_ssize_t start, Py_ssize_t stop) except -1:
+    cdef inline int feed_line(
+        self, str text, Py_ssize_t start, Py_ssize_t stop, const Line* line
+    ) except -1:
+        cdef bint under_row = self.run_rows or self.board_rows
+        self.lines_fed += 1
+        if concerns(self.sheet, line):
+            lines = self.sheet.pass_on(text, start, stop, line, self.lines_fed, under_row)
+            if lines is not None:
+                return self.read_lines(lines)
+        return self.read_line(text, start, stop, line)
+
+    cdef int read_lines(self, list lines) except -1:
         cdef Line line
-        scan(text, start, stop, &line)
+        cdef str text
+        for text in lines or ():
+            scan(text, 0, len(text), &line)
+            self.read_line(text, 0, len(text), &line)
+        return 0
+
+    cdef inline int read_line(
+        self, str text, Py_ssize_t start, Py_ssize_t stop, const Line* line
+    ) except -1:
         self.line_number += 1
         if self.wide_rows and (line.count != self.width or self.wide_rows > ROWS):
             self.refuse_wide_rows()
@@ -100,23 +143,21 @@ cdef class TextReader:
             self.add_rows(line.cells, self.rows)
             self.prove()
         else:
-            self.read_other(text[start:stop], &line)
+            self.read_other(text[start:stop], line)
         return 0
 
     cdef int read_other(self, str text, const Line* line) except -1:
-        from puyochain._formats.links import is_link  # not before a line needs it: the command starts fast
+        if self.links is None:  # bare boards need neither, and the command starts faster without
+            from puyochain._formats import links
+            from puyochain._input import title
 
-        if line.foreign and is_link(text):
+            self.links, self.title_rules = links, title
+        if line.foreign and self.links.is_link(text):
             self.end_stretch()
             self.add_link(text)
             self.prove()
-        elif is_title(text):
-            self.end_stretch(text)
-            self.titles.append((self.line_number, text))
-            if self.rows < VISIBLE_ROWS:
-                raise self.fault(*self.titles[0])
-            if len(self.titles) > MAX_TITLES:
-                raise self.fault(*self.titles[0], f", and a title has at most {MAX_TITLES} lines")
+        elif self.title_rules.is_title(text):
+            self.add_title(text)
         elif VISIBLE_ROWS <= line.count <= ROWS and not line.foreign and "/" not in text:
             # Perhaps a board on its side. The message waits until its height is known.
             if not self.wide_rows:
@@ -128,11 +169,35 @@ cdef class TextReader:
             raise self.fault(self.line_number, text)
         return 0
 
-    cdef int add_link(self, str link) except -1:
-        from puyochain._formats.links import decode
+    cdef int add_title(self, str text) except -1:
+        cdef Py_ssize_t proved = self.proved
+        cdef bint in_place_of_row = self.run_rows or (
+            self.joined_rows and self.line_number == self.joined_end + self.gap
+        )
+        self.end_stretch(text)
+        if self.rows < VISIBLE_ROWS:
+            raise self.fault(self.line_number, text)
+        if in_place_of_row and self.title_rules.is_mistyped_row(text):
+            self.proved = proved
+            sequel = "; directly under a row, this is a mistyped row and no comment"
+            self.unless_title = str(self.fault(self.line_number, text, sequel))
+        elif self.link_line and self.link_line + 1 == self.line_number:
+            if self.title_rules.is_rest_of_link(text):
+                cause = "this may be the rest of the link above; join them, or add an empty line"
+                self.unless_title = f"line {self.line_number}: {cause}"
 
+        if len(self.titles) == MAX_TITLES:
+            for number, upper in self.titles:
+                if self.title_rules.are_rows_of_a_drawing(upper, text):
+                    raise self.fault(number, upper)
+            cause = f"this is no row, and a title or a comment has at most {MAX_TITLES} lines"
+            raise BoardError(f"line {self.line_number}: {cause}")
+        self.titles.append((self.line_number, text))
+        return 0
+
+    cdef int add_link(self, str link) except -1:
         try:
-            cells, plays = decode(link)
+            cells, plays = self.links.decode(link)
         except BoardError as error:
             raise BoardError(f"line {self.line_number}: {error}") from None
         if self.plays is not None:
@@ -140,6 +205,7 @@ cdef class TextReader:
         elif any([play.placement for play in plays]):
             way = "parse_url reads" if self.single else "`puyochain show` plays"
             raise BoardError(f"line {self.line_number}: this link has placed moves; {way} them")
+        self.link_line = self.line_number
         return self.add_board(<bytes?>cells)
 
     cdef inline int add_rows(self, const uint8_t* cells, int rows) except -1:
@@ -147,6 +213,7 @@ cdef class TextReader:
         self.board_rows += rows
         if self.board_rows == self.rows:
             self.board_rows = 0
+            self.floating = self.floating or floats(self.board, 1, ROWS)
             self.add_board(self.board)
         return 0
 
@@ -164,44 +231,67 @@ cdef class TextReader:
         if self.run_rows == 0:
             return 0
         if left_over and left_over + self.run_rows > self.rows:
-            self.refuse_rows(self.joined_line, self.joined_rows, None)
+            if not (self.drawings and self.run_rows < self.rows):  # those are all counted first
+                self.refuse_joined(None)
         if self.run_rows % self.rows == 0:
             self.prove()
         elif self.run_rows > self.rows:
             self.refuse_rows(self.run_line, self.run_rows, title)
         else:
-            if self.joined_rows == 0:
-                self.joined_line, self.gap, self.uneven = self.run_line, 0, False
-            elif left_over:
-                self.gap = self.gap or self.run_line - self.joined_end
-                self.uneven |= self.gap != self.run_line - self.joined_end
-            self.joined_end = self.run_line + self.run_rows
-            self.joined_rows += self.run_rows
-            self.run_rows = 0
+            self.join_run(left_over)
         return 0
+
+    cdef void join_run(self, Py_ssize_t left_over) noexcept:
+        cdef int first_row = ROWS - self.rows + left_over
+        if self.joined_rows == 0:
+            self.joined_line, self.gap, self.joined_runs = self.run_line, 0, 0
+            self.uneven = self.unequal = False
+        else:
+            self.unequal |= self.run_rows != self.last_run_rows
+        if left_over:
+            self.gap = self.gap or self.run_line - self.joined_end
+            self.uneven |= self.gap != self.run_line - self.joined_end
+            # Single rows are double spacing, where a board may float like any other.
+            if self.run_rows > 1 or self.last_run_rows > 1:
+                self.drawings |= floats(self.board, first_row - 1, first_row + 1)
+        self.joined_end = self.run_line + self.run_rows
+        self.joined_rows += self.run_rows
+        self.joined_runs += 1
+        self.last_run_rows, self.run_rows = self.run_rows, 0
 
     cdef int end_stretch(self, str title=None) except -1:
         self.end_run(title)
         if self.joined_rows % self.rows:
-            self.refuse_rows(self.joined_line, self.joined_rows, title)
+            self.refuse_joined(title)
         if self.joined_rows:
             self.prove()
         return 0
 
     cdef int prove(self) except -1:
+        if self.drawings:
+            self.refuse_joined(None)
         if self.joined_rows > self.rows and self.uneven:
             cause = f"the empty lines do not divide {self.joined_rows} rows into boards"
             raise BoardError(f"line {self.joined_line}: {cause} of {self.rows}")
+        if self.floating and self.rows == VISIBLE_ROWS and not self.doubtful_line:
+            if self.run_rows and self.run_rows % ROWS == 0:
+                self.doubtful_line = self.run_line
+            elif self.joined_rows and self.joined_rows % ROWS == 0:
+                self.doubtful_line = self.joined_line
         self.proved = self.boards
         self.run_rows = self.joined_rows = 0
-        del self.titles[:]
+        self.floating = False
+        if self.titles:
+            self.titles, self.unless_title = [], None
         return 0
 
     cdef int finish(self) except -1:
         if self.wide_rows:
             self.refuse_wide_rows()
         self.end_stretch()
-        if self.titles:
+        if self.unless_title is not None:
+            raise BoardError(self.unless_title)
+        if self.titles and not self.boards:
             raise self.fault(*self.titles[0], ", and no board follows it")
         if not self.boards:
             raise BoardError("there is no board")
@@ -222,10 +312,21 @@ cdef class TextReader:
             return f"{rows} found, a multiple of {self.rows} expected"
         return f"{rows} found, {self.rows} expected"
 
+    cdef int refuse_joined(self, str title) except -1:
+        if not self.drawings:
+            return self.refuse_rows(self.joined_line, self.joined_rows, title)
+        found = f"{self.joined_runs} drawings of {self.last_run_rows} rows"
+        if self.unequal:
+            found = f"{self.joined_runs} short drawings"
+        cause = "joined, their puyos would float, so they are not one board"
+        raise BoardError(f"line {self.joined_line}: {found} found; {cause}")
+
     cdef int refuse_rows(self, Py_ssize_t first_line, Py_ssize_t found, str title) except -1:
         """Refuse a stretch of the wrong height. A title beside it may be a mistyped row."""
         cdef str cause = self.wrong_height(found)
         cdef Py_ssize_t missing = self.rows - found % self.rows
+        if self.sheet.made_empty_rows:
+            cause += " (in a sheet with blank cells, a line of bare separators is a row)"
         if self.titles and found % ROWS:
             suspect = self.titles[max(len(self.titles) - missing, 0)]
             raise self.fault(*suspect, f"; if the line is a title, then after it: {cause}")
@@ -240,17 +341,50 @@ cdef class TextReader:
         raise BoardError(f"line {self.wide_line}, column {COLUMNS + 1}: {found}")
 
 
+cdef inline bint floats(const uint8_t* cells, int first_row, int stop_row) noexcept:
+    """Whether, within these rows, a puyo stands over an empty cell."""
+    cdef uint8_t found = 0
+    cdef int at
+    for at in range(first_row * COLUMNS, (stop_row - 1) * COLUMNS):
+        found |= (cells[at] != EMPTY) & (cells[at + COLUMNS] == EMPTY)
+    return found
+
+
+cdef Py_ssize_t count_rows(str text, bint* blank) except -1:
+    """Count the rows of a whole text, and tell whether it has nothing but separators."""
+    cdef Sheet sheet = Sheet(VISIBLE_ROWS)
+    cdef Line line
+    cdef Py_ssize_t rows = 0, start = 0, stop, size = len(text), line_number = 0
+    cdef list passed_on = []
+    blank[0] = True
+    while start <= size:
+        stop = PyUnicode_FindChar(text, u"\n", start, size, 1)
+        stop = size if stop < 0 else stop
+        scan(text, start, stop, &line)
+        blank[0] &= line.count == 0 and not line.foreign
+        line_number += 1
+        lines = None
+        if concerns(sheet, &line):
+            lines = sheet.pass_on(text, start, stop, &line, line_number, rows > 0)
+        if lines is None:
+            rows += line.rows
+        else:
+            passed_on += lines
+        start = stop + 1
+    passed_on += sheet.close() or ()
+    for text in passed_on:
+        scan(text, 0, len(text), &line)
+        rows += line.rows
+    return rows
+
+
 cdef int read_text(str text, bint may_be_short, Packed* board) except -1:
     """Read text that holds exactly one board."""
-    cdef Line line
-    cdef Py_ssize_t rows = 0
-    cdef bint blank = True
+    cdef bint blank
     if len(text) > MAX_TEXT:
         raise BoardError(f"the text of one board may have at most {MAX_TEXT} characters")
-    for piece in text.replace("\r", "\n").split("\n"):
-        scan(piece, 0, len(piece), &line)
-        rows += line.rows
-        blank &= line.count == 0 and not line.foreign
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    cdef Py_ssize_t rows = count_rows(text, &blank)
     if blank and may_be_short:
         memset(board, EMPTY, sizeof(Packed))
         return 0
@@ -259,6 +393,7 @@ cdef int read_text(str text, bint may_be_short, Packed* board) except -1:
         rows = VISIBLE_ROWS
     cdef TextReader reader = TextReader(rows)
     reader.single = True
+    reader.sheet.rows = VISIBLE_ROWS  # as when the rows were counted
     reader.feed(text, True)
     if reader.boards > 1:
         raise BoardError(f"{reader.boards} boards found, 1 expected")
