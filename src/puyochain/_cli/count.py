@@ -5,7 +5,6 @@ from argparse import Namespace
 
 from puyochain._board.count import count_codes
 from puyochain._cli.sources import feed
-from puyochain._input.text import TextReader
 
 _LINES = [f"{chains}\n" for chains in range(20)]
 _LINES_A_WRITE = 1 << 16
@@ -13,9 +12,8 @@ _LINES_A_WRITE = 1 << 16
 
 def run(arguments: Namespace) -> int:
     for source in arguments.sources or ["-"]:
-        reader = TextReader(arguments.rows)
         waiting = bytearray()  # counts not yet printed
-        for _ in feed(reader, source):
+        for reader in feed(source, arguments.rows):
             waiting += count_codes(reader.take())
             proved = len(waiting) - (reader.boards - reader.proved)
             for start in range(0, proved, _LINES_A_WRITE):

@@ -1,9 +1,7 @@
 """`puyochain show`."""
 
 import json
-import os
 import shutil
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -14,10 +12,10 @@ from puyochain._board.board import MOVES
 from puyochain._board.game_links import Game, make_game
 from puyochain._board.trace import Trace, final_board, frames, summary, trace
 from puyochain._cli.sources import feed, name_of
+from puyochain._cli.streams import may_use_color
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import svg, terminal
 from puyochain._formats.links.common import CELLS
-from puyochain._input.text import TextReader
 
 _MAX_PICTURES = 100  # chains in one SVG file
 
@@ -29,7 +27,7 @@ class Scene(NamedTuple):
 
 def run(arguments: Namespace) -> int:
     width = shutil.get_terminal_size().columns
-    color = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+    color = may_use_color()
     scenes: Iterable[Scene] = _read_scenes(arguments.sources or ["-"], arguments.rows)
     if arguments.svg:
         scenes = _write_svg(Path(arguments.svg), scenes)  # first, in case the pipe closes
@@ -52,11 +50,10 @@ def _write_svg(path: Path, scenes: Iterable[Scene]) -> list[Scene]:
     return drawn
 
 
-def _read_scenes(sources: list[str], rows: int) -> Iterator[Scene]:
+def _read_scenes(sources: list[str], rows: int | None) -> Iterator[Scene]:
     for source in sources:
-        reader = TextReader(rows, keep_plays=True)
         waiting, shown = bytearray(), 0
-        for _ in feed(reader, source):
+        for reader in feed(source, rows, keep_plays=True):
             waiting += reader.take()
             while shown < reader.proved:
                 game = make_game(bytes(waiting[:CELLS]), reader.plays.pop(shown, []))

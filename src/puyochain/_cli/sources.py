@@ -4,17 +4,32 @@ from __future__ import annotations
 
 import codecs
 import os
-import sys
 from collections.abc import Iterator
 
+from puyochain._cli.streams import tell
 from puyochain._errors import BoardError
 from puyochain._input.text import TextReader
 
 _PIECE = 1 << 18  # bytes
+_DEFAULT_ROWS = 12
 
 
-def feed(reader: TextReader, source: str) -> Iterator[None]:
-    """Yield whenever `reader` may have new boards, and once more before a refusal."""
+def feed(source: str, rows: int | None, keep_plays: bool = False) -> Iterator[TextReader]:
+    """Yield the reader whenever it may have new boards, and once more before a refusal."""
+    reader = TextReader(rows or _DEFAULT_ROWS, keep_plays)
+    may_warn = rows is None
+    for _ in _feed_pieces(reader, source):
+        if may_warn and reader.doubtful_line:
+            may_warn = False
+            tell(
+                f"puyochain: warning: {name_of(source)}: line {reader.doubtful_line}: these rows "
+                "are read as boards of 12, some of which float; if they are boards of 13, give "
+                "--rows 13, and otherwise --rows 12"
+            )
+        yield reader
+
+
+def _feed_pieces(reader: TextReader, source: str) -> Iterator[None]:
     try:
         for text in [source] if _is_link(source) else _read_pieces(source):
             reader.feed(text)
@@ -23,6 +38,9 @@ def feed(reader: TextReader, source: str) -> Iterator[None]:
     except BoardError as error:
         yield
         raise BoardError(f"{name_of(source)}: {error}") from None
+    except OSError as error:
+        error.filename = name_of(source)  # an error with no name is taken for the output's
+        raise
     yield
 
 
@@ -42,7 +60,7 @@ def _read_pieces(source: str) -> Iterator[str]:
     """Give text as soon as it arrives, where a text file would wait to fill its buffer."""
     with open(0 if source == "-" else source, "rb", 0, closefd=source != "-") as file:
         if file.isatty():
-            print("Type a board's rows, then an empty line. Ctrl-C quits.", file=sys.stderr)
-        # A byte that is not UTF-8 becomes a surrogate, which the reader refuses with its place.
+            tell("Type a board's rows, then an empty line. Ctrl-C quits.")
+        # A byte that is not UTF-8 becomes a surrogate, which only a title may hold.
         pieces = iter(lambda: os.read(file.fileno(), _PIECE), b"")
         yield from codecs.iterdecode(pieces, "utf-8", "surrogateescape")
