@@ -68,6 +68,14 @@ def test_the_same_files_in_the_library(name, counts):
             count_chains(data)
 
 
+@pytest.mark.parametrize("command", ["count", "show"])
+def test_boards_that_are_likelier_13_rows_high_get_one_warning(command):
+    text = (INPUTS / THIRTEENS).read_text()
+    status, _, err = run(command, text=f"{SAMPLE_TEXT}\n{text}\n{text}")
+    assert (status, err.count("\n")) == (0, 1)
+    assert re.match("puyochain: warning: <stdin>: line 14: .*--rows 13", err)
+
+
 def test_no_warning_if_the_height_is_given_or_nothing_floats():
     assert run("--rows", 13, INPUTS / THIRTEENS) == (0, "3\n" * 12, "")
     assert run("--rows", 12, INPUTS / THIRTEENS)[::2] == (0, "")

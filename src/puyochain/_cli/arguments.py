@@ -56,9 +56,8 @@ def _add_sources(command: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         help="a file of boards or a simulator's link (default, or -: standard input)",
     )
-    command.add_argument(
-        "--rows", type=int, choices=(12, 13), default=12, help="13 if boards have the hidden row"
-    )
+    about = "13 if boards have the hidden row (default: 12)"
+    command.add_argument("--rows", type=int, choices=(12, 13), help=about)
 
 
 def _add_stream(command: argparse.ArgumentParser, default_n: int) -> None:

@@ -1,11 +1,11 @@
 """`puyochain stress`."""
 
-import contextlib
 import io
 import signal
 import sys
 from argparse import Namespace
 
+from puyochain._cli.streams import print_verdict
 from puyochain._stress import PROGRAM_BOARDS, stress
 
 FAULT_FOUND = 1
@@ -24,6 +24,5 @@ def run(arguments: Namespace) -> int:
     found = stress(command, n=n, seed=arguments.seed, timeout=arguments.timeout)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the report quotes the solver
-    with contextlib.suppress(BrokenPipeError):  # the status must still tell of the fault
-        print(found or f"No fault found in {n:,} boards.")
+    print_verdict(str(found or f"No fault found in {n:,} boards."))
     return FAULT_FOUND if found else 0

@@ -1,9 +1,9 @@
 """`puyochain survey`."""
 
 import json
-import sys
 from argparse import Namespace
 
+from puyochain._cli.streams import stderr_is_terminal
 from puyochain._random.survey import Survey, survey
 
 _BAR = 40  # characters
@@ -11,7 +11,7 @@ _BAR = 40  # characters
 
 def run(arguments: Namespace) -> int:
     stream = {name: getattr(arguments, name) for name in ("seed", "start", "kind", "colors")}
-    found = survey(arguments.n, **stream, workers=arguments.workers, progress=sys.stderr.isatty())
+    found = survey(arguments.n, **stream, workers=arguments.workers, progress=stderr_is_terminal())
     if arguments.json:
         result = {
             "histogram": found.histogram.tolist(),
