@@ -1,17 +1,28 @@
 """A progress bar on standard error."""
 
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+_LOCK = threading.RLock()
+_ABBREVIATED = 100_000  # from this total on, as 100k; below it, 3 would be written 3.00
+
 
 @contextmanager
-def progress_bar(total: int, unit: str, shown: bool) -> Iterator[Callable[[int], object]]:
-    if shown:
-        from tqdm import tqdm
-
-        # tqdm's monitor thread would outlive the call.
-        unmonitored = type("Bar", (tqdm,), {"monitor_interval": 0})
-        with unmonitored(total=total, unit=f" {unit}", unit_scale=True, leave=False) as bar:
-            yield bar.update
-    else:
+def progress_bar(total: int | None, unit: str, shown: bool) -> Iterator[Callable[[int], object]]:
+    """Yield a function that advances the bar. With no `total`, the bar only counts."""
+    if not shown or sys.stderr is None:
         yield lambda done: None
+        return
+
+    from tqdm import tqdm
+
+    # tqdm's monitor thread would outlive the call, and making its own lock would fix
+    # multiprocessing's start method.
+    bar_class = type("Bar", (tqdm,), {"monitor_interval": 0, "_lock": _LOCK})
+    abbreviated = total is not None and total >= _ABBREVIATED
+    with bar_class(
+        total=total, unit=f" {unit}", unit_scale=abbreviated, miniters=1, leave=False
+    ) as bar:
+        yield bar.update
