@@ -1,32 +1,71 @@
 """Boards for Hypothesis, which you install yourself."""
 
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, NoReturn
+
 from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
 
 from puyochain._board.board import Board
 from puyochain._input.integers import check_integer
+
+if TYPE_CHECKING:
+    from puyochain._input.aliases import Integer
 
 __all__ = ["boards"]
 
 
 def boards(
-    *, colors: int = 5, garbage: bool = False, hidden_row: bool = False, floating: bool = False
+    *, colors: Integer = 5, garbage: bool = False, hidden_row: bool = False, floating: bool = False
 ) -> st.SearchStrategy[Board]:
     """Return a strategy for `Board`s, which shrink toward the empty one.
 
     By default they are those that the judge allows, and `str(board).split()` gives the 12 rows.
     `colors` is the most that a board has; each other option lets it have what the option names.
+    A bad argument raises Hypothesis's `InvalidArgument` when the strategy is used.
     """
-    most_colors = check_integer(colors, "colors", 1, 5)
+    try:
+        return _boards(
+            colors=check_integer(colors, "colors", 1, 5),
+            garbage=_check_flag(garbage, "garbage"),
+            hidden_row=_check_flag(hidden_row, "hidden_row"),
+            floating=_check_flag(floating, "floating"),
+        )
+    except (TypeError, ValueError) as error:
+        # Raised now, in a decorator, it would fail every test of the module.
+        return st.deferred(partial(_refuse, str(error)))
+
+
+def _check_flag(value: object, name: str) -> bool:
+    if value not in (False, True):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def _refuse(message: str) -> NoReturn:
+    raise InvalidArgument(message)
+
+
+def _draw_board(
+    draw: st.DrawFn,
+    *,
+    colors: int = 5,
+    garbage: bool = False,
+    hidden_row: bool = False,
+    floating: bool = False,
+) -> Board:
+    # Boards of few colors pop more, so the number is drawn too.
+    letters = "RGBYP"[: draw(st.integers(1, colors))] + "#" * garbage + "." * floating
     rows = 13 if hidden_row else 12
+    columns = []
+    for _ in range(6):
+        cells = draw(st.binary(min_size=rows, max_size=rows))[: draw(st.integers(0, rows))]
+        columns.append("".join(letters[cell % len(letters)] for cell in cells).ljust(13, "."))
+    return Board(["".join(row) for row in zip(*columns, strict=True)][::-1])
 
-    @st.composite
-    def board(draw: st.DrawFn) -> Board:
-        # Boards of few colors pop more, so the number is drawn too.
-        letters = "RGBYP"[: draw(st.integers(1, most_colors))] + "#" * garbage + "." * floating
-        columns = []
-        for _ in range(6):
-            cells = draw(st.binary(min_size=rows, max_size=rows))[: draw(st.integers(0, rows))]
-            columns.append("".join(letters[cell % len(letters)] for cell in cells).ljust(13, "."))
-        return Board(["".join(row) for row in zip(*columns, strict=True)][::-1])
 
-    return board()
+# A strategy's repr is its function's name, with the arguments that differ from the defaults.
+_draw_board.__name__ = "boards"
+_boards = st.composite(_draw_board)

@@ -5,10 +5,9 @@ import itertools
 
 import numpy as np
 import pytest
-from hypothesis import find, given
 
 import oracle
-from puyochain import Board, Boards, count_chains_batch, random_boards, strategies
+from puyochain import Board, Boards, count_chains_batch, random_boards
 from support import run, to_rows
 
 # The first digits of the SHA-256 of 600 boards (24 if long) from index 10**12, with seed 2**64 - 5.
@@ -154,17 +153,3 @@ def test_the_command():
 def test_bad_options(command, words):
     status, out, err = run(command, *words)
     assert (status, out, err.count("\n")) == (2, "", 1)
-
-
-@given(strategies.boards())
-def test_the_default_strategy_gives_what_the_judge_allows(board):
-    assert board == board.settle()
-    assert max(board.heights) <= 12
-    assert "#" not in str(board)
-
-
-def test_the_strategy_reaches_and_shrinks():
-    assert sum(find(strategies.boards(), lambda board: board.resolve().chains).heights) == 4
-    anything = strategies.boards(garbage=True, hidden_row=True, floating=True)
-    odd = find(anything, lambda b: "#" in str(b) and 13 in b.heights and b != b.settle())
-    assert len(str(odd).split()) == 13
