@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import struct
 import subprocess
 import sys
 import time
@@ -113,7 +114,7 @@ for leaves in (False, True):
         time.sleep(100)
         os._exit(0)
 time.sleep(0.1)
-open({str(pid_file)!r}, "w").write(" ".join(map(str, pids)))
+open({str(pid_file)!r}, "a").write(" ".join(map(str, pids)) + "\\n")
 {then}
 """
     return [*PYTHON, "-c", code]
@@ -144,11 +145,13 @@ def test_children_are_ended_and_strangers_are_not(tmp_path):
 
 @linux_only
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_nothing_running(tmp_path, sent):
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_a_signal_leaves_nothing_running(tmp_path, sent, workers):
     pids = tmp_path / "pids"
-    words = [*COMMAND, "stress", "--timeout", "99", *program_with_children(pids, "time.sleep(99)")]
+    program = program_with_children(pids, "time.sleep(99)")
+    words = [*COMMAND, "stress", "--timeout", "99", "--workers", workers, *program]
     with subprocess.Popen(words, stderr=subprocess.PIPE) as process:
-        wait_for(lambda: pids.exists() and pids.read_text())
+        wait_for(lambda: pids.exists() and pids.read_text().count("\n") == int(workers))
         process.send_signal(sent)
         assert (process.wait(30), process.stderr.read()) == (130, b"")
     wait_for(lambda: all(map(has_ended, pids.read_text().split())))
@@ -161,6 +164,44 @@ def test_the_command_reports_a_fault_and_how_to_reproduce_it():
     assert "Our trace: 1 chain" in out
     if os.name == "posix":
         assert run(out.splitlines()[-1], program=["sh", "-c"])[1].split()[-1] == "2"
+
+
+def test_a_program_that_fails_on_the_empty_board_is_blamed_not_the_board():
+    status, out, _ = run("stress", "--timeout", 60, "--", *PYTHON, "no-such-solver.py")
+    assert status == 1
+    assert out.startswith(
+        "Crash even on the empty board. "
+        "The program probably did not start, or does not read standard input.\n\nexpected  0\n"
+    )
+    assert "can't open file" in out
+    assert "Our trace" not in out
+    assert str(stress(lambda rows: 1)).startswith("Wrong answer on this board.")
+
+
+def test_progress(capsys):
+    faulty = partial(solver.solve, mistake="a chain per group")
+    quiet = stress(faulty, n=300)
+    assert capsys.readouterr() == ("", "")
+    assert stress(faulty, n=300, progress=True) == quiet
+    out, err = capsys.readouterr()
+    assert (out, " 0/300 " in err, "smaller boards tried" in err) == ("", True, True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_the_command_shows_progress_only_on_a_terminal():
+    import fcntl
+    import termios
+
+    words = ["stress", "-n", "2", "--timeout", "60", *SOLVER]
+    assert run(*words)[2] == ""
+    screen, terminal = os.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    subprocess.run([*COMMAND, *words], stderr=terminal, check=True)
+    os.write(terminal, b"\n")  # so that there is always something to read
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert b" 0/2 " in shown
 
 
 def test_a_closed_pipe_does_not_hide_a_fault():
@@ -176,7 +217,14 @@ def test_the_command_acquits():
 
 @pytest.mark.parametrize(
     "words",
-    [[], ["--", "no-such-program"], ["--", "echo 0"], ["--timeout", "0", "x"], ["-n", "-1", "x"]],
+    [
+        [],
+        ["--", "no-such-program"],
+        ["--", "echo 0"],
+        ["--timeout", "0", "x"],
+        ["-n", "-1", "x"],
+        ["--workers", "0", *PYTHON],
+    ],
 )
 def test_bad_usage(words):
     status, out, err = run("stress", *words)

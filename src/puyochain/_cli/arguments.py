@@ -73,11 +73,15 @@ def _add_stream(command: argparse.ArgumentParser, default_n: int) -> None:
 
 
 def _add_solver(command: argparse.ArgumentParser) -> None:
-    command.usage = "puyochain stress [-n N] [--seed SEED] [--timeout SECONDS] -- COMMAND..."
+    command.usage = (
+        "puyochain stress [-n N] [--seed SEED] [--timeout SECONDS] [--workers N] -- COMMAND..."
+    )
     command.add_argument("-n", type=_whole_number, help="how many boards to try (default: 300)")
     _add_seed(command)
     about = "the time limit for each board (default: 2)"
     command.add_argument("--timeout", type=float, default=2.0, metavar="SECONDS", help=about)
+    about = "how many copies of the program run at once (default: 1; -1: one on every core)"
+    command.add_argument("--workers", type=int, default=1, metavar="N", help=about)
     about = "a program that reads 12 lines and prints the count; no shell runs it"
     command.add_argument("solver", nargs=argparse.REMAINDER, metavar="COMMAND", help=about)
 

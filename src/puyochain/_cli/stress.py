@@ -7,6 +7,8 @@ import sys
 from argparse import Namespace
 
 from puyochain._stress import PROGRAM_BOARDS, stress
+from puyochain._stress.diagnosis import CommandError
+from puyochain._stress.shells import shell_words
 
 FAULT_FOUND = 1
 
@@ -21,7 +23,13 @@ def run(arguments: Namespace) -> int:
             signal.signal(getattr(signal, name), signal.default_int_handler)
 
     n = PROGRAM_BOARDS if arguments.n is None else arguments.n
-    found = stress(command, n=n, seed=arguments.seed, timeout=arguments.timeout)
+    options = {name: getattr(arguments, name) for name in ("seed", "timeout", "workers")}
+    on_terminal = sys.stderr is not None and sys.stderr.isatty()
+    try:
+        found = stress(command, n=n, **options, progress=on_terminal)
+    except CommandError as error:
+        advice = f"puyochain stress -- {shell_words(error.suggestion)}"
+        raise ValueError(f"{error.problem}; try: {advice}") from error
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the report quotes the solver
     with contextlib.suppress(BrokenPipeError):  # the status must still tell of the fault

@@ -5,22 +5,28 @@ from __future__ import annotations
 import math
 import numbers
 import os
-import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
+from puyochain._batch.threads import thread_count
 from puyochain._board.board import Board
 from puyochain._board.count import count_chains
 from puyochain._board.trace import trace
 from puyochain._formats.pickles import Record
 from puyochain._formats.printable import printable
-from puyochain._input.integers import check_integer
+from puyochain._formats.progress import progress_bar
+from puyochain._input.integers import as_integer, check_integer
 from puyochain._stress.cases import judge_boards
+from puyochain._stress.search import fault_on, first_fault
+from puyochain._stress.shells import reproducing_command
 from puyochain._stress.shrink import shrink
 from puyochain._stress.solvers import Reply, ask_callable, ask_program
+
+if TYPE_CHECKING:
+    from puyochain._input.aliases import Integer
 
 CALLABLE_BOARDS = 10_000
 PROGRAM_BOARDS = 300
@@ -46,13 +52,19 @@ class Counterexample(Record):
 
     def __str__(self) -> str:
         fault = {"wrong": "Wrong answer", "crash": "Crash", "timeout": "Time-out"}[self.reason]
-        size = "No puyo can be removed" if self.minimal else "Shrinking ran out of time"
         got = repr(self.got)[:200] if self.reason == "wrong" else "no answer"
+        if self.command and self.board == Board():
+            cause = "The program probably did not start, or does not read standard input"
+            heading, our_trace = f"{fault} even on the empty board. {cause}.", ""
+        else:
+            size = "No puyo can be removed" if self.minimal else "Shrinking ran out of time"
+            heading = f"{fault} on this board. {size}.\n{self.board}"
+            our_trace = f"Our trace: {trace(self.board)}"
         parts = [
-            f"{fault} on this board. {size}.\n{self.board}",
+            heading,
             f"expected  {self.expected}\ngot       {got}",
             self.detail,
-            f"Our trace: {trace(self.board)}",
+            our_trace,
             f"To reproduce it:\n{printable(self.command)}" if self.command else "",
         ]
         return "\n".join(map(printable, "\n\n".join(filter(None, parts)).split("\n")))
@@ -61,9 +73,11 @@ class Counterexample(Record):
 def stress(
     solver: Callable[[list[str]], object] | Sequence[str | os.PathLike[str]],
     *,
-    n: int | None = None,
-    seed: int = 0,
+    n: Integer | None = None,
+    seed: Integer = 0,
     timeout: float = 2.0,
+    workers: Integer = 1,
+    progress: bool = False,
 ) -> Counterexample | None:
     """Try a solver of BOJ 11559, and return its first fault, shrunk, or None if it has none.
 
@@ -80,30 +94,40 @@ def stress(
         How many boards to try: by default 10,000 for a callable and 300 for a program.
     timeout
         The seconds that a program gets for each board.
+    workers
+        How many copies of a program run at once, or -1 for one on every core. The verdict is
+        the same for any number. A callable is always called from this thread alone.
+    progress
+        Whether to show a progress bar on standard error.
     """
     if not isinstance(timeout, numbers.Real) or not 0 < timeout < math.inf:
         raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    threads = thread_count(as_integer(workers, "workers"))
     if callable(solver):
-        words, ask, default = None, partial(ask_callable, solver), CALLABLE_BOARDS
+        words, ask, default, threads = None, partial(ask_callable, solver), CALLABLE_BOARDS, 1
     else:
         words = _read_command(solver)
         ask, default = partial(ask_program, words, timeout), PROGRAM_BOARDS
     count = default if n is None else check_integer(n, "n", 0, 2**31 - 1)
+    boards = islice(judge_boards(check_integer(seed, "seed", 0, 2**64 - 1)), count)
 
-    def fault_on(rows: list[str]) -> Reply | None:
-        reply = ask(list(rows))
-        return None if reply.is_right(count_chains(rows)) else reply
+    with progress_bar(count, "boards", progress) as advance:
+        found = first_fault(ask, boards, threads, advance)
+    if found is None:
+        return None
 
-    for rows in islice(judge_boards(check_integer(seed, "seed", 0, 2**64 - 1)), count):
-        if reply := fault_on(rows):
-            rows, reply, minimal = shrink(rows, reply, fault_on, SHRINK_SECONDS)
-            command = words and f"printf '%s\\n' {' '.join(rows)} | {shlex.join(words)}"
-            reason = reply.failure or "wrong"
-            expected = count_chains(rows)
-            return Counterexample(
-                Board(rows), expected, reply.answer, reason, reply.detail, minimal, command or None
-            )
-    return None
+    with progress_bar(None, "smaller boards tried", progress) as advance:
+
+        def try_smaller(rows: list[str]) -> Reply | None:
+            advance(1)
+            return fault_on(ask, rows)
+
+        rows, reply, minimal = shrink(*found, try_smaller, SHRINK_SECONDS)
+    command = reproducing_command(rows, words) if words else None
+    reason = reply.failure or "wrong"
+    return Counterexample(
+        Board(rows), count_chains(rows), reply.answer, reason, reply.detail, minimal, command
+    )
 
 
 def _read_command(solver: object) -> list[str]:

@@ -3,14 +3,18 @@
 import contextlib
 import enum
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import uuid
 from pathlib import Path
 from typing import IO
+
+from puyochain._stress.diagnosis import explain_failed_start
 
 MAX_OUTPUT = 16 << 20  # bytes
 _TAIL = 64 << 10  # bytes that are kept of each output
@@ -20,10 +24,15 @@ _MARK = "PUYOCHAIN_STRESS_RUN"
 class Ending(enum.Enum):
     TIMEOUT = enum.auto()
     FLOOD = enum.auto()
+    CANCELLED = enum.auto()
 
 
-def run_program(words: list[str], given: bytes, timeout: float) -> tuple[int | Ending, str, str]:
+def run_program(
+    words: list[str], given: bytes, timeout: float, cancelled: threading.Event
+) -> tuple[int | Ending, str, str]:
     """Return the exit status or why we ended the program, and the end of each of its outputs."""
+    # Windows looks beside our own executable before the PATH, and so finds a venv's base Python.
+    program = shutil.which(words[0]) or words[0]
     # Files, not pipes: a child that keeps one open cannot hold us up.
     with (
         tempfile.TemporaryFile() as stdin,
@@ -36,7 +45,7 @@ def run_program(words: list[str], given: bytes, timeout: float) -> tuple[int | E
         try:
             try:
                 process = subprocess.Popen(
-                    words,
+                    [program, *words[1:]],
                     stdin=stdin,
                     stdout=stdout,
                     stderr=stderr,
@@ -44,8 +53,8 @@ def run_program(words: list[str], given: bytes, timeout: float) -> tuple[int | E
                     start_new_session=True,
                 )
             except OSError as error:
-                raise ValueError(f"cannot start {words[0]!r}: {error.strerror}") from error
-            ending = _watch(process, (stdout, stderr), timeout)
+                raise explain_failed_start(words, error) from error
+            ending = _watch(process, (stdout, stderr), timeout, cancelled)
         finally:
             if process:
                 _end_group(process)
@@ -54,7 +63,10 @@ def run_program(words: list[str], given: bytes, timeout: float) -> tuple[int | E
 
 
 def _watch(
-    process: subprocess.Popen[bytes], outputs: tuple[IO[bytes], ...], timeout: float
+    process: subprocess.Popen[bytes],
+    outputs: tuple[IO[bytes], ...],
+    timeout: float,
+    cancelled: threading.Event,
 ) -> Ending | None:
     deadline = time.monotonic() + timeout
     while True:
@@ -65,6 +77,8 @@ def _watch(
             return None
         if time.monotonic() > deadline:
             return Ending.TIMEOUT
+        if cancelled.is_set():
+            return Ending.CANCELLED
         time.sleep(0.001)
 
 

@@ -2,8 +2,10 @@
 
 import numbers
 import re
+import threading
 import traceback
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,16 +25,27 @@ class Reply:
         return is_number and self.answer == expected
 
 
-def ask_callable(solver: Callable[[list[str]], object], rows: list[str]) -> Reply:
+# Asks about a board's rows. Another thread may set the event, once it needs no reply.
+Ask = Callable[[list[str], threading.Event], Reply]
+
+
+def ask_callable(
+    solver: Callable[[list[str]], object], rows: list[str], cancelled: threading.Event
+) -> Reply:
     try:
-        return Reply(solver(rows))
+        return Reply(solver(list(rows)))  # a copy, which it may change
     except (Exception, SystemExit) as error:
         lines = traceback.format_exception(type(error), error, error.__traceback__, limit=-3)
         return Reply(failure="crash", detail=_last_lines("".join(lines)))
 
 
-def ask_program(words: list[str], timeout: float, rows: list[str]) -> Reply:
-    ending, output, errors = run_program(words, "\n".join([*rows, ""]).encode(), timeout)
+def ask_program(
+    words: list[str], timeout: float, rows: list[str], cancelled: threading.Event
+) -> Reply:
+    given = "\n".join([*rows, ""]).encode()
+    ending, output, errors = run_program(words, given, timeout, cancelled)
+    if ending is Ending.CANCELLED:
+        raise CancelledError
     if ending is Ending.TIMEOUT:
         return Reply(failure="timeout", detail=f"It was still running after {timeout:g} s.")
     if ending is Ending.FLOOD:
