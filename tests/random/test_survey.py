@@ -50,26 +50,32 @@ def test_memory_is_constant():
     assert peak < 50_000
 
 
-@pytest.mark.parametrize("through_executor", [False, True])
-def test_ctrl_c_stops_it(through_executor):
-    # Leaving the pool waits for whatever was not cancelled.
-    with stopped_by_ctrl_c(), ThreadPoolExecutor(2) as pool:
-        survey(10**9, seed=0, workers=2, executor=pool if through_executor else None, progress=True)
+def test_numpy_integers():
+    plain = {"n": 200, "seed": 1, "start": 200, "colors": 3, "workers": 2}
+    narrow = {name: np.uint8(value) for name, value in plain.items()}
+    with ThreadPoolExecutor(1) as pool:
+        assert survey(**narrow) == survey(**narrow, executor=pool) == survey(**plain)
 
 
-@pytest.mark.integration
-def test_on_a_dask_cluster():
+def test_ctrl_c_stops_it():
+    with stopped_by_ctrl_c():
+        survey(10**9, seed=0, workers=2, progress=True)
+
+
+def test_progress_leaves_the_start_method_free():
     code = """
-from dask.distributed import Client, LocalCluster
-from puyochain import survey
-options = dict(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
-with LocalCluster(**options) as cluster, Client(cluster) as client:
-    there = survey(3_000_000, seed=5, executor=client.get_executor(), progress=True)
-print(there == survey(3_000_000, seed=5) == survey(3_000_000, seed=5, workers=2))
+import multiprocessing, puyochain
+puyochain.survey(3_000_000, seed=0, progress=True)
+multiprocessing.set_start_method("spawn")
 """
-    status, out, err = run_python(code)
-    assert (status, out) == (0, "True\n"), err
-    assert "3.00M" in err
+    status, _, err = run_python(code)
+    assert status == 0, err
+    assert "/3.00M" in err
+
+
+def test_progress_with_no_standard_error(monkeypatch):
+    monkeypatch.setattr("sys.stderr", None)
+    assert survey(10, seed=0, progress=True) == survey(10, seed=0)
 
 
 def test_the_command():

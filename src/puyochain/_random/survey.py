@@ -2,28 +2,22 @@
 
 from __future__ import annotations
 
-import threading
-from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._batch.threads import run_blocks, thread_count
+from puyochain._batch.threads import thread_count
 from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._formats.progress import progress_bar
-from puyochain._random import block_size, check_range, random_boards
-from puyochain._random.streams import CHAIN_LENGTHS, Stream
-
-_BLOCKS_A_TASK = 64
-_TASKS_AHEAD = 512  # enough to feed a cluster, in constant memory
-
-Tally = tuple[list[int], int]  # a histogram, and the index of the first longest chain
-Report = Callable[[list[int], int], None]
+from puyochain._input.aliases import Integer
+from puyochain._input.integers import as_integer
+from puyochain._random import check_range, random_boards
+from puyochain._random.streams import Stream
+from puyochain._random.tally import Total, tally_here
+from puyochain._random.tasks import tally_on_executor
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +39,13 @@ class Survey(Record):
 
 
 def survey(
-    n: int,
+    n: Integer,
     *,
-    seed: int,
-    start: int = 0,
+    seed: Integer,
+    start: Integer = 0,
     kind: str = "ragged",
-    colors: int = 4,
-    workers: int = 1,
+    colors: Integer = 4,
+    workers: Integer = 1,
     executor: Executor | None = None,
     progress: bool = False,
 ) -> Survey:
@@ -63,82 +57,24 @@ def survey(
         The number of threads, or -1 for one on every core. With an executor, for each task.
     executor
         Any `concurrent.futures.Executor`, such as a Dask client's `get_executor()`. It is sent
-        only ranges of indexes, and its workers need puyochain installed.
+        only ranges of indexes, of up to several seconds each. Its workers need puyochain installed.
     progress
         Whether to show a progress bar on standard error.
     """
+    seed, colors = as_integer(seed, "seed"), as_integer(colors, "colors")
+    n, workers = as_integer(n, "n"), as_integer(workers, "workers")
     Stream(seed, kind, colors)  # bad arguments are refused here, not on a distant worker
     thread_count(workers)
-    indexes = check_range(start, n)
+    indexes = check_range(as_integer(start, "start"), n)
     with progress_bar(n, "boards", progress) as advance:
-        total = _Total(advance)
+        total = Total(advance)
         if executor is None:
-            _tally_here(seed, kind, colors, workers, indexes, total.add)
+            tally_here(seed, kind, colors, workers, indexes, total.add)
         else:
-            task = partial(tally_range, seed, kind, colors, workers)
-            _tally_there(executor, task, indexes, block_size(kind), total.add)
+            tally_on_executor(executor, seed, kind, colors, workers, indexes, total.add)
 
     histogram, index = np.array(total.histogram, np.int64), total.longest_index
     if not indexes:
         return Survey(histogram, None, None)
     longest = random_boards(1, seed=seed, start=index, kind=kind, colors=colors)[0]
     return Survey(histogram, Board(longest), index)
-
-
-def tally_range(seed: int, kind: str, colors: int, workers: int, indexes: range) -> Tally:
-    """An executor's task."""
-    total = _Total()
-    _tally_here(seed, kind, colors, workers, indexes, total.add)
-    return total.histogram, total.longest_index
-
-
-class _Total:
-    """Sums tallies that arrive in any order, from any thread."""
-
-    def __init__(self, on_add: Callable[[int], object] = lambda boards: None) -> None:
-        self.histogram = [0] * CHAIN_LENGTHS
-        self.longest_index = 0
-        self._longest = -1
-        self._on_add = on_add
-        self._lock = threading.Lock()
-
-    def add(self, histogram: list[int], index: int) -> None:
-        longest = max(chains for chains, boards in enumerate(histogram) if boards)
-        with self._lock:
-            self.histogram = [a + b for a, b in zip(self.histogram, histogram, strict=True)]
-            if (longest, -index) > (self._longest, -self.longest_index):
-                self._longest, self.longest_index = longest, index
-            self._on_add(sum(histogram))
-
-
-def _tally_here(
-    seed: int, kind: str, colors: int, workers: int, indexes: range, report: Report
-) -> None:
-    stream, first = Stream(seed, kind, colors), indexes.start
-
-    def work(part: slice) -> None:
-        report(*stream.tally(first + part.start, first + part.stop))
-
-    run_blocks(indexes.stop - first, work, workers, block_size(kind))
-
-
-def _tally_there(
-    executor: Executor, task: Callable[[range], Tally], indexes: range, block: int, report: Report
-) -> None:
-    n = indexes.stop - indexes.start
-    size = min(max(n // _TASKS_AHEAD, block), _BLOCKS_A_TASK * block)
-    pending: deque[Future[Tally]] = deque()
-
-    def wait_until(left: int) -> None:
-        while len(pending) > left:
-            report(*pending[0].result())
-            pending.popleft()
-
-    try:
-        for at in range(0, n, size):
-            pending.append(executor.submit(task, indexes[at : at + size]))
-            wait_until(_TASKS_AHEAD)
-        wait_until(0)
-    finally:
-        for future in pending:
-            future.cancel()
