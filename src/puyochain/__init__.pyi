@@ -2,12 +2,15 @@ from puyochain._batch.boards import Boards, Children, Lines, Outcomes, Potential
 from puyochain._batch.count import count_chains_batch
 from puyochain._board.board import MOVES, Board, Line, Outcome, Trigger
 from puyochain._board.count import count_chains
-from puyochain._board.game_links import Game, format_url, parse_url
+from puyochain._board.game_links import Game, GarbageDrop, format_url, parse_url
 from puyochain._board.trace import Group, Step, Trace, trace
 from puyochain._errors import BoardError, IllegalMoveError
 from puyochain._input.aliases import BoardLike, BoardsLike, Integer, Integers, Pair, Pairs
 from puyochain._input.color import Color
 from puyochain._kernels.dispatch import kernel, kernels
+from puyochain._puzzles.goal import Goal
+from puyochain._puzzles.puzzle import Puzzle
+from puyochain._puzzles.solve import solve
 from puyochain._random import random_boards
 from puyochain._random.pair_sequence import pair_sequence
 from puyochain._random.survey import Survey, survey
@@ -25,6 +28,8 @@ __all__ = [
     "Color",
     "Counterexample",
     "Game",
+    "GarbageDrop",
+    "Goal",
     "Group",
     "IllegalMoveError",
     "Integer",
@@ -36,6 +41,7 @@ __all__ = [
     "Pair",
     "Pairs",
     "Potentials",
+    "Puzzle",
     "Step",
     "Survey",
     "Trace",
@@ -49,6 +55,7 @@ __all__ = [
     "pair_sequence",
     "parse_url",
     "random_boards",
+    "solve",
     "stress",
     "survey",
     "trace",

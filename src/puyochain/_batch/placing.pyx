@@ -164,9 +164,9 @@ cdef class DropGarbage(Job):
         cdef Py_ssize_t i
         for i in range(start, stop):
             self.require_settled(i)
-            falling = garbage.Garbage(self.counts.items[i] // COLUMNS, self.columns.items[i])
-            if count_bits(falling.columns) != self.counts.items[i] % COLUMNS:
+            if count_bits(self.columns.items[i]) != self.counts.items[i] % COLUMNS:
                 self.refuse(i)
+            falling = garbage.share_garbage(self.counts.items[i], self.columns.items[i])
             garbage.drop_garbage(self.boards + i, falling, self.after + i)
         return 0
 

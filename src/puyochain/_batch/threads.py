@@ -80,10 +80,10 @@ def run_blocks(
 
 def walk_tree(tree: Tree, workers: Integer) -> None:
     """Share a tree's roots among threads or, if there are too few, each root's first moves."""
-    threads, nodes = thread_count(workers), _MOVES**tree.turns
+    threads, nodes = thread_count(workers), _MOVES**tree.pair_count
     if threads == 1:
         tree.walk(0, tree.root_count, b"")
-    elif tree.root_count >= 8 * threads or tree.turns < 4:
+    elif tree.root_count >= 8 * threads or tree.pair_count < 4:
         roots = max(_NODES_A_TASK // nodes, 1)
         tree.stop = threading.Event()
 
@@ -117,4 +117,4 @@ def walk_prefixes(tree: Tree, workers: Integer, on_part: Callable[[], object]) -
 
 def _prefix_length(tree: Tree) -> int:
     """Longer prefixes share more evenly, but each part should still be worth a Python call."""
-    return 0 if tree.turns < 4 else 1 if tree.turns < 6 else 2
+    return 0 if tree.pair_count < 4 else 1 if tree.pair_count < 6 else 2

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from puyochain._board.board import (
@@ -12,8 +13,9 @@ from puyochain._board.board import (
     whole_board,
 )
 from puyochain._formats import links
-from puyochain._formats.links.common import Play
+from puyochain._formats.links.common import Garbage, Play, Turns
 from puyochain._formats.pickles import Record
+from puyochain._input.integers import check_integer
 from puyochain._input.moves import read_move, read_pair
 from puyochain._names import public
 
@@ -21,13 +23,37 @@ if TYPE_CHECKING:
     from puyochain._input.aliases import BoardLike, Integer, Pair
 
 
+_MAX_GARBAGE = 13  # in one column
+
+
+@public
+@dataclass(frozen=True)
+class GarbageDrop(Record):
+    """A turn in which garbage falls: `counts` has 0 to 13 puyos for each of the six columns."""
+
+    counts: tuple[int, ...]
+
+    def __init__(self, counts: "Iterable[Integer]") -> None:
+        given = list(islice(counts, 7))
+        if len(given) != 6:
+            raise ValueError("a garbage drop has six counts, one for each column")
+        checked = [
+            check_integer(count, f"the count for column {column}", 0, _MAX_GARBAGE)
+            for column, count in enumerate(given)
+        ]
+        object.__setattr__(self, "counts", tuple(checked))
+
+
 @public
 @dataclass(frozen=True)
 class Game(Record):
-    """A starting `board`, and `plays` of (pair, move) with None for a pair not yet placed."""
+    """A starting `board`, and `plays` of (pair, move) with None for a pair not yet placed.
+
+    From an Ishikawa link, a play may also be a `GarbageDrop`.
+    """
 
     board: Board
-    plays: tuple[tuple[str, int | None], ...]
+    plays: tuple[tuple[str, int | None] | GarbageDrop, ...]
 
 
 @public
@@ -38,28 +64,39 @@ def parse_url(url: str) -> Game:
     """
     if not isinstance(url, str):
         raise TypeError(f"a link is a str, not {type(url).__name__}")
-    return make_game(*links.decode(url))
+    cells, turns = links.decode(url)
+    return Game(board_of_codes(cells), tuple(map(_name_turn, turns)))
 
 
-def make_game(cells: bytes, plays: list[Play]) -> Game:
-    named = [
-        (LETTERS[axis] + LETTERS[child], MOVES.index(placement) if placement else None)
-        for axis, child, placement in plays
-    ]
-    return Game(board_of_codes(cells), tuple(named))
+def _name_turn(turn: Play | Garbage) -> tuple[str, int | None] | GarbageDrop:
+    if isinstance(turn, Garbage):
+        return GarbageDrop(turn.counts)
+    axis, child, placement = turn
+    return LETTERS[axis] + LETTERS[child], MOVES.index(placement) if placement else None
 
 
 @public
 def format_url(
-    board: "BoardLike", plays: "Iterable[tuple[Pair, Integer | None]]" = (), *, site: str = "puyop"
+    board: "BoardLike",
+    plays: "Iterable[tuple[Pair, Integer | None] | GarbageDrop]" = (),
+    *,
+    site: str = "puyop",
 ) -> str:
     """Write a link for `site`: "puyop", "ishikawa", "pndsng" or "nexus".
 
     `plays` are (pair, move), with None for a pair not yet placed; only the first two sites
     hold them. They are written as given, whether or not each pair could reach its move.
+    For Ishikawa, a play may also be a `GarbageDrop`.
     """
-    checked = [
-        Play(*read_pair(pair), None if move is None else MOVES[read_move(move)])
-        for pair, move in plays
-    ]
-    return links.encode(bytes(whole_board(board)._codes()), checked, site)
+    return links.encode(bytes(whole_board(board)._codes()), as_turns(plays), site)
+
+
+def as_turns(plays: "Iterable[tuple[Pair, Integer | None] | GarbageDrop]") -> Turns:
+    turns: Turns = []
+    for play in plays:
+        if isinstance(play, GarbageDrop):
+            turns.append(Garbage(play.counts))
+        else:
+            pair, move = play
+            turns.append(Play(*read_pair(pair), None if move is None else MOVES[read_move(move)]))
+    return turns

@@ -22,7 +22,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="puyochain",
         description="Count Puyo Puyo chains. With no command, `count` runs: puyochain < board.txt",
-        epilog="Exit status: 0 done, 1 stress found a fault, 2 bad input or usage.",
+        epilog="Exit status: 0 done, 1 stress found a fault or solve no solution, 2 bad input.",
     )
     parser.add_argument("--version", action="version", version=f"puyochain {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -36,6 +36,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     _add_sources(show)
     show.add_argument("--json", action="store_true", help="print one JSON object a chain")
     show.add_argument("--svg", metavar="FILE", help="also write a picture")
+    _add_puzzle(add_command("solve", "print every solution of a puzzle's link"))
     _add_stream(add_command("random", "print random boards"), default_n=1)
     survey = add_command("survey", "draw the histogram of many random boards' chain lengths")
     _add_stream(survey, default_n=10_000_000)
@@ -58,6 +59,14 @@ def _add_sources(command: argparse.ArgumentParser) -> None:
     )
     about = "13 if boards have the hidden row (default: 12)"
     command.add_argument("--rows", type=int, choices=(12, 13), help=about)
+
+
+def _add_puzzle(command: argparse.ArgumentParser) -> None:
+    command.add_argument("link", metavar="LINK", help="an Ishikawa link with a goal; quote it")
+    about = "stop after the first N solutions; 2 tells whether there is only one"
+    command.add_argument("--limit", type=_whole_number, metavar="N", help=about)
+    command.add_argument("--workers", type=int, default=-1, help="threads (default: every core)")
+    command.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def _add_stream(command: argparse.ArgumentParser, default_n: int) -> None:

@@ -14,9 +14,9 @@ _PIECE = 1 << 18  # bytes
 _DEFAULT_ROWS = 12
 
 
-def feed(source: str, rows: int | None, keep_plays: bool = False) -> Iterator[TextReader]:
+def feed(source: str, rows: int | None, keep_games: bool = False) -> Iterator[TextReader]:
     """Yield the reader whenever it may have new boards, and once more before a refusal."""
-    reader = TextReader(rows or _DEFAULT_ROWS, keep_plays)
+    reader = TextReader(rows or _DEFAULT_ROWS, keep_games)
     may_warn = rows is None
     for _ in _feed_pieces(reader, source):
         if may_warn and reader.doubtful_line:

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Sequence
 from itertools import islice
 
-from libc.stdint cimport INT64_MAX, int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t
 
 from puyochain._input.forms cimport as_items
 from puyochain._input.integers cimport (
     IntegerArray, as_int64, as_integer, check_integer, item_at, show_integer, view_integers,
 )
 from puyochain._kernels.layout cimport COLUMNS, code_of_letter
-from puyochain._rules.garbage cimport Garbage, garbage_rows
+from puyochain._rules.garbage cimport Garbage, limit_garbage, share_garbage
 from puyochain._rules.lookahead cimport MAX_PAIRS
 from puyochain._rules.moves cimport Pair, is_column, is_move, is_puyo, make_pair
 from puyochain._rules.triggers cimport MAX_ADDED, is_max_added
@@ -138,9 +138,7 @@ cdef int as_puyo(object color) except -1:
 # Garbage
 
 cdef int as_garbage_count(object count) except -1:
-    """Whole rows beyond a full board make no difference, and are taken off."""
-    cdef uint64_t puyos = check_integer(count, "count", 0, INT64_MAX)
-    return garbage_rows(puyos) * COLUMNS + puyos % COLUMNS
+    return limit_garbage(check_integer(count, "count", 0, INT64_MAX))
 
 
 cdef int check_garbage_source(object columns, object rng) except -1:
@@ -161,4 +159,4 @@ cdef Garbage as_garbage(object count, object columns, object rng) except *:
     chosen = [as_column(column) for column in given]
     if not len(chosen) == len(set(chosen)) == extra:
         raise ValueError(f"count % 6 is {extra}: give that many distinct columns, or an rng")
-    return Garbage(puyos // COLUMNS, sum([1 << column for column in chosen]))
+    return share_garbage(puyos, sum([1 << column for column in chosen]))

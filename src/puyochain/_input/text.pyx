@@ -34,7 +34,7 @@ cdef class TextReader:
 
     cdef readonly Py_ssize_t boards  # read so far
     cdef readonly Py_ssize_t proved  # the first of those
-    cdef readonly dict plays  # of links, by the board's index; None if placed ones are refused
+    cdef readonly dict games  # each link, by its board's index; None if moves are refused
     cdef readonly Py_ssize_t doubtful_line  # starts the first stretch that is likelier 13 rows high
     cdef int rows
     cdef bint single  # reading one board for the library, where there is no --rows
@@ -58,11 +58,11 @@ cdef class TextReader:
     cdef list titles  # (line number, text), until a whole board follows
     cdef str unless_title  # the refusal for the first of those, if no board follows
 
-    def __init__(self, int rows, bint keep_plays=False):
+    def __init__(self, int rows, bint keep_games=False):
         if not 1 <= rows <= ROWS:
             raise ValueError(f"a board cannot have {rows} rows")
         self.rows = rows
-        self.plays = {} if keep_plays else None
+        self.games = {} if keep_games else None
         self.newlines = IncrementalNewlineDecoder(None, True)
         self.sheet = Sheet(max(rows, VISIBLE_ROWS))
         self.unfinished, self.cells, self.titles = "", bytearray(), []
@@ -200,11 +200,13 @@ cdef class TextReader:
             cells, plays = self.links.decode(link)
         except BoardError as error:
             raise BoardError(f"line {self.line_number}: {error}") from None
-        if self.plays is not None:
-            self.plays[self.boards] = plays
-        elif any([play.placement for play in plays]):
+        if self.games is not None:
+            self.games[self.boards] = link
+        elif any([isinstance(play, self.links.Garbage) or play.placement for play in plays]):
+            dropped = any([isinstance(play, self.links.Garbage) for play in plays])
+            what = "garbage drops" if dropped else "placed moves"
             way = "parse_url reads" if self.single else "`puyochain show` plays"
-            raise BoardError(f"line {self.line_number}: this link has placed moves; {way} them")
+            raise BoardError(f"line {self.line_number}: this link has {what}; {way} them")
         self.link_line = self.line_number
         return self.add_board(<bytes?>cells)
 

@@ -1,7 +1,5 @@
 """The chain lengths of very many random boards."""
 
-from __future__ import annotations
-
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
@@ -14,12 +12,14 @@ from puyochain._formats.pickles import Record
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
 from puyochain._input.integers import as_integer
+from puyochain._names import public
 from puyochain._random import check_range, random_boards
 from puyochain._random.streams import Stream
 from puyochain._random.tally import Total, tally_here
 from puyochain._random.tasks import tally_on_executor
 
 
+@public
 @dataclass(frozen=True, eq=False)
 class Survey(Record):
     """`histogram[k]` boards have k chains; `longest`, at `longest_index`, is the first with most.
@@ -38,6 +38,7 @@ class Survey(Record):
         return same_longest and np.array_equal(self.histogram, other.histogram)
 
 
+@public
 def survey(
     n: Integer,
     *,

@@ -4,14 +4,22 @@ from libc.stdint cimport uint64_t
 
 from puyochain._kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, occupied, put
 
-# As much garbage as makes any difference.
 cdef struct Garbage:
-    unsigned char rows  # in every column
-    unsigned char columns  # a bit for each column that gets one more
+    unsigned char counts[COLUMNS]  # each at most ROWS + 1
 
 
-cdef inline int garbage_rows(uint64_t count) noexcept nogil:
-    return min(count // COLUMNS, <uint64_t>ROWS)
+cdef inline int limit_garbage(uint64_t count) noexcept nogil:
+    """Take off the whole rows beyond a full board, which make no difference."""
+    return min(count // COLUMNS, <uint64_t>ROWS) * COLUMNS + count % COLUMNS
+
+
+cdef inline Garbage share_garbage(int count, unsigned columns) noexcept nogil:
+    """`columns` has a bit for each of the count % 6 that get one more."""
+    cdef Garbage garbage
+    cdef int column
+    for column in range(COLUMNS):
+        garbage.counts[column] = count // COLUMNS + (columns >> column & 1)
+    return garbage
 
 
 cdef inline void drop_garbage(const Packed* before, Garbage garbage, Packed* after) noexcept nogil:
@@ -23,10 +31,9 @@ cdef inline void drop_garbage(const Packed* before, Garbage garbage, Packed* aft
         difference         0 0 1 1 1 0      three cells
     """
     cdef unsigned surface
-    cdef int column, count
+    cdef int column
     after[0] = before[0]
     for column in range(COLUMNS):
-        count = garbage.rows + (garbage.columns >> column & 1)
         surface = occupied(after, column) | 1 << ROWS
         surface &= 0 - surface
-        put(after, column, surface - max(surface >> count, 1U), GARBAGE)
+        put(after, column, surface - max(surface >> garbage.counts[column], 1U), GARBAGE)

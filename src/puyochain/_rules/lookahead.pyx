@@ -86,10 +86,9 @@ cdef Lookahead make_lookahead(
     """`pairs` has `turns` for each root, or once if they are `shared`. The roots are settled."""
     cdef Lookahead tree = Lookahead.__new__(Lookahead)
     tree.owners, tree.roots, tree.root_count = owners, roots, n
-    tree.pairs, tree.turns, tree.pairs_a_root = pairs, turns, 0 if shared else turns
-    tree.needs_scores = True
+    tree.pairs_a_root, tree.needs_scores = 0 if shared else turns, True
     tree.ranks = <uint64_t*>PyMem_RawCalloc(n, sizeof(uint64_t))
     if tree.ranks == NULL:
         raise MemoryError
-    tree.make_table()
+    tree.set_turns(pairs, turns)
     return tree

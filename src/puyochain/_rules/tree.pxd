@@ -34,8 +34,8 @@ cdef struct Level:
 cdef struct Walk:
     Level* levels  # one for the roots, and one for each turn
     void* scratch
-    const uint8_t* prefix  # the only moves to try in the first turns
-    int prefix_length
+    uint32_t allowed[MAX_TURNS]  # a bit for each move to try in each turn
+    int whole_from  # the first depth under which all are allowed
     int trials_since_poll
     uint64_t notes[BLOCK]  # the search's own, one for each root; they start as 0
 
@@ -48,7 +48,8 @@ cdef struct Fruitless:
 
 cdef class Tree:
     cdef readonly Py_ssize_t root_count
-    cdef readonly int turns
+    cdef int turns
+    cdef readonly int pair_count  # the turns that are not garbage drops
     cdef public object stop  # None, or an Event that abandons the search
     cdef object owners  # of the memory that the pointers below refer to
     cdef const Packed* roots
@@ -56,16 +57,16 @@ cdef class Tree:
     cdef Py_ssize_t pairs_a_root  # 0 if all roots have the same
     cdef const Garbage* garbage  # for each turn
     cdef bint needs_scores, needs_finals
-    cdef bint may_end_quietly, may_end_early  # whether to ask `ends_quietly` and `is_past_end`
+    cdef bint may_end_quietly  # whether a last move that fires nothing could be a find
+    cdef bint may_end_early  # whether to ask `is_past_end`
     cdef Fruitless* table
     cdef uint64_t table_size
     cdef cython.pymutex lock  # for the table, and for what threads find
 
-    cdef int make_table(self) except -1
+    cdef int set_turns(self, const Pair* pairs, int turns) except -1
 
     # What a search defines
     cdef int judge(self, Walk* walk, int depth) except -1 nogil
-    cdef bint ends_quietly(self, const Packed* board) noexcept nogil
     cdef bint is_past_end(self, const Walk* walk, int depth, int node) noexcept nogil
     cdef void finish_roots(self, const Walk* walk, Py_ssize_t first, int count) noexcept nogil
 

@@ -36,8 +36,11 @@ cdef class Tree:
     def __dealloc__(self):
         PyMem_RawFree(self.table)
 
-    cdef int make_table(self) except -1:
-        """Call this once `turns` is set."""
+    cdef int set_turns(self, const Pair* pairs, int turns) except -1:
+        cdef int turn
+        self.pairs, self.turns = pairs, turns
+        for turn in range(turns if self.root_count else 0):
+            self.pair_count += pairs[turn] != 0
         self.table_size = table_size_for(self.turns)
         if self.table_size:
             self.table = <Fruitless*>PyMem_RawCalloc(self.table_size, sizeof(Fruitless))
@@ -49,8 +52,15 @@ cdef class Tree:
         """Search the roots in a range, along the lines that agree with the moves of `prefix`."""
         cdef Scratch scratch = borrow(sizeof(Walk) + (self.turns + 1) * sizeof(Level))
         cdef Walk* walk = <Walk*>scratch.extra
+        cdef uint8_t move
         walk.levels, walk.scratch, walk.trials_since_poll = <Level*>(walk + 1), scratch.kernel, 0
-        walk.prefix, walk.prefix_length = prefix, len(prefix)
+        memset(walk.allowed, 0xFF, sizeof(walk.allowed))
+        walk.whole_from = 0
+        for move in prefix:
+            while self.pairs[walk.whole_from] == 0:
+                walk.whole_from += 1
+            walk.allowed[walk.whole_from] = 1U << move
+            walk.whole_from += 1
         try:
             with nogil:
                 while first < stop:
@@ -66,10 +76,6 @@ cdef class Tree:
         Unless it is the last level, also list the `open` nodes in order, and set their states.
         """
         return 0
-
-    cdef bint ends_quietly(self, const Packed* board) noexcept nogil:
-        """Whether a last move that fires nothing could be a find."""
-        return False
 
     cdef bint is_past_end(self, const Walk* walk, int depth, int node) noexcept nogil:
         """Whether nothing more is wanted from this node on, in the order of moves."""
@@ -120,21 +126,18 @@ cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 
 
 cdef void choose_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes) noexcept nogil:
     cdef Level* level = walk.levels + depth
-    cdef uint32_t allowed = 1U << walk.prefix[depth] if depth < walk.prefix_length else ~0U
     cdef const Packed* board
     cdef int i
     for i in range(nodes.count):
         level.pairs[i] = tree.pairs[level.states[nodes.indexes[i]] * tree.pairs_a_root + depth]
         level.moves[i] = ~0U
-    if depth + 1 == tree.turns:
+    if depth + 1 == tree.turns and not tree.may_end_quietly:
         dispatch.active.screen_moves(
             level.boards, nodes.indexes, level.pairs, nodes.count, level.moves
         )
     for i in range(nodes.count):
         board = level.boards + nodes.indexes[i]
-        if tree.may_end_quietly and tree.ends_quietly(board):
-            level.moves[i] = ~0U
-        level.moves[i] &= allowed & distinct_moves(board, level.pairs[i])
+        level.moves[i] &= walk.allowed[depth] & distinct_moves(board, level.pairs[i])
 
 
 cdef int take_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes, int taken) noexcept nogil:
@@ -169,7 +172,7 @@ cdef int take_garbage(Tree tree, Walk* walk, int depth, const Nodes* nodes) noex
 cdef int descend(Tree tree, Walk* walk, int depth) except -1 nogil:
     """Walk on from a level's open nodes, but from equal ones only once, unless that bears fruit."""
     cdef Level* level = walk.levels + depth
-    if not is_worth_merging(depth, tree.turns) or depth < walk.prefix_length:
+    if not is_worth_merging(depth, tree.turns) or depth < walk.whole_from:
         return expand(tree, walk, depth, &level.open)
     set_twins_aside(level, depth)
     drop_fruitless(tree, level, depth)

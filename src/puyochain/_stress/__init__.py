@@ -1,7 +1,5 @@
 """Finds a small board on which someone else's solver fails."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import os
@@ -9,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from puyochain._batch.threads import thread_count
 from puyochain._board.board import Board
@@ -18,21 +16,21 @@ from puyochain._board.trace import trace
 from puyochain._formats.pickles import Record
 from puyochain._formats.printable import printable
 from puyochain._formats.progress import progress_bar
+from puyochain._input.aliases import Integer
 from puyochain._input.integers import as_integer, check_integer
+from puyochain._names import public
 from puyochain._stress.cases import judge_boards
 from puyochain._stress.search import fault_on, first_fault
 from puyochain._stress.shells import reproducing_command
 from puyochain._stress.shrink import shrink
 from puyochain._stress.solvers import Reply, ask_callable, ask_program
 
-if TYPE_CHECKING:
-    from puyochain._input.aliases import Integer
-
 CALLABLE_BOARDS = 10_000
 PROGRAM_BOARDS = 300
 SHRINK_SECONDS = 30
 
 
+@public
 @dataclass(frozen=True)
 class Counterexample(Record):
     """A `board` whose count is `expected`, and on which a solver fails. Print it for a report.
@@ -70,6 +68,7 @@ class Counterexample(Record):
         return "\n".join(map(printable, "\n\n".join(filter(None, parts)).split("\n")))
 
 
+@public
 def stress(
     solver: Callable[[list[str]], object] | Sequence[str | os.PathLike[str]],
     *,

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from puyochain._errors import BoardError
 from puyochain._formats.links import ishikawa, nexus, pndsng, puyop
-from puyochain._formats.links.common import Play, quote
+from puyochain._formats.links.common import Garbage, Turns, quote
 
 MAX_LINK = 65_536  # characters
 SITES = {"puyop": puyop, "ishikawa": ishikawa, "pndsng": pndsng, "nexus": nexus}
@@ -35,11 +35,11 @@ def is_link(text: str) -> bool:
     )
 
 
-def decode(link: str) -> tuple[bytes, list[Play]]:
+def decode(link: str) -> tuple[bytes, Turns]:
     """Return the 78 codes of a link's field, and its plays."""
     if len(link) > MAX_LINK:
         raise BoardError(f"a link may have at most {MAX_LINK} characters")
-    link = unquote(link).replace("\ufeff", "").strip().strip('"')
+    link = _clean(link)
     try:
         return _decode_address(link)
     except BoardError:
@@ -47,6 +47,16 @@ def decode(link: str) -> tuple[bytes, list[Play]]:
         if stray := _find_stray_end(link):
             raise BoardError(f"the link has a stray {stray!r} at the end") from None
         raise
+
+
+def decode_goal(link: str) -> ishikawa.GoalDigits | None:
+    """Return the goal of a link that `decode` has read, if it has one."""
+    name, path, query = _split(_clean(link))
+    return ishikawa.decode_goal(path, query) if name == "ishikawa" else None
+
+
+def _clean(link: str) -> str:
+    return unquote(link).replace("\ufeff", "").strip().strip('"')
 
 
 def _find_stray_end(link: str) -> str:
@@ -59,7 +69,8 @@ def _find_stray_end(link: str) -> str:
     return ""
 
 
-def _decode_address(link: str) -> tuple[bytes, list[Play]]:
+def _split(link: str) -> tuple[str, str, str | None]:
+    """Return the site's name, the path and the query."""
     if wrapped := _WRAPPED.fullmatch(link):
         link = wrapped[1] or wrapped[2] or link
     address = link.partition("#")[0]
@@ -70,18 +81,25 @@ def _decode_address(link: str) -> tuple[bytes, list[Play]]:
     if name is None:
         raise BoardError(f"{quote(link)} is no link to {', '.join(_SITE_OF_HOST)}")
     path, mark, query = rest.partition("?")
+    return name, path, query if mark else None
+
+
+def _decode_address(link: str) -> tuple[bytes, Turns]:
+    name, path, query = _split(link)
     try:
-        decoded: tuple[bytes, list[Play]] = SITES[name].decode(path, query if mark else None)
+        decoded: tuple[bytes, Turns] = SITES[name].decode(path, query)
     except BoardError as error:
         raise BoardError(f"{name} link: {error}") from None
     return decoded
 
 
-def encode(cells: bytes, plays: list[Play], site: str) -> str:
+def encode(cells: bytes, plays: Turns, site: str) -> str:
     if site not in SITES:
         raise ValueError(f"site must be one of {', '.join(SITES)}, not {site!r}")
     if plays and site not in ("puyop", "ishikawa"):
         raise ValueError(f"{site} links hold no moves; use puyop or ishikawa")
+    if site != "ishikawa" and any(isinstance(play, Garbage) for play in plays):
+        raise ValueError(f"{site} links hold no garbage drops; use ishikawa")
     link: str = SITES[site].encode(cells, plays)
     if len(link) > MAX_LINK:
         raise ValueError(f"{len(plays)} plays do not fit a link of {MAX_LINK} characters")

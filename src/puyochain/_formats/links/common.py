@@ -18,6 +18,13 @@ class Play(NamedTuple):
     placement: tuple[int, int] | None  # (column from 0, rotation), or None if not yet placed
 
 
+class Garbage(NamedTuple):
+    counts: tuple[int, ...]  # for each column
+
+
+Turns = list[Play | Garbage]
+
+
 def quote(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:40] + "...")
 
@@ -56,7 +63,7 @@ class Base64:
         digits = (self.digits[8 * cells[at] + cells[at + 1]] for at in range(0, CELLS, 2))
         return "".join(digits).lstrip("0")
 
-    def read_plays(self, moves: str, read_play: Callable[[int, int], Play]) -> list[Play]:
+    def read_plays(self, moves: str, read_play: Callable[[int, int], Play | Garbage]) -> Turns:
         """A play is two digits."""
         if len(moves) % 2:
             raise BoardError("damaged: the last move is cut in half")
@@ -64,7 +71,7 @@ class Base64:
         for at in range(0, len(moves), 2):
             try:
                 play = read_play(self.value(moves[at]), self.value(moves[at + 1]))
-                if play.placement in ((0, 3), (5, 1)):
+                if isinstance(play, Play) and play.placement in ((0, 3), (5, 1)):
                     raise BoardError("damaged: the child is outside the field")
             except BoardError as error:
                 raise BoardError(f"move {at // 2 + 1}, {moves[at : at + 2]!r}: {error}") from None

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import Base64, Play, read_cells
+from puyochain._formats.links.common import Base64, Garbage, Play, Turns, read_cells
 
 HOSTS = ("ishikawapuyo.net", "ips.karou.jp")
 _PAGES = [f"simu/{page}.html" for page in ("pe", "ps", "pv", "pn")]  # edit, play, replay, puzzle
 _BASE = Base64(".-")
 _OTHERS = {"7": "a wall", "8": "an iron puyo", "9": "a hard puyo"}
 _NOT_PLACED = 1
+_GARBAGE = 5  # in place of the axis's color
+_MAX_ROWS = 4  # of a garbage drop
+
+GoalDigits = tuple[int, int, int]  # the kind, which puyos, and the number
 
 
-def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
-    if path not in _PAGES or query is None:
-        raise BoardError("only /simu/pe.html?FIELD, or ps, pv or pn, holds a board")
-    field, moves, unknown, goal = [*query.split("_", 3), "", "", ""][:4]
-    if not moves and query.count("_") == 2:  # FIELD__GOAL
-        unknown, goal = "", unknown
-    # Some links have a fourth digit, which is no part of the goal.
-    if unknown or len(goal) not in (0, 3, 4) or not set(goal) <= set(_BASE.digits):
-        raise BoardError("damaged: only a goal of three digits, after __, may follow the moves")
+def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
+    field, moves, _ = _split(path, query)
     if field.startswith("~"):  # one decimal digit a cell; a dot ends a row early
         rows = (piece.ljust(max(-(-len(piece) // 6), 1) * 6, "0") for piece in field[1:].split("."))
         cells = read_cells((cell for row in rows for cell in row), "0123456", _OTHERS)
@@ -29,13 +26,30 @@ def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
     return cells, _BASE.read_plays(moves, _read_play)
 
 
-def _read_play(pair: int, place: int) -> Play:
+def decode_goal(path: str, query: str | None) -> GoalDigits | None:
+    goal = _split(path, query)[2]
+    return (_BASE.value(goal[0]), _BASE.value(goal[1]), _BASE.value(goal[2])) if goal else None
+
+
+def _split(path: str, query: str | None) -> tuple[str, str, str]:
+    if path not in _PAGES or query is None:
+        raise BoardError("only /simu/pe.html?FIELD, or ps, pv or pn, holds a board")
+    field, moves, unknown, goal = [*query.split("_", 3), "", "", ""][:4]
+    if not moves and query.count("_") == 2:  # FIELD__GOAL
+        unknown, goal = "", unknown
+    # Some links have a fourth digit, which is no part of the goal.
+    if unknown or len(goal) not in (0, 3, 4) or not set(goal) <= set(_BASE.digits):
+        raise BoardError("damaged: only a goal of three digits, after __, may follow the moves")
+    return field, moves, goal
+
+
+def _read_play(pair: int, place: int) -> Play | Garbage:
     """pair = 2 * (axis + 6 * child), with colors from 0; place = 2 * (column + 6 * rotation)."""
     child, axis = divmod(pair // 2, 6)
     if pair % 2 or child > 4:
         raise BoardError("damaged: not a pair")
-    if axis == 5:
-        raise BoardError("a garbage move, which is not modeled")
+    if axis == _GARBAGE:  # `child` whole rows, and one more in each column that has a bit
+        return Garbage(tuple(child + (place >> 5 - column & 1) for column in range(6)))
     if place == _NOT_PLACED:
         return Play(axis + 1, child + 1, None)
     rotation, column = divmod(place // 2, 6)
@@ -44,11 +58,27 @@ def _read_play(pair: int, place: int) -> Play:
     return Play(axis + 1, child + 1, (column, rotation))
 
 
-def encode(cells: bytes, plays: list[Play]) -> str:
-    moves = ""
-    for axis, child, placement in plays:
-        place = 2 * (placement[0] + 6 * placement[1]) if placement else _NOT_PLACED
-        moves += _BASE.digits[2 * (axis - 1 + 6 * (child - 1))] + _BASE.digits[place]
-    page = "pv" if any(play.placement for play in plays) else "ps" if plays else "pe"
-    query = _BASE.write_field(cells) + (moves and f"_{moves}")
+def encode(cells: bytes, plays: Turns, goal: GoalDigits | None = None) -> str:
+    moves = "".join(_BASE.digits[digit] for play in plays for digit in _write_play(play))
+    query = _BASE.write_field(cells)
+    if goal:
+        page, query = "pn", f"{query}_{moves}__{''.join(_BASE.digits[digit] for digit in goal)}"
+    elif plays:
+        placed = any(isinstance(play, Play) and play.placement for play in plays)
+        page, query = "pv" if placed else "ps", f"{query}_{moves}"
+    else:
+        page = "pe"
     return f"https://ishikawapuyo.net/simu/{page}.html?{query}"
+
+
+def _write_play(play: Play | Garbage) -> tuple[int, int]:
+    if isinstance(play, Play):
+        axis, child, placement = play
+        place = 2 * (placement[0] + 6 * placement[1]) if placement else _NOT_PLACED
+        return 2 * (axis - 1 + 6 * (child - 1)), place
+    rows = min(*play.counts, _MAX_ROWS)
+    if max(play.counts) > rows + 1:
+        cause = f"up to {_MAX_ROWS} whole rows, and one more puyo in any columns"
+        raise ValueError(f"a link cannot hold the garbage drop {play.counts}: it takes {cause}")
+    columns = sum((count - rows) << 5 - column for column, count in enumerate(play.counts))
+    return 2 * (_GARBAGE + 6 * rows), columns

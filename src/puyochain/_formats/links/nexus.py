@@ -5,7 +5,7 @@ from __future__ import annotations
 from urllib.parse import parse_qsl
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import Play, quote, read_cells
+from puyochain._formats.links.common import Play, Turns, quote, read_cells
 
 # The site's old host, and another simulator with the same digits.
 OTHER_PAGES = {"puyonexus.net": "chainsim", "inosendo.com": "puyo/rensim"}
@@ -21,7 +21,7 @@ _OTHERS = {
 _OUR_SIZE = {"w": "6", "h": "12", "hr": "1"}
 
 
-def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
+def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
     if path.startswith("chainsim/chain/"):
         raise BoardError("it is only a key to the site's database; the board is not in it")
     options = _read_options(query or "")

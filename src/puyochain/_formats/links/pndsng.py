@@ -6,14 +6,14 @@ import re
 from itertools import groupby
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import CELLS, Play, read_cells
+from puyochain._formats.links.common import CELLS, Play, Turns, read_cells
 
 HOSTS = ("pndsng.com",)
 _LETTERS = "abecdfg"
 _OTHERS = {"h": "an iron puyo", "i": "a wall", "j": "a point puyo", "k": "a hard puyo"}
 
 
-def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
+def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
     if path not in ("puyo/index.html", "puyo/") or query is None:
         raise BoardError("only /puyo/index.html?CODE holds a board")
     letters = ""

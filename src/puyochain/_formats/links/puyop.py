@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import Base64, Play, read_cells
+from puyochain._formats.links.common import Base64, Play, Turns, read_cells
 
 HOSTS = ("puyop.com",)
 _BASE = Base64("[]")
 _OTHERS = {"7": "a hard puyo", "8": "an iron puyo", "9": "a wall"}
 
 
-def decode(path: str, query: str | None) -> tuple[bytes, list[Play]]:
+def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
     if not path.startswith("s/"):
         raise BoardError("only /s/FIELD_MOVES holds a board")
     field, _, moves = path[2:].removesuffix("/").partition("_")

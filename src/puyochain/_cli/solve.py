@@ -1,0 +1,84 @@
+"""`puyochain solve`."""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+
+from puyochain._board.board import MOVES
+from puyochain._board.game_links import GarbageDrop
+from puyochain._cli.streams import may_use_color, print_verdict, stderr_is_terminal
+from puyochain._formats.drawing import Frame, terminal
+from puyochain._puzzles.puzzle import Puzzle
+from puyochain._puzzles.solve import solve
+
+NO_SOLUTION = 1
+Solution = tuple[int, ...]
+
+
+def run(arguments: Namespace) -> int:
+    puzzle = Puzzle.from_url(arguments.link)
+    solutions = solve(
+        puzzle, limit=arguments.limit, workers=arguments.workers, progress=stderr_is_terminal()
+    )
+    complete = len(solutions) != arguments.limit
+    if arguments.json:
+        _print_json(puzzle, solutions, complete)
+    else:
+        _print_text(puzzle, solutions, complete)
+    return 0 if solutions else NO_SOLUTION
+
+
+def _print_text(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> None:
+    turns = ", ".join(turn if isinstance(turn, str) else "garbage" for turn in puzzle.turns)
+    heading = f"Goal: {puzzle.goal}\nTurns: {turns}"
+    drawing = terminal.draw(heading, [Frame(puzzle.board._rows())], color=may_use_color())
+    print_verdict(f"{drawing}\n 1 2 3 4 5 6")
+    for number, solution in enumerate(solutions, 1):
+        lines = [*_describe(puzzle, solution), puzzle.to_url(solution)]
+        print(f"\nSolution {number}", *lines, sep="\n  ")
+
+    found = f"{len(solutions):,} solution{'s' * (len(solutions) != 1)}"
+    if not complete:
+        print_verdict(f"\nStopped at {found}; there may be more.")
+    elif len(solutions) == 1:
+        print_verdict("\nThe solution is unique.")
+    else:
+        print_verdict(f"\n{found}." if solutions else "\nNo solution.")
+
+
+def _describe(puzzle: Puzzle, solution: Solution) -> list[str]:
+    """One line for each turn played. Columns count from 1 here, as under the drawing."""
+    moves, lines = list(solution), []
+    for turn in puzzle.turns:
+        if not moves:
+            break
+        if isinstance(turn, GarbageDrop):
+            lines.append("garbage falls")
+            continue
+        column, rotation = MOVES[moves.pop(0)]
+        first, second = turn[::-1] if rotation >= 2 else turn
+        left = column + (rotation != 3)
+        if rotation % 2:
+            lines.append(f"{turn}: {first} in column {left}, {second} in column {left + 1}")
+        else:
+            lines.append(f"{turn}: {first} in column {left}, {second} on top")
+    return lines
+
+
+def _print_json(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> None:
+    head = {
+        "board": puzzle.board._rows(),
+        "turns": [turn if isinstance(turn, str) else turn.counts for turn in puzzle.turns],
+        "goal": {**asdict(puzzle.goal), "text": str(puzzle.goal)},
+        "complete": complete,
+        "solutions": [],
+    }
+    if not solutions:
+        print_verdict(json.dumps(head))
+        return
+    # A million links would not fit the memory limit as one string.
+    print(json.dumps(head).removesuffix("]}"), end="")
+    for index, solution in enumerate(solutions):
+        entry = json.dumps({"moves": solution, "link": puzzle.to_url(solution)})
+        print(", " * bool(index) + entry, end="")
+    print("]}")

@@ -1,0 +1,1 @@
+"""Puzzles ("nazo puyo"): their goals, their links, and the search for every solution."""

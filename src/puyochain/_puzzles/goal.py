@@ -1,0 +1,120 @@
+"""What a puzzle asks for, in words and in a link's digits."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from puyochain._errors import BoardError
+from puyochain._formats.links.ishikawa import GoalDigits
+from puyochain._formats.pickles import Record
+from puyochain._input.integers import check_integer
+from puyochain._names import public
+
+if TYPE_CHECKING:
+    from puyochain._input.aliases import Integer
+
+ALL_PUYOS, ALL_COLORS = "RGBYP#", "RGBYP"
+MAX_NUMBER = 999
+_MAX_DIGIT = 63
+
+
+class _Kind(NamedTuple):
+    digit: int  # in a link, for "exactly"; the next one is "at least"
+    words: str
+
+
+# In the order of `Kind` in judge.pxi. What a kind's words do not use makes no difference to it.
+KINDS = {
+    "clear": _Kind(2, "clear all {puyos}"),
+    "colors": _Kind(10, "pop {number} color{s} in total"),
+    "count": _Kind(12, "clear {number} {counted} in total"),
+    "chain": _Kind(30, "fire a chain of {number}"),
+    "chain_and_clear": _Kind(32, "fire a chain of {number} and clear all {puyos}"),
+    "colors_at_once": _Kind(40, "pop {number} color{s} at once"),
+    "count_at_once": _Kind(42, "clear {number} {counted} at once"),
+    "places": _Kind(44, "pop {number} group{s} of {puyos} at once"),
+    "connection": _Kind(52, "pop a group of {number} {counted}"),
+}
+# In the order of a link's digit.
+_PUYO_WORDS = {
+    ALL_PUYOS: "puyo",
+    "R": "red puyo",
+    "G": "green puyo",
+    "B": "blue puyo",
+    "Y": "yellow puyo",
+    "P": "purple puyo",
+    "#": "garbage puyo",
+    ALL_COLORS: "colored puyo",
+}
+
+
+@public
+@dataclass(frozen=True)
+class Goal(Record):
+    """What a move must do to solve a puzzle. `str()` says it in English.
+
+    `kind` is "clear", "colors", "count", "chain", "chain_and_clear", "colors_at_once",
+    "count_at_once", "places" or "connection". It must reach exactly `number`, or `at_least`
+    that. `puyos` are those that count: all six, "RGBYP", or one letter. What a kind does not
+    use is set to its default, so goals that mean the same are equal.
+    """
+
+    kind: str
+    number: int = 0
+    puyos: str = field(default=ALL_PUYOS, kw_only=True)
+    at_least: bool = field(default=False, kw_only=True)
+
+    def __init__(
+        self, kind: str, number: "Integer" = 0, *, puyos: str = ALL_PUYOS, at_least: bool = False
+    ) -> None:
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {kind!r:.40}")
+        if at_least not in (True, False):
+            raise TypeError(f"at_least must be True or False, not {at_least!r:.40}")
+        count, letters = check_integer(number, "number", 0, MAX_NUMBER), _read_puyos(puyos)
+        if letters == "#" and kind in ("places", "connection"):
+            raise ValueError(f"a goal of {kind} for garbage is meaningless: it forms no groups")
+        words = KINDS[kind].words
+        vars(self).update(
+            kind=kind,
+            number=count if "{number}" in words else 0,
+            puyos=letters if "{puyos}" in words or "{counted}" in words else ALL_PUYOS,
+            at_least=bool(at_least) and "{number}" in words,
+        )
+
+    def __str__(self) -> str:
+        puyo, plural = _PUYO_WORDS[self.puyos], "s" * (self.number != 1)
+        number = f"{'at least' if self.at_least else 'exactly'} {self.number}"
+        words = KINDS[self.kind].words
+        return words.format(number=number, s=plural, puyos=f"{puyo}s", counted=puyo + plural)
+
+
+def _read_puyos(puyos: str) -> str:
+    if not isinstance(puyos, str):
+        raise TypeError(f"puyos must be letters, not {type(puyos).__name__}")
+    for letters in _PUYO_WORDS:
+        if len(puyos) == len(letters) and set(puyos.upper()) == set(letters):
+            return letters
+    raise ValueError(
+        f'puyos must be "{ALL_PUYOS}", "{ALL_COLORS}" or one letter, not {puyos!r:.40}'
+    )
+
+
+def goal_of_digits(digits: GoalDigits) -> Goal:
+    kind_digit, puyos_digit, number = digits
+    for kind, (digit, words) in KINDS.items():
+        at_least = kind_digit == digit + 1 and "{number}" in words
+        if kind_digit != digit and not at_least:
+            continue
+        if puyos_digit >= len(_PUYO_WORDS):
+            raise BoardError(f"the link's goal is unknown: color {puyos_digit} is not 0 to 7")
+        try:
+            return Goal(kind, number, puyos=list(_PUYO_WORDS)[puyos_digit], at_least=at_least)
+        except ValueError as error:
+            raise BoardError(str(error)) from None
+    raise BoardError(f"the link's goal is unknown: there is no kind {kind_digit}")
+
+
+def digits_of_goal(goal: Goal) -> GoalDigits:
+    if goal.number > _MAX_DIGIT:
+        raise ValueError(f"a link holds a goal's number up to {_MAX_DIGIT}, not {goal.number}")
+    return KINDS[goal.kind].digit + goal.at_least, list(_PUYO_WORDS).index(goal.puyos), goal.number

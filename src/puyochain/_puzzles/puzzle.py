@@ -1,0 +1,71 @@
+"""`Puzzle`, and its links."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from puyochain._board.board import LETTERS, Board, whole_board
+from puyochain._board.game_links import GarbageDrop, as_turns, parse_url
+from puyochain._errors import BoardError
+from puyochain._formats import links
+from puyochain._formats.links import ishikawa
+from puyochain._formats.pickles import Record
+from puyochain._input.moves import read_pair
+from puyochain._names import public
+from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits
+
+if TYPE_CHECKING:
+    from puyochain._input.aliases import BoardLike, Integer, Pair
+
+
+@public
+@dataclass(frozen=True)
+class Puzzle(Record):
+    """Meet a `goal` from a `board`, in `turns` that are each a pair or a `GarbageDrop`."""
+
+    board: Board
+    turns: tuple[str | GarbageDrop, ...]
+    goal: Goal
+
+    def __init__(
+        self, board: "BoardLike", turns: "Iterable[Pair | GarbageDrop]", goal: Goal
+    ) -> None:
+        if not isinstance(goal, Goal):
+            raise TypeError(f"goal must be a Goal, not {type(goal).__name__}")
+        if isinstance(turns, str):
+            raise TypeError('turns is a list of pairs, such as ["RG", "BY"], not one str')
+        checked = tuple(_read_turn(turn, index) for index, turn in enumerate(turns))
+        vars(self).update(board=whole_board(board), turns=checked, goal=goal)
+
+    @classmethod
+    def from_url(cls, url: str) -> "Puzzle":
+        """Read an Ishikawa link. Moves that are placed in it already are ignored.
+
+        Raises `BoardError` if the link is damaged, or its goal is missing or unknown.
+        """
+        game, digits = parse_url(url), links.decode_goal(url)
+        if digits is None:
+            raise BoardError("this link has no goal: a puzzle is an Ishikawa link that ends __GOAL")
+        turns = [play if isinstance(play, GarbageDrop) else play[0] for play in game.plays]
+        return cls(game.board, turns, goal_of_digits(digits))
+
+    def to_url(self, solution: "Iterable[Integer]" = ()) -> str:
+        """Write an Ishikawa link, with the first pairs placed by the moves of `solution`."""
+        moves = iter(solution)
+        plays = [
+            turn if isinstance(turn, GarbageDrop) else (turn, next(moves, None))
+            for turn in self.turns
+        ]
+        if next(moves, None) is not None:
+            raise ValueError("the solution has more moves than the puzzle has pairs")
+        cells = bytes(self.board._codes())
+        return ishikawa.encode(cells, as_turns(plays), digits_of_goal(self.goal))
+
+
+def _read_turn(turn: "Pair | GarbageDrop", index: int) -> str | GarbageDrop:
+    if isinstance(turn, GarbageDrop):
+        return turn
+    try:
+        return "".join(LETTERS[color] for color in read_pair(turn))
+    except (BoardError, TypeError) as error:
+        raise type(error)(f"turn {index}: {error}") from None

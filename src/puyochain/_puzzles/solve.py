@@ -1,0 +1,56 @@
+"""`solve`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from puyochain._batch.threads import prefix_count, thread_count, walk_prefixes
+from puyochain._formats.progress import progress_bar
+from puyochain._input.integers import check_integer
+from puyochain._names import public
+from puyochain._puzzles.puzzle import Puzzle
+from puyochain._puzzles.solver import Solver
+
+if TYPE_CHECKING:
+    from puyochain._input.aliases import Integer
+
+MAX_SOLUTIONS = 1_000_000
+_MAX_THREADS = 64  # each holds up to 2.5 MB
+
+
+@public
+def solve(
+    puzzle: Puzzle | str,
+    *,
+    limit: Integer | None = None,
+    workers: Integer = 1,
+    progress: bool = False,
+) -> list[tuple[int, ...]]:
+    """Return every solution of a `Puzzle`, or of its link, in sorted order.
+
+    A solution has an index into MOVES for each pair played, and ends as soon as the goal is met.
+
+    Parameters
+    ----------
+    limit
+        Keep only so many of the first solutions. 2 tells whether a solution is unique.
+    workers
+        The number of threads, or -1 for one on every core.
+    progress
+        Whether to show a progress bar on standard error.
+
+    Raises
+    ------
+    ValueError
+        For no pairs, over 64 turns, a floating board, or over a million solutions to return.
+    """
+    if isinstance(puzzle, str):
+        puzzle = Puzzle.from_url(puzzle)
+    if not isinstance(puzzle, Puzzle):
+        raise TypeError(f"puzzle must be a Puzzle or its link, not {type(puzzle).__name__}")
+    threads = min(thread_count(workers), _MAX_THREADS)
+    wanted = None if limit is None else check_integer(limit, "limit", 1, 2**63 - 1)
+    solver = Solver(puzzle, wanted, MAX_SOLUTIONS)
+    with progress_bar(prefix_count(solver), "openings", progress) as advance:
+        walk_prefixes(solver, threads, lambda: advance(1))
+    return solver.take_solutions()

@@ -1,0 +1,6 @@
+from puyochain._puzzles.puzzle import Puzzle
+from puyochain._rules.tree import Tree
+
+class Solver(Tree):
+    def __init__(self, puzzle: Puzzle, limit: int | None, most: int) -> None: ...
+    def take_solutions(self) -> list[tuple[int, ...]]: ...

@@ -1,0 +1,139 @@
+"""The search for a puzzle's solutions. A line is bytes: a label for each of its turns."""
+
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
+from libc.string cimport memcmp, memcpy
+
+cimport puyochain._kernels.flood as flood
+from puyochain._board.board cimport Board, floating_error
+from puyochain._input.moves cimport as_pair
+from puyochain._kernels.drops cimport Drop, add_drop
+from puyochain._kernels.layout cimport (
+    COLORS, COLUMNS, GARBAGE, MIN_GROUP, Packed, code_of_letter, count_bits, height, is_empty,
+)
+from puyochain._kernels.table cimport BLOCK
+from puyochain._rules.colors cimport CODES, Cells, count_codes, split_by_code
+from puyochain._rules.garbage cimport Garbage, drop_garbage
+from puyochain._rules.moves cimport Pair, is_dead, is_settled
+from puyochain._rules.tree cimport MAX_TURNS, NO_MOVE, Level, Tree, Walk, mark_fruitful, path_to
+
+from puyochain._puzzles.goal import KINDS
+
+include "judge.pxi"
+include "bounds.pxi"
+
+
+@cython.final
+cdef class Solver(Tree):
+    cdef Goal goal
+    cdef Packed board
+    cdef Pair turn_pairs[MAX_TURNS]
+    cdef Garbage turn_garbage[MAX_TURNS]
+    cdef int32_t to_come[MAX_TURNS + 1][CODES]  # the puyos of the turns from each depth on
+    cdef set lines  # a short one is found again under each longer prefix
+    cdef Py_ssize_t limit, most
+    cdef uint8_t last_wanted[MAX_TURNS]  # no later line can be among the first `limit`
+    cdef int last_wanted_length
+
+    def __cinit__(self, puzzle, limit, most):
+        """Keep the first `limit` solutions, and refuse to keep more than `most`."""
+        self.board = (<Board?>puzzle.board).packed
+        if not is_settled(&self.board):
+            raise floating_error(&self.board, "")
+        self.roots, self.root_count, self.garbage = &self.board, 1, self.turn_garbage
+        self.read_turns(tuple(puzzle.turns))
+
+        self.goal = read_goal(puzzle.goal)
+        self.needs_finals = self.goal.kind != CHAIN
+        self.may_end_quietly = can_be_met_quietly(&self.goal, self.turns)
+        self.may_end_early = limit is not None and limit <= most
+        self.lines, self.limit, self.most = set(), limit if self.may_end_early else 0, most
+
+    cdef int read_turns(self, tuple turns) except -1:
+        cdef int depth, column
+        if len(turns) > MAX_TURNS:
+            cause = f"solve takes at most {MAX_TURNS} turns, not {len(turns)}"
+            raise ValueError(f"{cause}; leave out the later ones")
+        for depth in reversed(range(len(turns))):
+            memcpy(self.to_come[depth], self.to_come[depth + 1], sizeof(self.to_come[0]))
+            if isinstance(turns[depth], str):
+                self.turn_pairs[depth] = as_pair(turns[depth])
+                self.to_come[depth][self.turn_pairs[depth] & 0xFF] += 1
+                self.to_come[depth][self.turn_pairs[depth] >> 8] += 1
+                continue
+            for column in range(COLUMNS):
+                self.turn_garbage[depth].counts[column] = turns[depth].counts[column]
+                self.to_come[depth][GARBAGE] += self.turn_garbage[depth].counts[column]
+        self.set_turns(self.turn_pairs, len(turns))
+        if not self.pair_count:
+            raise ValueError("this puzzle has no pairs, so there is nothing to solve")
+        return 0
+
+    def take_solutions(self):
+        cdef list lines = sorted(self.lines, reverse=True), solutions = []
+        self.lines = set()
+        while lines and (len(solutions) < self.limit or not self.limit):
+            solutions.append(tuple(lines.pop().replace(bytes([NO_MOVE]), b"")))
+        return solutions
+
+    cdef int judge(self, Walk* walk, int depth) except -1 nogil:
+        cdef Level* level = walk.levels + depth
+        cdef const Level* above = level - 1
+        cdef Goal goal = self.goal
+        cdef uint16_t solved[BLOCK]
+        cdef Turn turn
+        cdef int turns_left = self.turns - depth, found = 0, kept = 0, node
+        turn.garbage = self.garbage + depth - 1 if self.pairs[depth - 1] == 0 else NULL
+        for node in range(level.trials.count):
+            if not turns_left and level.chains[node] < goal.fewest_chains:
+                continue
+            turn.before = above.boards + level.trials.parents[node]
+            turn.drop = level.trials.drops[node]
+            turn.after, turn.chains = level.boards + node, level.chains[node]
+            level.states[node] = above.states[level.trials.parents[node]]
+            if turn.chains >= goal.fewest_chains and is_met(&goal, &turn, level.states + node):
+                mark_fruitful(walk, depth, node)
+                solved[found] = node
+                found += 1
+            elif turns_left and not is_dead(turn.after):
+                level.open.indexes[kept] = node
+                # Just before the last turn, counting is only worth it where puyos have popped.
+                kept += (turns_left == 1 and not turn.chains) or is_in_reach(
+                    &goal, turn.after, self.to_come[depth], level.states[node]
+                )
+        level.open.count = kept
+        return self.collect(walk, depth, solved, found) if found else 0
+
+    cdef int collect(
+        self, const Walk* walk, int depth, const uint16_t* nodes, int count
+    ) except -1 with gil:
+        cdef uint8_t labels[MAX_TURNS]
+        cdef int i
+        with self.lock:
+            for i in range(count):
+                path_to(walk, depth, nodes[i], labels)
+                self.lines.add(labels[:depth])
+            if not self.limit and len(self.lines) > self.most:
+                cause = f"this puzzle has over {self.most:,} solutions"
+                raise ValueError(f"{cause}; give a limit of at most that many")
+            # Sorting after every find would take a time that grows with the square of the limit.
+            if self.limit and len(self.lines) >= self.limit + self.limit // 8 * self.is_full():
+                self.drop_later_lines()
+        return 0
+
+    cdef inline bint is_full(self) noexcept nogil:
+        return self.last_wanted_length > 0
+
+    cdef int drop_later_lines(self) except -1:
+        cdef list first = sorted(self.lines)
+        self.lines.difference_update(first[self.limit:])
+        cdef bytes last = first[self.limit - 1]
+        memcpy(self.last_wanted, <char*>last, len(last))
+        self.last_wanted_length = len(last)
+        return 0
+
+    cdef bint is_past_end(self, const Walk* walk, int depth, int node) noexcept nogil:
+        cdef uint8_t labels[MAX_TURNS]
+        path_to(walk, depth, node, labels)
+        with self.lock:
+            return memcmp(labels, self.last_wanted, min(depth, self.last_wanted_length)) > 0
