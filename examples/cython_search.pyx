@@ -22,7 +22,13 @@ def best_potential(board, const int[:, ::1] pairs):
     cdef const unsigned char[:, ::1] cells = board.to_array()
     cdef capi.board_t start
     cdef int best
-    capi.from_cells(&start, &cells[0, 0], 13)
+    if cells.shape[1] != 6 or capi.from_cells(&start, &cells[0, 0], cells.shape[0]) < 0:
+        raise TypeError("board must be a Board")
+    if pairs.shape[1] != 2 or capi.legal_moves(&start, 1, 1) < 0:
+        raise ValueError("pairs must have shape (N, 2), and the board must be settled")
+    for turn in range(pairs.shape[0]):
+        if capi.legal_moves(&start, pairs[turn, 0], pairs[turn, 1]) < 0:
+            raise ValueError(f"pair {turn} has a color that is not 1 to 5")
     with nogil:
         best = search(&start, pairs, 0)
     return best

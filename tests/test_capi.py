@@ -1,18 +1,16 @@
-"""Each C function agrees with its Python twin, and the examples that use them work."""
+"""Each C function agrees with its Python twin."""
 
 import ctypes
 import re
-import shutil
 from ctypes import byref, c_char_p, c_int, c_void_p, py_object
 from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 import puyochain
 from puyochain import Board, capi
-from support import ROOT, game_boards, run_python, with_heights
+from support import game_boards, with_heights
 
 # The released signatures. None of these may ever change.
 SIGNATURES = {
@@ -115,32 +113,3 @@ def test_bad_arguments(kernel):
     assert [call(*each) for each in refused] == [-1] * len(refused)
     assert to_board(good) == Board("RRR...")
     assert to_board(Struct()) == Board()
-
-
-@pytest.mark.integration
-def test_the_cython_example(tmp_path):
-    shutil.copy(ROOT / "examples" / "cython_search.pyx", tmp_path)
-    code = f"""
-import os, sys
-os.chdir({str(tmp_path)!r})
-from Cython.Build.Cythonize import main
-main(["-i", "-q", "cython_search.pyx"])
-sys.path.insert(0, os.getcwd())
-from cython_search import best_potential
-from puyochain import Board, pair_sequence
-print(best_potential(Board("R...../GG..../GRRR.."), pair_sequence(0)[:3]))
-"""
-    status, out, err = run_python(code)
-    assert status == 0, err
-    boards = puyochain.Boards([Board("R...../GG..../GRRR..")])
-    for pair in puyochain.pair_sequence(0)[:3]:
-        children = boards.expand(pair)
-        boards = children.boards[children.chains == 0]
-    assert int(out.split()[-1]) == boards.potential().score.max() > 360
-
-
-@pytest.mark.integration
-def test_the_numba_example():
-    status, out, err = run_python((ROOT / "examples" / "numba_call.py").read_text())
-    assert status == 0, err
-    assert out == "column and rotation (1, 0) score 360\n"

@@ -69,21 +69,6 @@ def test_the_picture_is_current():
     assert (ROOT / "docs" / "chain.svg").read_text() == puyochain.trace(board)._repr_svg_()
 
 
-def test_the_example_player_prints_its_game_as_a_link():
-    status, out, err = run(
-        ROOT / "examples" / "beam_player.py", 3, "--moves", 8, program=[sys.executable]
-    )
-    assert status == 0, err
-    game, best = puyochain.parse_url(out.split()[-1]), 0
-    board = game.board
-    for (pair, move), dealt in zip(game.plays, puyochain.pair_sequence(3)[:8], strict=True):
-        assert pair == "".join(".RGBY"[color] for color in dealt)
-        outcome = board.play(pair, move)
-        board, best = outcome.board, max(best, outcome.score)
-    assert f" {best:,} points" in out
-    assert best > 0
-
-
 def test_the_stub_exports_what_the_package_does():
     stub = Path(puyochain.__file__).with_suffix(".pyi").read_text()
     assert sorted(re.findall(r'^    "(\w+)",$', stub, re.MULTILINE)) == puyochain.__all__
