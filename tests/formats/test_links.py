@@ -116,7 +116,6 @@ def test_round_trip(site, rows, plays):
         (ISHIKAWA + "7", "a wall"),
         (ISHIKAWA + "~8", "an iron puyo"),
         (ISHIKAWA + "~" + "." * 13, "overflows"),
-        (ISHIKAWA + "_41m3", "move 2, 'm3': a garbage move"),
         (ISHIKAWA + "_31", "not a pair"),
         (ISHIKAWA + "_4M", "not a placement"),
         (ISHIKAWA + "1_41_41", "only a goal"),

@@ -1,0 +1,60 @@
+"""Puzzles in plain Python: the whole tree, with no pruning and no merging."""
+
+import oracle
+
+
+def meets(goal, steps, final, earlier_steps):
+    """`steps` are this turn's (groups, garbage cleared)."""
+
+    def reaches(number):
+        return number >= goal.number if goal.at_least else number == goal.number
+
+    def sizes(groups):
+        return [len(cells) for color, cells in groups if color in goal.puyos]
+
+    def count(groups, garbage):
+        return sum(sizes(groups)) + len(garbage) * ("#" in goal.puyos)
+
+    def colors(steps):
+        return len({color for groups, _ in steps for color, _ in groups})
+
+    clear = not set(goal.puyos) & set("".join(final))
+    return {
+        "clear": clear,
+        "colors": reaches(colors(earlier_steps + steps)),
+        "count": reaches(sum(count(*step) for step in earlier_steps + steps)),
+        "chain": reaches(len(steps)),
+        "chain_and_clear": reaches(len(steps)) and clear,
+        "colors_at_once": any(reaches(colors([step])) for step in steps),
+        "count_at_once": any(reaches(count(*step)) for step in steps),
+        "places": any(reaches(len(sizes(groups))) for groups, _ in steps),
+        "connection": any(reaches(size) for groups, _ in steps for size in sizes(groups)),
+    }[goal.kind]
+
+
+def grow(board, turns):
+    """Return the tree as (moves, steps, final board, subtree) for each way to take a turn."""
+    if not turns:
+        return []
+    if isinstance(turns[0], str):
+        moves = oracle.distinct_moves(board, turns[0])
+        ways = [((move,), oracle.place(board, turns[0], move)) for move in moves]
+    else:
+        ways = [((), oracle.drop_garbage(board, turns[0].counts))]
+    tree = []
+    for moves, placed in ways:
+        steps = list(oracle.steps(placed))
+        final = steps[-1][-1] if steps else placed
+        below = [] if oracle.is_dead(final) else grow(final, turns[1:])
+        tree.append((moves, [step[:2] for step in steps], final, below))
+    return tree
+
+
+def solutions(tree, goal, earlier_steps=()):
+    found = []
+    for moves, steps, final, below in tree:
+        if meets(goal, steps, final, [*earlier_steps]):
+            found.append(moves)
+        else:
+            found += [moves + rest for rest in solutions(below, goal, [*earlier_steps, *steps])]
+    return found

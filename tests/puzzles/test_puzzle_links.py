@@ -1,0 +1,124 @@
+"""Goals, garbage drops and puzzles, to and from links."""
+
+import dataclasses
+
+import pytest
+
+from puyochain import (
+    Board,
+    BoardError,
+    Game,
+    GarbageDrop,
+    Goal,
+    Puzzle,
+    count_chains,
+    format_url,
+    parse_url,
+)
+
+PAGE = "https://ishikawapuyo.net/simu/pn.html?"
+
+
+@pytest.mark.parametrize(
+    ("digits", "goal", "words"),
+    [
+        ("200", Goal("clear"), "clear all puyos"),
+        ("260", Goal("clear", puyos="#"), "clear all garbage puyos"),
+        ("a01", Goal("colors", 1), "pop exactly 1 color in total"),
+        ("b03", Goal("colors", 3, at_least=True), "pop at least 3 colors in total"),
+        ("c1c", Goal("count", 12, puyos="R"), "clear exactly 12 red puyos in total"),
+        ("d0-", Goal("count", 63, at_least=True), "clear at least 63 puyos in total"),
+        ("u05", Goal("chain", 5), "fire a chain of exactly 5"),
+        ("v0a", Goal("chain", 10, at_least=True), "fire a chain of at least 10"),
+        ("w72", Goal("chain_and_clear", 2, puyos="RGBYP"), "exactly 2 and clear all colored puyos"),
+        ("x02", Goal("chain_and_clear", 2, at_least=True), "at least 2 and clear all puyos"),
+        ("E02", Goal("colors_at_once", 2), "pop exactly 2 colors at once"),
+        ("F02", Goal("colors_at_once", 2, at_least=True), "pop at least 2 colors at once"),
+        ("G28", Goal("count_at_once", 8, puyos="G"), "clear exactly 8 green puyos at once"),
+        ("H08", Goal("count_at_once", 8, at_least=True), "clear at least 8 puyos at once"),
+        ("I32", Goal("places", 2, puyos="B"), "pop exactly 2 groups of blue puyos at once"),
+        ("J02", Goal("places", 2, at_least=True), "pop at least 2 groups of puyos at once"),
+        ("Q47", Goal("connection", 7, puyos="Y"), "pop a group of exactly 7 yellow puyos"),
+        ("R57", Goal("connection", 7, puyos="p", at_least=True), "at least 7 purple puyos"),
+    ],
+)
+def test_every_kind(digits, goal, words):
+    puzzle = Puzzle(Board(".....R"), [(1, 2)], goal)
+    assert puzzle.to_url() == f"{PAGE}1_c1__{digits}"
+    assert Puzzle.from_url(puzzle.to_url()) == puzzle
+    assert str(goal).endswith(words)
+
+
+def test_what_a_kind_does_not_use_is_dropped():
+    assert (
+        Puzzle.from_url(PAGE + "_c1__u63x").goal == Goal("chain", 3, puyos="R") == Goal("chain", 3)
+    )
+    assert Puzzle.from_url(PAGE + "_c1__217").goal == Goal("clear", puyos="R")
+    assert dataclasses.replace(Goal("count", 3, puyos="R"), number=4) == Goal("count", 4, puyos="R")
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [
+        ("", "no goal"),
+        ("__300", "no kind 3"),
+        ("__z00", "no kind 35"),
+        ("__u82", "color 8"),
+        ("__I62", "places for garbage is meaningless"),
+        ("__R64", "connection for garbage is meaningless"),
+    ],
+)
+def test_only_a_puzzle_needs_a_known_goal(goal, message):
+    link = f"{PAGE}990_c1{goal}"
+    assert (count_chains(link), parse_url(link).plays) == (1, (("RG", None),))
+    with pytest.raises(BoardError, match=message):
+        Puzzle.from_url(link)
+
+
+@pytest.mark.parametrize(
+    ("counts", "digits"),
+    [((0,) * 6, "a0"), ((1, 0, 0, 0, 0, 1), "ax"), ((2, 3, 2, 2, 2, 2), "yg"), ((5,) * 6, "W-")],
+)
+def test_garbage_drops(counts, digits):
+    game = Game(Board(), (("RG", 0), GarbageDrop(counts)))
+    link = format_url(game.board, game.plays, site="ishikawa")
+    assert link.endswith(f"pv.html?_c0{digits}")
+    assert parse_url(link) == game
+    with pytest.raises(BoardError, match="has garbage drops"):
+        count_chains(f"{PAGE}_{digits}c1")
+    with pytest.raises(ValueError, match="puyop links hold no garbage drops"):
+        format_url(game.board, game.plays)
+
+
+def test_a_solution_is_written_into_the_link_and_ignored_there():
+    drop = GarbageDrop([1] * 6)
+    puzzle = Puzzle(Board(), ["RG", drop, "BB", "YY"], Goal("clear"))
+    link = puzzle.to_url([21, 3])
+    assert parse_url(link).plays == (("RG", 21), drop, ("BB", 3), ("YY", None))
+    assert Puzzle.from_url(link) == puzzle
+
+
+@pytest.mark.parametrize(
+    ("make", "error", "message"),
+    [
+        (lambda: Goal("chains", 2), ValueError, "kind must be one of clear, colors"),
+        (lambda: Goal("chain", -1), ValueError, "number must be from 0 to 999, not -1"),
+        (lambda: Goal("clear", puyos="RG"), ValueError, "or one letter, not 'RG'"),
+        (lambda: Goal("chain", 2, at_least="no"), TypeError, "at_least"),
+        (lambda: GarbageDrop([1] * 5), ValueError, "six counts"),
+        (lambda: GarbageDrop([0, -1, 0, 0, 0, 0]), ValueError, "column 1 .* not -1"),
+        (lambda: Puzzle(Board(), ["RG", "R#"], Goal("clear")), BoardError, "turn 1: 'R#'"),
+        (lambda: Puzzle(Board(), "RG", Goal("clear")), TypeError, "list of pairs"),
+        (lambda: Puzzle(Board(), ["RG"], "clear"), TypeError, "must be a Goal"),
+        (lambda: Puzzle(Board(), ["RG"], Goal("clear")).to_url([0, 0]), ValueError, "more moves"),
+        (lambda: Puzzle(Board(), ["RG"], Goal("count", 64)).to_url(), ValueError, "up to 63"),
+        (
+            lambda: Puzzle(Board(), [GarbageDrop([2, 0, 0, 0, 0, 0])], Goal("clear")).to_url(),
+            ValueError,
+            "cannot hold the garbage drop",
+        ),
+    ],
+)
+def test_refusals(make, error, message):
+    with pytest.raises(error, match=message):
+        make()
