@@ -28,9 +28,14 @@ def vector_kernels() -> list[str]:
     target = sysconfig.get_platform()
     if target.startswith("macosx"):
         # A universal2 Python would pass x86 flags to the Arm compiler too, so build for one CPU.
-        target = os.environ.setdefault("ARCHFLAGS", f"-arch {platform.machine()}").strip()
+        target = os.environ.get("ARCHFLAGS", "").strip() or f"-arch {platform.machine()}"
+        os.environ["ARCHFLAGS"] = target
         if target.count("-arch") > 1:
             raise SystemExit("puyochain builds for one architecture at a time; change ARCHFLAGS")
+        # The wheel's tag must name that CPU too. pip knows no arm64 tag before macOS 11.
+        version, cpu = sysconfig.get_platform().split("-")[1], target.rpartition(" ")[2]
+        version = "11.0" if cpu == "arm64" and version.startswith("10.") else version
+        os.environ["_PYTHON_HOST_PLATFORM"] = f"macosx-{version}-{cpu}"
     if struct.calcsize("P") < 8:
         return []
     if target.endswith(("x86_64", "amd64")):
