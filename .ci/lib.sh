@@ -1,48 +1,136 @@
 # Shared by the scripts in this folder, which all run from the top of the repository.
+# What they download is kept in build/env, which can be moved to another checkout.
+
+mkdir -p build/env build/locks
+CHECKOUT=$PWD
+SKIPPED=77 # the exit status of a check that is for another CPU family
+
+# pip builds in a new folder each time. -P keeps that folder's name out of what ccache hashes,
+# so that the same C is compiled once.
+export CC="ccache gcc -P" CCACHE_DIR=${CCACHE_DIR:-$PWD/build/ccache} CCACHE_NOHASHDIR=1
 
 heading() { printf '\n== %s\n' "$1"; }
 
+fail() {
+    echo "$0: $1" >&2
+    exit 1
+}
+
+need_x86() {
+    [ "$(uname -m)" != x86_64 ] || return 0
+    echo "$0 needs an x86-64 machine"
+    exit $SKIPPED
+}
+
+has_avx512() { grep -qw avx512_vbmi2 /proc/cpuinfo; }
+
+# lock NAME: waits for other checks to let go of NAME, and holds it until this subshell ends.
+lock() {
+    exec 9>"$CHECKOUT/build/locks/${1//\//-}"
+    flock 9
+}
+
 # Installs the Debian packages that are missing. Elsewhere, their equivalents must be there.
-need_debian() {
+need_debian() (
     command -v apt-get >/dev/null || return 0
-    local package missing=() sudo=
+    missing=() sudo=
     for package in "$@"; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
             missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" = 0 ] || sudo=sudo
+    lock apt
     $sudo apt-get update -qq
     $sudo env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-}
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null ||
+        fail "could not install ${missing[*]}"
+)
 
-# Ends a check that this machine cannot do, and says so.
-not_run() {
-    echo "NOT RUN: $(basename "$0") $1"
-    exit 0
-}
+need_compiler() { need_debian gcc libc6-dev python3-dev python3-venv ccache git; }
 
-need_x86() { [ "$(uname -m)" = x86_64 ] || not_run "needs an x86-64 machine"; }
-
-# conda_forge FOLDER ARGUMENTS...: makes an environment, unless it is there already.
-conda_forge() {
-    command -v micromamba >/dev/null || not_run "needs micromamba"
-    [ -e "$1/.complete" ] && return
+# once FOLDER COMMAND...: has the command make the folder, unless that same command has done so.
+once() (
+    lock "$1"
+    [ "$(cat "$1/.made-by" 2>/dev/null)" != "${*:2}" ] || return 0
     rm -rf "$1"
-    micromamba create -q -y -p "$PWD/$1" -c conda-forge "${@:2}" >/dev/null
-    touch "$1/.complete"
+    ("${@:2}")
+    echo "${*:2}" >"$1/.made-by"
+)
+
+# conda_forge FOLDER ARGUMENTS...: makes an environment.
+conda_forge() { once "$1" create_from_conda_forge "$@"; }
+create_from_conda_forge() {
+    command -v micromamba >/dev/null ||
+        fail "needs micromamba on PATH, and neither Debian nor PyPI has it to install"
+    micromamba create -q -y -p "$PWD/$1" --override-channels -c conda-forge "${@:2}" >/dev/null
 }
 
-# Enters an environment with the build tools and the test suite's core dependencies.
+# wheels_into FOLDER PIP ARGUMENTS...: installs packages, for use through PYTHONPATH.
+wheels_into() { once "$1" pip install -q --only-binary :all: --target "$@"; }
+
+# enter_venv NAME PACKAGES...: a venv knows its own path, so it is not kept in build/env.
+enter_venv() {
+    need_compiler
+    once "build/$1" create_venv "$PWD/build/$1" "${@:2}"
+    . "build/$1/bin/activate"
+}
+create_venv() {
+    python3 -m venv "$1"
+    "$1/bin/pip" install -q -U "${@:2}"
+}
+
+SUITE_NEEDS=(tqdm pytest hypothesis) # and NumPy, for all but the integration tests
+
+# Enters an environment that can build and test. All checks share its translation to C, which
+# calls this NumPy's headers, so a cross build takes the same version for its target.
 enter_tools() {
-    python3 -m venv build/tools
-    . build/tools/bin/activate
-    pip install -q -U setuptools cython numpy tqdm pytest hypothesis
+    enter_venv tools setuptools cython numpy build auditwheel patchelf "${SUITE_NEEDS[@]}"
+    TOOLS_SITE=$(python -c 'import sysconfig; print(sysconfig.get_path("platlib"))')
+    SAME_NUMPY=numpy==$(python -c 'import numpy; print(numpy.__version__)')
 }
 
-# build_into FOLDER [BUILD_EXT OPTIONS...]: builds the package, for use through PYTHONPATH.
+# build_into FOLDER [MORE FOR SETUP.PY...]: builds the package, for use through PYTHONPATH.
 build_into() {
-    python setup.py -q build_py --build-lib "$1" build_ext --build-lib "$1" \
-        --build-temp "$1-objects" "${@:2}"
+    # Any command of setup.py runs Cython, and two checks must not write the same C at once.
+    (lock "cython${PUYOCHAIN_SANITIZE-}" && python setup.py -q --name >/dev/null)
+    rm -rf "$1" "$1-objects"
+    python setup.py -q build --build-lib "$1" --build-temp "$1-objects" build_py build_ext "${@:2}"
 }
+
+# cross_build PLATFORM COMPILER PYTHON_HEADERS SITE FOLDER [MORE FOR SETUP.PY...]
+# NumPy's headers state the sizes of C's types, so those of the target, in SITE, must come first.
+cross_build() {
+    local numpy_headers=$4/numpy/_core/include
+    [ -d "$numpy_headers" ] || fail "$4 has no NumPy"
+    _PYTHON_HOST_PLATFORM=$1 CC=$2 LDSHARED="$2 -shared" \
+        CFLAGS="-Wall -Wno-unused-function -I$numpy_headers -I$3 ${CFLAGS-}" \
+        SETUPTOOLS_EXT_SUFFIX=${SETUPTOOLS_EXT_SUFFIX:-.so} build_into "${@:5}"
+}
+
+# Makes $scratch, a folder outside the checkout that lasts as long as the check.
+make_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+}
+
+# quietly COMMAND...: shows its output only if it fails. Needs $scratch.
+quietly() { "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log"; exit 1; }; }
+
+# copy_checkout FOLDER: what a clone would hold if everything were committed.
+copy_checkout() {
+    git ls-files -z --cached --others --exclude-standard |
+        tar -c --null --ignore-failed-read -T - | tar -x -C "$1"
+}
+
+# try_install PACKAGE: installs it as a user would, in a new venv in this folder, and uses it.
+try_install() {
+    python3 -m venv user
+    user/bin/pip install -q "$1"
+    [ "$(user/bin/puyochain <"$CHECKOUT/examples/sample.txt")" = 3 ] || fail "miscounted the sample"
+    user/bin/python -c "import puyochain as p; assert p.count_chains_batch(['R' * 72]) == [1]"
+    echo "works: $1"
+}
+
+# Other checks run at the same time, and would share pytest's cache.
+PYTEST=(-m pytest -q -p no:cacheprovider)

@@ -37,30 +37,38 @@ jobs:
         check:
           - lint
           - wheel
+          - git-install
           - sanitize
+          - old-numpy
           - old-x86
           - avx512-source
           - arm
-          - cross-compile
+          - headers
+          - macos
           - python 3.15 3.14t
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11" # NumPy 1.26 has wheels for it
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/${{ matrix.check }}
 
   debian-checks:
     strategy:
       fail-fast: false
       matrix:
-        check: [avx512-binary, big-endian]
+        check: [avx512-binary, big-endian, musl, windows]
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - run: apt-get update && apt-get install -y gcc libc6-dev python3-dev python3-venv
+      - run: apt-get update && apt-get install -y bzip2 ca-certificates
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v3
+        if: matrix.check == 'windows'
       - run: .ci/${{ matrix.check }}
