@@ -90,6 +90,13 @@ enter_tools() {
     SAME_NUMPY=numpy==$(python -c 'import numpy; print(numpy.__version__)')
 }
 
+# Makes $OLD_NUMPY, a folder with the oldest NumPy that we allow. Needs Python 3.12 or older.
+fetch_old_numpy() {
+    local site=build/env/numpy-1.26-$(python -c 'import sys; print(sys.implementation.cache_tag)')
+    wheels_into "$site" 'numpy==1.26.*'
+    OLD_NUMPY=$PWD/$site
+}
+
 # build_into FOLDER [MORE FOR SETUP.PY...]: builds the package, for use through PYTHONPATH.
 build_into() {
     # Any command of setup.py runs Cython, and two checks must not write the same C at once.
