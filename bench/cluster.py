@@ -9,10 +9,11 @@ from dask.distributed import Client, LocalCluster
 
 from puyochain import survey
 from puyochain._random import tasks
+from timing import size
 
 WORKERS = 2
-TINY_TASKS = 2000
-EXAMPLE_BOARDS = 10**8  # as in docs/random-testing.md
+TINY_TASKS = size(2000)
+EXAMPLE_BOARDS = size(10**8)  # as in docs/random-testing.md
 
 
 def seconds(n: int, workers: int = 1, executor: Executor | None = None) -> float:
@@ -27,13 +28,13 @@ def main() -> None:
     )
     with cluster, Client(cluster) as client:
         on_dask = partial(seconds, executor=client.get_executor())
-        on_dask(10**7)  # the workers import puyochain
+        on_dask(size(10**7))  # the workers import puyochain
         with mock.patch.object(tasks, "task_size", return_value=1):
             rate = TINY_TASKS / on_dask(TINY_TASKS)
         rounds = [(on_dask(EXAMPLE_BOARDS), seconds(EXAMPLE_BOARDS, WORKERS)) for _ in range(3)]
     dask, threads = map(min, zip(*rounds, strict=True))
     largest = tasks.task_size(10**15, "ragged", colors=4, workers=1)
-    work = seconds(largest)
+    work = seconds(size(largest))
 
     print(f"tasks of one board: {rate:,.0f} a second")
     print(f"the largest task: {largest:,} boards, {work:.1f} s on one core")

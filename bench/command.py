@@ -7,6 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
+# Importing NumPy, as timing.py does, would count toward each child's peak memory.
+SCALE = 1 / 25 if os.environ.get("PUYOCHAIN_SMOKE") == "1" else 1
 COMMAND = Path(sys.executable).with_name("puyochain")
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.txt"
 
@@ -24,11 +26,11 @@ def measure(*words: object) -> tuple[float, float]:
 def main() -> None:
     starts = [
         (measure(sys.executable, "-c", "import argparse"), measure(COMMAND, SAMPLE))
-        for _ in range(50)
+        for _ in range(int(50 * SCALE))
     ]
     bare, ours = (min(times)[0] for times in zip(*starts, strict=True))
     print(f"start: {ours * 1e3:.1f} ms, {ours / bare:.2f} times python -c 'import argparse'")
-    for n in (1_000_000, 10_000_000):
+    for n in (int(1_000_000 * SCALE**2), int(10_000_000 * SCALE**2)):
         with tempfile.NamedTemporaryFile() as file:
             subprocess.run([COMMAND, "random", str(n)], stdout=file, check=True)
             seconds, megabytes = min(measure(COMMAND, file.name) for _ in range(3))

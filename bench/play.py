@@ -4,6 +4,7 @@ import argparse
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -13,9 +14,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "examples"))
 from beam_player import play_game
 
 
-def timed_game(seed: int) -> tuple[int, int, int, float]:
+def timed_game(moves: int, seed: int) -> tuple[int, int, int, float]:
     start = time.process_time()
-    plays, best = play_game(seed)
+    plays, best = play_game(seed, moves)
     return best.chains, best.score, len(plays), time.process_time() - start
 
 
@@ -24,12 +25,14 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=40)
     parser.add_argument("--first", type=int, default=7, help="the first game's sequence")
     parser.add_argument("--step", type=int, default=1601, help="from one sequence to the next")
+    parser.add_argument("--moves", type=int, default=50, help="at most, in a game")
     parser.add_argument("--processes", type=int, default=1)
     arguments = parser.parse_args()
 
     seeds = [(arguments.first + arguments.step * game) % 65536 for game in range(arguments.games)]
     with ProcessPoolExecutor(arguments.processes) as pool:
-        games = list(tqdm(pool.map(timed_game, seeds), total=len(seeds), unit="game", disable=None))
+        played = pool.map(partial(timed_game, arguments.moves), seeds)
+        games = list(tqdm(played, total=len(seeds), unit="game", disable=None))
     chains, scores, moves, seconds = zip(*games, strict=True)
     print(f"games            {len(games)}")
     print(f"10 chains        {sum(length >= 10 for length in chains)}")

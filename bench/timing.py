@@ -1,5 +1,6 @@
 """Times rivals in turns, so that a change in the machine's speed reaches them all."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,15 +11,21 @@ import numpy as np
 from puyochain import kernels
 from puyochain._kernels.dispatch import use_kernel
 
-ROUNDS = 10
-SECONDS_A_TURN = 0.1  # a short call is repeated for this long, as it needs many passes to settle
+# A smoke run only shows that every benchmark works. Its times mean nothing.
+SMOKE = os.environ.get("PUYOCHAIN_SMOKE") == "1"
+ROUNDS = 1 if SMOKE else 10
+SECONDS_A_TURN = 0 if SMOKE else 0.1  # a short call is repeated, as it needs many passes to settle
+
+
+def size(n: int) -> int:
+    return max(n // 256, 2) if SMOKE else n
 
 
 @dataclass(frozen=True)
 class Rival:
     name: str
     run: Callable[[], Any]
-    items: int  # how many boards or children one run handles
+    items: int  # how many boards, nodes or calls one run handles
     expected: Any  # the right answers
     answers: Callable[[Any], Any] = lambda result: result
     kernel: str = kernels()[0]
@@ -36,18 +43,23 @@ def race(rivals: Sequence[Rival]) -> dict[str, float]:
         for rival in rivals:
             use_kernel(rival.kernel)
             deadline = time.perf_counter() + SECONDS_A_TURN
-            while (start := time.perf_counter()) < deadline:
+            end = 0.0
+            while end < deadline:
+                start = time.perf_counter()
                 rival.run()
-                nanoseconds = (time.perf_counter() - start) * 1e9 / rival.items
-                best[rival.name] = min(best[rival.name], nanoseconds)
+                end = time.perf_counter()
+                best[rival.name] = min(best[rival.name], (end - start) * 1e9 / rival.items)
     use_kernel(kernels()[0])
     return best
 
 
-def print_table(title: str, columns: dict[str, dict[str, float]]) -> None:
-    """Print each time, and how many times faster it is than the first row's."""
+def print_table(title: str, columns: dict[str, dict[str, float]], as_cost: bool = False) -> None:
+    """Print each time, and how many times faster it is than the first row's, or `as_cost` slower."""
     print(f"\n{title:<44}" + "".join(f"{heading:>20}" for heading in columns))
     names = list(next(iter(columns.values())))
     for name in names:
-        cells = [f"{ns[name]:,.1f} {ns[names[0]] / ns[name]:7.2f}x" for ns in columns.values()]
+        power = -1 if as_cost else 1
+        cells = [
+            f"{ns[name]:,.1f} {(ns[names[0]] / ns[name]) ** power:7.2f}x" for ns in columns.values()
+        ]
         print(f"  {name:<42}" + "".join(f"{cell:>20}" for cell in cells), flush=True)

@@ -6,21 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puyochain import count_chains_batch
+from timing import size
 
 Cells = NDArray[np.uint8]
 SIZE = 65_536
 DISTINCT = 4_096  # of the workloads that are slow to make
 
 
-def ragged(n: int = SIZE) -> Cells:
+def ragged() -> Cells:
     """Each column's height is uniform in 0 to 12."""
-    rng = np.random.default_rng(1)
-    heights = rng.integers(0, 13, (n, 1, 6), np.uint8)
-    return full(n) * (np.arange(12, 0, -1, dtype=np.uint8)[:, None] <= heights)
+    heights = np.random.default_rng(1).integers(0, 13, (size(SIZE), 1, 6), np.uint8)
+    return full() * (np.arange(12, 0, -1, dtype=np.uint8)[:, None] <= heights)
 
 
 def full(n: int = SIZE) -> Cells:
-    return np.random.default_rng(2).integers(1, 5, (n, 12, 6), np.uint8)
+    return np.random.default_rng(2).integers(1, 5, (size(n), 12, 6), np.uint8)
 
 
 @cache
@@ -43,8 +43,8 @@ def deep() -> Cells:
 def midgame() -> Cells:
     """Boards after 10 to 28 random moves that pop nothing, with no column above 11."""
     rng = np.random.default_rng(4)
-    boards = np.zeros((DISTINCT, 12, 6), np.uint8)
-    moves_left = rng.integers(10, 29, DISTINCT)
+    boards = np.zeros((size(DISTINCT), 12, 6), np.uint8)
+    moves_left = rng.integers(10, 29, len(boards))
     while (playing := np.flatnonzero(moves_left)).size:
         trials, each = boards[playing], np.arange(playing.size)
         axis = rng.integers(0, 6, playing.size)
@@ -66,3 +66,6 @@ def as_text(boards: Cells) -> list[str]:
 
 
 WORKLOADS = {"ragged": ragged, "full": full, "deep": deep, "midgame": midgame}
+
+# Made by taking the top pairs off random long chains. Each has its number of solutions.
+PUZZLES = []

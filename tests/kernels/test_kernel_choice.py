@@ -47,7 +47,7 @@ def test_the_variable_forces_a_kernel_or_is_refused(name):
         return
     assert (status, err.count("\n")) == (2, 1)
     assert "this CPU lacks" in err
-    if importlib.util.find_spec(f"puyochain._kernels.vector.{name}"):
+    if importlib.util.find_spec(f"puyochain._kernels.vector.{name}_many"):
         pytest.skip(f"the {name} kernel is built, but this CPU cannot run it: it is NOT tested")
 
 

@@ -127,7 +127,7 @@ def test_a_color_that_has_popped_still_counts(kernel):
 def test_a_clear_may_need_a_puyo_to_be_lost(kernel):
     rows = oracle.paint(with_heights([12, 11, 0, 0, 0, 0]), {(12, 3), (12, 4), (12, 5)}, "R")
     puzzle = Puzzle(rows, ["GR", "BR", "BB", "BB"], Goal("clear", puyos="R"))
-    assert (0, 2) in solve(puzzle)  # the first red lands above the hidden row
+    assert (0, 13) in solve(puzzle)  # the first red lands above the hidden row
 
 
 def test_the_goal_is_tested_before_death():
@@ -172,4 +172,4 @@ def test_refusals(board, turns, options, error, message):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ctrl_c_stops_it(workers):
     with stopped_by_ctrl_c():
-        solve(Puzzle(Board(), ["RG", "BY"] * 19, Goal("chain", 19)), workers=workers)
+        solve(Puzzle(Board(), ["RG", "BY"] * 32, Goal("chain", 19)), workers=workers)

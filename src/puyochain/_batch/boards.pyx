@@ -38,8 +38,8 @@ for every core.
         if boards is not UNFILLED:
             fill(self, pack(boards))
 
-    @staticmethod
-    def concatenate(parts):
+    @classmethod  # a compiled static method cannot be pickled
+    def concatenate(cls, parts):
         """Join several `Boards` in order."""
         cdef list checked = list(parts)
         cdef Py_ssize_t n = 0
@@ -55,8 +55,8 @@ for every core.
             joined += boards.n
         return wrap(words)
 
-    @staticmethod
-    def where(mask, a, b):
+    @classmethod
+    def where(cls, mask, a, b):
         """Take each board from `a` where `mask` is True, else from `b`. Either may be one Board."""
         return wrap(selection.choose(mask, a, b))
 

@@ -1,0 +1,36 @@
+"""Every benchmark runs, on tiny workloads. They check their own answers; nothing here is timed."""
+
+import os
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from support import ROOT, run
+
+pytestmark = [pytest.mark.integration, pytest.mark.skipif(os.name != "posix", reason="needs cc")]
+
+
+def bench(name, *words, text=""):
+    program = [sys.executable, ROOT / "bench" / f"{name}.py"]
+    status, out, err = run(*words, text=text, program=program, env={"PUYOCHAIN_SMOKE": "1"})
+    assert status == 0, err
+    return out
+
+
+def test_every_table_and_the_chart():
+    tables = bench("speed").split("\n\n")
+    assert tables[-1].startswith("Batch size")
+    assert "plain Python" in "".join(ElementTree.fromstring(bench("chart", text=tables[1])).itertext())
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "expected"),
+    [
+        ("command", [], "boards:"),
+        ("cluster", [], "cores fed"),
+        ("play", ["--games", 1, "--moves", 4], "CPU a move"),
+    ],
+)
+def test_the_other_scripts(name, words, expected):
+    assert expected in bench(name, *words)
