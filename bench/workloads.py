@@ -67,5 +67,13 @@ def as_text(boards: Cells) -> list[str]:
 
 WORKLOADS = {"ragged": ragged, "full": full, "deep": deep, "midgame": midgame}
 
-# Made by taking the top pairs off random long chains. Each has its number of solutions.
-PUZZLES = []
+# Made by taking 5, 6, 7 and 7 pairs off random long chains. Each has its number of solutions.
+PUZZLES = [
+    (f"https://ishikawapuyo.net/simu/pn.html?{query}", solutions)
+    for query, solutions in (
+        ("101203103101p03b83xojAa_01g1g1E1E1__u08", 24),
+        ("z00y00y00a00c00y00j08jgxb8xh_e1E1q1E1c1C1__u08", 520),
+        ("o00g00g00k00q00s00q00k80pg0rjo_41e1610101q1g1__u09", 4),
+        ("1204301h02jwykj9sapahk_o101G1e1q141G1__u09", 0),
+    )
+]

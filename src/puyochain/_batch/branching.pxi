@@ -39,8 +39,9 @@ cdef class Branching(Job):
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Trials trials
         cdef Results results
+        cdef int32_t* parents = self.parents
         cdef Py_ssize_t first, at, count, i
-        if self.parents == NULL:
+        if parents == NULL:
             for i in range(start, stop):
                 self.require_settled(i)
             self.find(start, stop)
@@ -53,7 +54,7 @@ cdef class Branching(Job):
             results, count = results_from(self.out, at), trials.count
             run_trials(self.boards + first, &trials, results, for_kernel(scratch))
             for i in range(count):
-                self.parents[at + i] = first + trials.parents[i]
+                parents[at + i] = first + trials.parents[i]
             self.describe(&trials, at)
         return 0
 

@@ -142,7 +142,7 @@ cdef list potential(PackedBoards source, object max_added, object workers):
     cdef Potential job = Potential.__new__(Potential)
     job.read_from(source)
     job.max_added = as_max_added(max_added)
-    job.needs_scratch, job.extra_bytes = True, BLOCK * (sizeof(Best) + sizeof(Packed))
+    job.needs_scratch, job.extra_bytes = True, BLOCK * sizeof(Best)
     output_potentials(job, source.n, &job.out, &job.piles)
     return job.run(source.n, workers, HEAVY)
 
@@ -155,15 +155,14 @@ cdef class Potential(Job):
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Best* best = <Best*>scratch.extra
+        cdef Packed* left
         cdef int size, i
         while start < stop:
             size = min(stop - start, BLOCK)
             for i in range(size):
                 self.require_settled(start + i)
-            find_each_best(
-                self.boards + start, size, self.max_added, best, self.out.finals + start,
-                <Packed*>(best + BLOCK), scratch.kernel,
-            )
+            left = self.out.finals + start
+            find_each_best(self.boards + start, size, self.max_added, best, left, scratch.kernel)
             for i in range(size):
                 self.out.chains[start + i] = best[i].chains
                 self.out.scores[start + i] = best[i].score

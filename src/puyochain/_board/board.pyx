@@ -16,15 +16,15 @@ from puyochain._input.moves cimport (
     as_pair, as_queue, as_column, as_garbage, as_max_added, as_move, as_puyo,
 )
 from puyochain._kernels.layout cimport (
-    CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
-    lowest_bit, unpack,
+    CELLS, COLUMNS, FIELD, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
+    lowest_bit, occupied, unpack,
 )
 from puyochain._kernels.table cimport Results, Trials
 from puyochain._rules.boards cimport is_all_clear
 from puyochain._rules.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 from puyochain._rules.moves cimport (
-    MOVE_COUNT, Pair, can_play, column_of, distinct_moves, drop_puyo, floating_cells, is_dead,
-    is_settled, place_pair, reachable_moves, rotation_of,
+    MOVE_COUNT, Pair, can_play, column_of, distinct_moves, drop_puyo, is_dead, is_settled,
+    place_pair, reachable_moves, rotation_of,
 )
 from puyochain._rules.trials cimport list_moves, run_trials
 from puyochain._rules.triggers cimport Best, find_best

@@ -16,6 +16,12 @@ cdef inline int place_checked(const Packed* board, pair, move, Packed* after) ex
     return 0
 
 
+cdef inline unsigned floating_cells(const Packed* board, int column) noexcept nogil:
+    """Nonzero if there is a gap: adding the top puyo carries through a solid column."""
+    cdef unsigned puyos = occupied(board, column)
+    return (puyos + (puyos & (0 - puyos))) & FIELD
+
+
 cdef object floating_error(const Packed* board, str place):
     cdef int column = 0
     while column < COLUMNS - 1 and not floating_cells(board, column):

@@ -1,6 +1,7 @@
 # The board's size, its cell codes, and the packed form in which every layer passes it around.
 
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy
 
 cdef extern from "bits.h" nogil:
     int lowest_bit(uint64_t bits)
@@ -72,12 +73,27 @@ cdef inline void put(Packed* board, int column, unsigned cells, int code) noexce
         board.planes[plane][column] |= cells * (code >> plane & 1)
 
 
+cdef inline uint64_t occupied_in_four(const Packed* board, int first) noexcept nogil:
+    """Four columns' words at once, in the machine's own order. `first` is at most 2."""
+    cdef uint64_t puyos = 0, words = 0
+    cdef int plane
+    for plane in range(PLANES):
+        memcpy(&words, &board.planes[plane][first], 8)
+        puyos |= words
+    return puyos
+
+
+cdef inline bint has_any(const Packed* board, uint16_t cells) noexcept nogil:
+    """Whether some column has a puyo in these cells."""
+    return (occupied_in_four(board, 0) | occupied_in_four(board, 2)) & in_four(cells) != 0
+
+
+cdef inline uint64_t in_four(uint16_t cells) noexcept nogil:
+    return cells * 0x0001000100010001ULL
+
+
 cdef inline bint is_empty(const Packed* board) noexcept nogil:
-    cdef unsigned puyos = 0
-    cdef int column
-    for column in range(COLUMNS):
-        puyos |= occupied(board, column)
-    return puyos == 0
+    return not has_any(board, FIELD)
 
 
 cdef inline bint is_well_formed(const Packed* board) noexcept nogil:

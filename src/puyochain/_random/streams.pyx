@@ -26,6 +26,7 @@ cdef enum:
     RAGGED, FULL, FLOATING, LONG
 
 cdef enum:
+    AT_ONCE = 64  # boards, on the stack
     LENGTHS = 19  # 72 cells hold a chain of 0 to 18
 
 CHAIN_LENGTHS = LENGTHS
@@ -159,13 +160,14 @@ cdef class Stream:
 
     def fill(self, uint64_t start, cnp.ndarray cells not None):
         """Write boards `start` onward into a contiguous (n, 12, 6) uint8 array."""
-        cdef Packed board
+        cdef Packed boards[AT_ONCE]
         cdef uint8_t* codes = <uint8_t*>cnp.PyArray_DATA(cells)
         cdef Py_ssize_t i, n = len(cells)
         with nogil:
             for i in range(n):
-                self.generate(start + i, 1, &board)
-                unpack(&board, VISIBLE_ROWS, codes + i * VISIBLE_ROWS * COLUMNS)
+                if i % AT_ONCE == 0:
+                    self.generate(start + i, min(n - i, AT_ONCE), boards)
+                unpack(boards + i % AT_ONCE, VISIBLE_ROWS, codes + i * VISIBLE_ROWS * COLUMNS)
 
     def tally(self, uint64_t start, uint64_t stop):
         """Return a range's histogram, and the index of its first longest chain."""

@@ -7,7 +7,7 @@ from puyochain._kernels.layout cimport COLUMNS, PLANES, Packed, is_empty
 
 
 cdef inline bint is_all_clear(const Packed* final, int chains) noexcept nogil:
-    return chains > 0 and is_empty(final)
+    return (chains > 0) & is_empty(final)  # a branch would be mispredicted
 
 
 cdef inline void mirror(const Packed* before, Packed* after) noexcept nogil:

@@ -4,12 +4,14 @@
 #     rotation   0        1        2        3          the child is above, right, below, left
 #     column     0..5     0..4     0..5     1..5       of the axis
 
-from libc.stdint cimport int64_t, uint16_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from puyochain._kernels.drops cimport (
     BESIDE, LOWEST, PLACES, SECOND, Drop, add_drop, in_slots, on_column, pile_of,
 )
-from puyochain._kernels.layout cimport COLORS, COLUMNS, FIELD, GARBAGE, ROWS, Packed, occupied
+from puyochain._kernels.layout cimport (
+    COLORS, COLUMNS, FIELD, GARBAGE, ROWS, Packed, has_any, in_four, occupied, occupied_in_four,
+)
 
 ctypedef uint16_t Pair  # the axis's color | the child's << 8
 
@@ -51,18 +53,15 @@ cdef inline int column_of(int move) noexcept nogil:
     return move - 6 * (move >= 6) - 5 * (move >= 11) - 5 * (move >= 17)
 
 
-cdef inline unsigned floating_cells(const Packed* board, int column) noexcept nogil:
-    """Nonzero if there is a gap: adding the top puyo carries through a solid column."""
-    cdef unsigned puyos = occupied(board, column)
-    return (puyos + (puyos & (0 - puyos))) & FIELD
-
-
 cdef inline bint is_settled(const Packed* board) noexcept nogil:
-    cdef unsigned gaps = 0
-    cdef int column
-    for column in range(COLUMNS):
-        gaps |= floating_cells(board, column)
-    return gaps == 0
+    """Whether the cell under every puyo is filled, or is the ground."""
+    cdef uint64_t left = occupied_in_four(board, 0), right = occupied_in_four(board, 2)
+    return (left << 1 & ~left | right << 1 & ~right) & in_four(FIELD) == 0
+
+
+cdef inline bint is_tall(const Packed* board) noexcept nogil:
+    """Whether any column is 12 high. If not, everything is in reach."""
+    return has_any(board, 1 << (ROWS - 12))
 
 
 cdef inline bint is_dead(const Packed* board) noexcept nogil:
@@ -87,9 +86,9 @@ cdef inline unsigned run_between(unsigned walls) noexcept nogil:
 
 cdef inline unsigned reachable_moves(const Packed* board) noexcept nogil:
     """A bit for each move that a pair can reach."""
-    cdef unsigned high = columns_reaching(board, 12)
-    if not high:
+    if not is_tall(board):
         return (1 << MOVE_COUNT) - 1
+    cdef unsigned high = columns_reaching(board, 12)
     cdef unsigned columns = run_between(high)
     cdef bint floor_kick = columns & columns_reaching(board, 11) != 0
     cdef bint quick_turn = columns == 1 << START_COLUMN

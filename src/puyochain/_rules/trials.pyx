@@ -1,6 +1,7 @@
 """Lists moves as trials, and hands trials to the kernel."""
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._kernels.drops cimport Drop
@@ -13,6 +14,7 @@ cdef enum:
     ONE_BY_ONE = 3  # boards; up to here that is quicker than a vector with empty lanes
 
 cdef Drop DROPS[COLORS + 1][COLORS + 1][MOVE_COUNT]  # by axis, child and move
+cdef uint8_t[MOVE_COUNT] LABELS = list(range(MOVE_COUNT))
 
 
 cdef void fill_drops() noexcept:
@@ -31,9 +33,10 @@ cdef void list_moves(Trials* trials, int parent, Pair pair, uint32_t moves) noex
     cdef const Drop* drops = DROPS[pair & 0xFF][pair >> 8]
     cdef int at = trials.count, move
     if moves == (1 << MOVE_COUNT) - 1:  # the usual case, which compiles to a few wide stores
+        memcpy(trials.drops + at, drops, MOVE_COUNT * sizeof(Drop))
         for move in range(MOVE_COUNT):
-            trials.parents[at + move], trials.labels[at + move] = parent, move
-            trials.drops[at + move] = drops[move]
+            trials.parents[at + move] = parent
+        memcpy(trials.labels + at, LABELS, MOVE_COUNT)
         trials.count = at + MOVE_COUNT
         return
     while moves:

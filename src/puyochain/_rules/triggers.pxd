@@ -21,8 +21,7 @@ cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles
 cdef void list_triggers(Trials* trials, int parent, Piles piles) noexcept nogil
 cdef Best find_best(const Packed* board, int max_added) noexcept nogil
 cdef void find_each_best(
-    const Packed* boards, int n, int max_added, Best* best, Packed* left, Packed* finals,
-    void* scratch,
+    const Packed* boards, int n, int max_added, Best* best, Packed* left, void* scratch
 ) noexcept nogil
 
 

@@ -3,14 +3,14 @@
 Boards are settled.
 """
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._kernels.drops cimport Drop, pile_of
 from puyochain._kernels.layout cimport COLORS, COLUMNS, Packed, lowest_bit
 from puyochain._kernels.table cimport BLOCK, Piles, Results, Trials
-from puyochain._rules.moves cimport columns_reaching, run_between
+from puyochain._rules.moves cimport columns_reaching, is_tall, run_between
 from puyochain._rules.trials cimport run_trials
 
 cdef Drop DROPS[4 * MAX_TRIGGERS]  # by label
@@ -29,12 +29,13 @@ fill_drops()
 
 cdef inline Piles within_reach(const Packed* board, Piles piles) noexcept nogil:
     """Keep the columns that a pair reaches without climbing."""
-    cdef unsigned high = columns_reaching(board, 12)
+    if not is_tall(board):
+        return piles
+    cdef unsigned reachable = run_between(columns_reaching(board, 12))
     cdef int column
-    if high:
-        for column in range(COLUMNS):
-            if not run_between(high) >> column & 1:
-                piles &= ~(((1ULL << 2 * COLORS) - 1) << 2 * COLORS * column)
+    for column in range(COLUMNS):
+        if not reachable >> column & 1:
+            piles &= ~(((1ULL << 2 * COLORS) - 1) << 2 * COLORS * column)
     return piles
 
 
@@ -102,33 +103,18 @@ cdef Best find_best(const Packed* board, int max_added) noexcept nogil:
     return describe(&trials, out, trial_of(best)) if best else none
 
 
-cdef inline void keep_longest(Trials* trials, const int32_t* chains) noexcept nogil:
-    cdef uint8_t longest[BLOCK]
-    cdef int kept = 0, trial, parent, so_far = 0, previous = -1
-    for trial in range(trials.count):
-        parent = trials.parents[trial]
-        so_far = max(so_far * (parent == previous), chains[trial])
-        longest[parent], previous = so_far, parent
-    for trial in range(trials.count):
-        parent = trials.parents[trial]
-        trials.parents[kept], trials.drops[kept] = parent, trials.drops[trial]
-        trials.labels[kept] = trials.labels[trial]
-        kept += chains[trial] == longest[parent]
-    trials.count = kept
-
-
 cdef void find_each_best(
-    const Packed* boards, int n, int max_added, Best* best, Packed* left, Packed* finals,
-    void* scratch,
+    const Packed* boards, int n, int max_added, Best* best, Packed* left, void* scratch
 ) noexcept nogil:
-    """Up to BLOCK boards, with what each chain has `left`. `finals` is room for as many."""
-    cdef Trials trials
+    """Up to BLOCK boards. Only each one's best chain is run again for what it has `left`."""
+    cdef Trials trials, winners
     cdef Piles piles[BLOCK]  # each gives way to its board's best rank, once it is listed
     cdef uint64_t* ranks = piles
+    cdef uint64_t so_far = 0
     cdef int32_t chains[BLOCK]
     cdef int32_t scores[BLOCK]
-    cdef Results out = Results(&chains[0], &scores[0], finals)
-    cdef int listed = 0, first, trial, i
+    cdef Results out = Results(&chains[0], &scores[0], NULL)
+    cdef int listed = 0, parent = -1, first, trial, i
     find_triggers(boards, n, max_added, piles)
     while listed < n:
         first, trials.count = listed, 0
@@ -136,18 +122,21 @@ cdef void find_each_best(
             list_triggers(&trials, listed, piles[listed])
             ranks[listed] = 0
             listed += 1
-        if n > 1:  # counting is much quicker than scoring, and only the longest need a score
-            run_trials(boards, &trials, Results(out.chains, NULL, NULL), scratch)
-            keep_longest(&trials, chains)
         run_trials(boards, &trials, out, scratch)
 
         for trial in range(trials.count):
-            i = trials.parents[trial]
-            ranks[i] = max(ranks[i], rank(&trials, out, trial))
+            so_far &= 0 - <uint64_t>(trials.parents[trial] == parent)
+            parent, so_far = trials.parents[trial], max(so_far, rank(&trials, out, trial))
+            ranks[parent] = so_far
         for i in range(first, listed):
+            winners.parents[i], winners.drops[i] = i, 0  # an empty drop, if it has no trigger
+            memset(best + i, 0, sizeof(Best))
             if ranks[i]:
                 trial = trial_of(ranks[i])
-                best[i], left[i] = describe(&trials, out, trial), finals[trial]
-            else:
-                memset(best + i, 0, sizeof(Best))
-                left[i] = boards[i]
+                best[i], winners.drops[i] = describe(&trials, out, trial), trials.drops[trial]
+
+    winners.count = n
+    run_trials(boards, &winners, Results(out.chains, NULL, left), scratch)
+    for i in range(n):
+        if not ranks[i]:  # it may be one that pops already
+            left[i] = boards[i]

@@ -76,8 +76,6 @@ cdef void resolve_many(const Packed* boards, int n, Results out, void* scratch) 
     cdef Lanes lanes
     cdef int at = 0
     start_block(block, n, out)
-    if out.finals != NULL:
-        memcpy(out.finals, boards, n * sizeof(Packed))
     while at < n:
         fetch_boards(&lanes.field, boards + at, n - at)
         start_lanes(block, &lanes, at)
@@ -164,8 +162,6 @@ cdef void run_trials(
     start_block(block, trials.count, out)
     while at < trials.count:
         load_trials(&lanes.field, boards, trials, at)
-        if out.finals != NULL:
-            put_boards(&lanes.field, out.finals + at, trials.count - at)
         start_lanes(block, &lanes, at)
         at += LANES
     finish_block(block)

@@ -1,12 +1,17 @@
 # A block of boards, one in each lane, going through each step together.
 #
-# After a step only the boards that popped are kept, moved to the front, so no vector waits
-# for its longest chain. `counting` is a constant: that nothing but the lengths is wanted.
+# A chain goes on only where something popped and something will fall. Those boards are kept,
+# moved to the front, so no vector waits for its longest chain. The first step writes every
+# board's results in order, and later steps correct those that went on.
+#
+# `counting` is a constant: that nothing but the lengths is wanted.
 
 cdef struct Block:
     Shelf live
-    Shelf done  # unless counting: the boards whose chain has ended
+    Shelf done  # the boards whose chain ended after the first step
     Crowds crowds
+    uint16_t chains[BLOCK]
+    uint16_t scores[BLOCK]  # in tens
     Results out
     int size
     bint garbage  # whether any board has some
@@ -19,64 +24,109 @@ cdef inline bint is_counting(Results out) noexcept nogil:
 cdef inline void start_block(Block* block, int size, Results out) noexcept nogil:
     block.live.count = block.done.count = block.crowds.count = 0
     block.size, block.out, block.garbage = size, out, False
-    block.crowds.scores = out.scores
-    memset(out.chains, 0, size * sizeof(int32_t))
-    if out.scores != NULL:
-        memset(out.scores, 0, size * sizeof(int32_t))
+    block.crowds.scores = block.scores
 
 
-cdef void add_scores(
-    Crowds* crowds, Lanes* lanes, const vec* popping, uint32_t popped, int step
+cdef vec score_lanes(
+    Crowds* crowds, const Lanes* lanes, const vec* popping, uint32_t in_use, int step
 ) noexcept nogil:
     if crowds.count > BLOCK - COLORS * LANES:
         split_crowds(crowds)
-    crowds.origins, crowds.in_use = lanes.origins, popped
-    lanes.scores = v_add(lanes.scores, score_step(&lanes.field, popping, step, crowds))
+    crowds.origins, crowds.in_use = lanes.origins, in_use
+    return score_step(&lanes.field, popping, step, crowds)
 
 
-cdef inline void pop(
+cdef inline uint32_t pop(
     Block* block, Lanes* lanes, uint32_t in_use, int step, bint counting
 ) noexcept nogil:
+    """Return the lanes whose chain may go on."""
     cdef Bonds bonds
     cdef vec popping[COLUMNS]
+    cdef vec holes[COLUMNS]
+    cdef vec popped
+    cdef int x
     find_bonds(&lanes.field, &bonds)
-    cdef uint32_t popped = v_nonzero_lanes(find_popping(&bonds, popping)) & in_use
-    if not counting and step > 1 and popped != in_use:
-        if block.out.finals != NULL:
-            shelve(&block.done, lanes, in_use ^ popped, True)
-        else:
-            shelve_scores(&block.done, lanes, in_use ^ popped)
-    if popped:
-        if not counting and block.out.scores != NULL:
-            add_scores(&block.crowds, lanes, popping, popped, step)
-        clear(&lanes.field, popping, block.garbage)
-        shelve(&block.live, lanes, popped, not counting)
+    popped = one_if(find_popping(&bonds, popping))
+    lanes.chains = v_add(popped, v_splat(step - 1))
+    if not v_any(popped):
+        return 0
+    if not counting and block.out.scores != NULL:
+        lanes.scores = v_add(lanes.scores, score_lanes(&block.crowds, lanes, popping, in_use, step))
+    clear(&lanes.field, popping, block.garbage)
+    for x in range(COLUMNS):
+        holes[x] = holes_in(&lanes.field, x)
+    return v_nonzero_lanes(v_mul(union_of(holes), popped)) & in_use
 
 
 cdef inline void first_step(Block* block, Lanes* lanes, int at, bint counting) noexcept nogil:
     """Pop the block's boards from `at` on, which the caller has loaded into lanes.field."""
     block.garbage |= has_garbage(&lanes.field)
     lanes.origins, lanes.scores = v_add(lane_indexes(), v_splat(at)), v_zero()
-    pop(block, lanes, first_lanes(block.size - at), 1, counting)
+    cdef uint32_t going_on = pop(block, lanes, first_lanes(block.size - at), 1, counting)
+    v_store(block.chains + at, lanes.chains)
+    if not counting:
+        v_store(block.scores + at, lanes.scores)
+        lanes.scores = v_zero()
+        if block.out.finals != NULL:
+            put_boards(&lanes.field, block.out.finals + at, block.size - at)
+    if going_on:
+        shelve(&block.live, lanes, going_on, FIELDS if counting else FIELDS | SCORES)
 
 
 cdef inline void later_steps(Block* block, bint counting) noexcept nogil:
     cdef Lanes lanes
-    cdef int32_t* chains = block.out.chains
+    cdef uint32_t in_use, going_on
     cdef int step = 1, live, at
     while block.live.count:
         live, block.live.count = block.live.count, 0
-        for at in range(live):
-            chains[block.live.origins[at]] = step
         step, at = step + 1, 0
         while at < live:
             take_down(&block.live, at, &lanes.field)
             fall(&lanes.field)
-            lanes.origins = v_load(&block.live.origins[at])
+            lanes.origins, in_use = v_load(&block.live.origins[at]), first_lanes(live - at)
             if not counting:
                 lanes.scores = v_load(&block.live.scores[at])
-            pop(block, &lanes, first_lanes(live - at), step, counting)
+            going_on = pop(block, &lanes, in_use, step, counting)
+            if counting:
+                shelve(&block.done, &lanes, in_use ^ going_on, CHAINS)
+            elif block.out.finals == NULL:
+                shelve(&block.done, &lanes, in_use ^ going_on, CHAINS | SCORES)
+            elif going_on != in_use:
+                shelve(&block.done, &lanes, in_use ^ going_on, CHAINS | SCORES | FIELDS)
+            if going_on:
+                shelve(&block.live, &lanes, going_on, FIELDS if counting else FIELDS | SCORES)
             at += LANES
+
+
+cdef inline void write_chains(Block* block) noexcept nogil:
+    cdef int32_t* chains = block.out.chains
+    cdef int done = block.done.count, size = block.size, i
+    for i in range(done):
+        block.chains[block.done.origins[i]] = block.done.chains[i]
+    for i in range(size):
+        chains[i] = block.chains[i]
+
+
+cdef inline void write_scores(Block* block) noexcept nogil:
+    cdef int32_t* scores = block.out.scores
+    cdef int done = block.done.count, size = block.size, i
+    split_crowds(&block.crowds)
+    for i in range(done):
+        block.scores[block.done.origins[i]] += block.done.scores[i]
+    for i in range(size):
+        scores[i] = 10 * block.scores[i]
+
+
+cdef inline void write_finals(const Shelf* done, Packed* finals) noexcept nogil:
+    cdef Field field
+    cdef Packed boards[LANES]
+    cdef int count = done.count, at = 0, lane
+    while at < count:
+        take_down(done, at, &field)
+        store_boards(&field, boards)
+        for lane in range(min(count - at, LANES)):
+            finals[done.origins[at + lane]] = boards[lane]
+        at += LANES
 
 
 cdef void start_counting(Block* block, Lanes* lanes, int at) noexcept nogil:
@@ -89,26 +139,16 @@ cdef void start_resolving(Block* block, Lanes* lanes, int at) noexcept nogil:
 
 cdef void finish_counting(Block* block) noexcept nogil:
     later_steps(block, True)
+    write_chains(block)
 
 
 cdef void finish_resolving(Block* block) noexcept nogil:
-    """Only the boards that popped are written to `finals`."""
-    cdef Field field
-    cdef Packed finals[LANES]
-    cdef Results out = block.out
-    cdef int i, count
     later_steps(block, False)
-    count = block.done.count
-    if out.scores != NULL:
-        split_crowds(&block.crowds)
-        for i in range(count):
-            out.scores[block.done.origins[i]] += 10 * block.done.scores[i]
-    if out.finals != NULL:
-        for i in range(count):
-            if i % LANES == 0:
-                take_down(&block.done, i, &field)
-                store_boards(&field, finals)
-            out.finals[block.done.origins[i]] = finals[i % LANES]
+    write_chains(block)
+    if block.out.scores != NULL:
+        write_scores(block)
+    if block.out.finals != NULL:
+        write_finals(&block.done, block.out.finals)
 
 
 cdef inline void start_lanes(Block* block, Lanes* lanes, int at) noexcept nogil:

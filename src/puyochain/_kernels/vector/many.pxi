@@ -26,15 +26,10 @@ cdef inline vec at_right(const vec* mask, int x) noexcept nogil:
 
 cdef inline vec size_of(const vec* mask) noexcept nogil:
     cdef vec total = v_zero()
-    cdef vec twos, fours
-    cdef int x, half
-    for half in range(2):
-        fours = v_zero()  # three columns' counts fit a nibble
-        for x in range(3 * half, 3 * half + 3):
-            twos = v_sub(mask[x], only(v_shr(mask[x], 1), 0x5555))
-            fours = v_add(fours, v_add(only(twos, 0x3333), only(v_shr(twos, 2), 0x3333)))
-        total = v_add(total, v_add(only(fours, 0x0F0F), only(v_shr(fours, 4), 0x0F0F)))
-    return only(v_add(total, v_shr(total, 8)), 0x00FF)
+    cdef int x
+    for x in range(SPAN):
+        total = v_add(total, v_count_byte_bits(mask[x]))
+    return v_shr(v_mul(total, v_splat(0x0101)), 8)  # the sum of the two bytes
 
 
 cdef inline void first_cells(const vec* mask, vec* first) noexcept nogil:

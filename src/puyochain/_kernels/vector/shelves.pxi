@@ -3,15 +3,23 @@
 cdef enum:
     PITCH = BLOCK + 32  # a selected store may run one vector past the last entry
 
+# What a shelf may keep of its lanes, besides their origins.
+cdef enum:
+    FIELDS = 1
+    CHAINS = 2
+    SCORES = 4
+
 cdef struct Lanes:
     Field field
     vec origins  # each board's index in the block
+    vec chains
     vec scores  # in tens
 
 cdef struct Shelf:
     vec alignment
     uint16_t planes[PLANES][COLUMNS][PITCH]
     uint16_t origins[PITCH]
+    uint16_t chains[PITCH]
     uint16_t scores[PITCH]
     int count
 
@@ -31,32 +39,27 @@ cdef struct Crowds:
     uint16_t words[CROWD_WORDS][PITCH]
     uint32_t in_use  # which of those lanes are boards
     int count
-    int32_t* scores  # by origin
+    uint16_t* scores  # by origin, in tens
 
 
 cdef inline uint32_t first_lanes(int count) noexcept nogil:
     return <uint32_t>((1ULL << min(count, LANES)) - 1)
 
 
-cdef inline void shelve(
-    Shelf* shelf, const Lanes* lanes, uint32_t chosen, bint scoring
-) noexcept nogil:
+cdef inline void shelve(Shelf* shelf, const Lanes* lanes, uint32_t chosen, int kept) noexcept nogil:
+    """`kept` is a constant."""
     cdef selection those = v_select(chosen)
     cdef int at = shelf.count, plane, x
-    for plane in range(PLANES):
-        for x in range(COLUMNS):
-            v_store_selected(&shelf.planes[plane][x][at], lanes.field.planes[plane][x], those)
     v_store_selected(&shelf.origins[at], lanes.origins, those)
-    if scoring:
+    if kept & FIELDS:
+        for plane in range(PLANES):
+            for x in range(COLUMNS):
+                v_store_selected(&shelf.planes[plane][x][at], lanes.field.planes[plane][x], those)
+    if kept & CHAINS:
+        v_store_selected(&shelf.chains[at], lanes.chains, those)
+    if kept & SCORES:
         v_store_selected(&shelf.scores[at], lanes.scores, those)
     shelf.count = at + count_bits(chosen)
-
-
-cdef inline void shelve_scores(Shelf* shelf, const Lanes* lanes, uint32_t chosen) noexcept nogil:
-    cdef selection those = v_select(chosen)
-    v_store_selected(&shelf.origins[shelf.count], lanes.origins, those)
-    v_store_selected(&shelf.scores[shelf.count], lanes.scores, those)
-    shelf.count += count_bits(chosen)
 
 
 cdef inline void take_down(const Shelf* shelf, int at, Field* field) noexcept nogil:
@@ -112,7 +115,7 @@ cdef void split_crowds(Crowds* crowds) noexcept nogil:
             v_store(tens, v_and(v_mul(crowd.puyos, bonus), v_equal(crowded, v_zero())))
             v_store(origins, crowd.origins)
             for lane in range(LANES):
-                crowds.scores[origins[lane]] += 10 * tens[lane]
+                crowds.scores[origins[lane]] += tens[lane]
             shelve_crowd(crowds, &crowd, v_nonzero_lanes(crowded))
             at += LANES
 

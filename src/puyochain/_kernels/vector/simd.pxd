@@ -38,6 +38,7 @@ cdef extern from "simd.h" nogil:
 
     # Byte by byte
     vec v_max_bytes(vec a, vec b)
+    vec v_count_byte_bits(vec a)
 
     # Within each part: interleave the low or high halves, in units of 16 to 64 bits
     vec v_zip_low16(vec a, vec b)

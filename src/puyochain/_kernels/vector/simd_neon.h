@@ -38,6 +38,9 @@ OPERATION vec v_equal(vec a, vec b) { return vceqq_u16(a, b); }
 OPERATION vec v_shl(vec a, int bits) { return vshlq_u16(a, vdupq_n_s16((int16_t)bits)); }
 OPERATION vec v_shr(vec a, int bits) { return v_shl(a, -bits); }
 OPERATION vec v_max_bytes(vec a, vec b) { return IN_UNITS(u8, vmaxq, a, b); }
+OPERATION vec v_count_byte_bits(vec a) {
+    return vreinterpretq_u16_u8(vcntq_u8(vreinterpretq_u8_u16(a)));
+}
 OPERATION vec v_equal_bytes(vec a, vec b) { return IN_UNITS(u8, vceqq, a, b); }
 #define CAN_LOOK_UP 1
 OPERATION vec v_look_up(const uint8_t *table, vec indexes) {

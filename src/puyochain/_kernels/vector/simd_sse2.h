@@ -25,6 +25,11 @@ typedef __m128i vec;
 #define v_shl _mm_slli_epi16
 #define v_shr _mm_srli_epi16
 #define v_max_bytes _mm_max_epu8
+OPERATION vec v_count_byte_bits(vec a) {
+    a = v_sub(a, v_and(v_shr(a, 1), v_splat(0x5555)));
+    a = v_add(v_and(a, v_splat(0x3333)), v_and(v_shr(a, 2), v_splat(0x3333)));
+    return v_and(v_add(a, v_shr(a, 4)), v_splat(0x0F0F));
+}
 #define v_equal_bytes _mm_cmpeq_epi8
 #ifdef __AVX2__
 #define CAN_LOOK_UP 1
