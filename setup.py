@@ -17,9 +17,9 @@ VECTOR = KERNELS / "vector"
 
 # _kernels/choice.py lists the CPU features that these flags allow a compiler to use.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512vbmi2"]
+AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512vbmi2", "-mavx512bitalg"]
 GCC_FLAGS = {
-    "avx2_one": AVX2,
+    "avx2_one": [*AVX2, "-mprefer-vector-width=128"],
     "avx2_many": AVX2,
     "avx512_one": [*AVX512, "-mprefer-vector-width=128"],
     "avx512_many": AVX512,

@@ -1,13 +1,13 @@
 """Holds every entry of the selected kernel to the known boards and to flood, then prints its name.
 
-For emulated machines: it is quick, and needs neither NumPy nor pytest.
+For emulated machines: it is quick, and does not need pytest.
 """
 
 import json
 import random
 from pathlib import Path
 
-from puyochain import Board, count_chains, kernel
+from puyochain import Board, Boards, Goal, Puzzle, count_chains, kernel, solve
 from puyochain._board.board import board_of_codes
 from puyochain._board.count import count_codes
 from puyochain._kernels.dispatch import use_kernel
@@ -25,10 +25,23 @@ cells = [bytes(rng.choices(rng.choice(palettes), k=78)) for _ in range(1100)]
 streams = [("ragged", 4, 20_000), ("full", 3, 5_000), ("floating", 5, 5_000), ("long", 5, 3)]
 
 
+def listed(found):
+    return [found.chains.tolist(), found.score.tolist(), found.boards]
+
+
 def answers():
-    outcomes = [board_of_codes(codes).resolve() for codes in cells]
+    boards = Boards(board_of_codes(codes) for codes in cells)
+    outcomes = [board.resolve() for board in boards]
+    at_rest = boards[:100].settle().resolve().boards
+    alive = at_rest[~at_rest.dead]
     return [
         outcomes,
+        listed(boards.resolve()),
+        listed(alive.expand("RG")),
+        listed(at_rest.potential()),
+        boards.group_counts().tolist(),
+        alive[:8].lookahead([["RG", "BB"]]).moves.tolist(),
+        solve(Puzzle(Board("RG....\nRG...."), ["RG", "RG"], Goal("clear"))),
         [count_codes(bytearray().join(cells[:n])) for n in (1, 31, 32, 33, 511, 512, 513, 1100)],
         [outcome.board.settle().potential() for outcome in outcomes[:400]],
         [Stream(1, kind, colors).tally(0, n) for kind, colors, n in streams],

@@ -12,5 +12,7 @@ for kind, n in ("ragged", 600), ("full", 600), ("floating", 600), ("long", 4):
         children = settled.expand("RG")
         found = [boards, boards[0], children.boards, settled.potential().boards]
         found += [children.score.tolist(), settled.legal_moves().tolist(), boards.hashes().tolist()]
+        found += [settled.canonical(), settled.color_counts().tolist(), boards.mirror()]
+        found += [boards.unique_indexes().tolist(), settled.lookahead([["RG"]]).moves.tolist()]
         assert pickle.loads(pickle.dumps(found)) == found
         print(kind, colors, sha256(b"".join(pickle.dumps(each, 2) for each in found)).hexdigest())

@@ -17,14 +17,6 @@ static inline __m512i _mm512_mask_compress_epi16(__m512i rest, __mmask32 lanes, 
     return a;
 }
 
-static inline __m512i shift_parts(__m512i a, int bytes) {
-    uint8_t in[64], out[64];
-    memcpy(in, &a, 64);
-    for (int at = 0; at < 64; at++)
-        out[at] = (unsigned)(at % 16 - bytes) < 16 ? in[at - bytes] : 0;
-    memcpy(&a, out, 64);
-    return a;
-}
-#define _mm512_bslli_epi128(a, bytes) shift_parts(a, bytes)
-#define _mm512_bsrli_epi128(a, bytes) shift_parts(a, -(bytes))
-#define _mm512_zextsi128_si512(a) _mm512_inserti32x4(_mm512_setzero_si512(), a, 0)
+#undef _mm512_cmpeq_epi16_mask
+#define _mm512_cmpeq_epi16_mask(a, b) \
+    (~_mm512_test_epi16_mask(_mm512_xor_si512(a, b), _mm512_set1_epi16(-1)))

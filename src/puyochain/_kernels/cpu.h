@@ -58,6 +58,7 @@ static int cpu_features(const char *names[CPU_FEATURES_MAX]) {
     FEATURE("avx512bw", zmm, leaf7[EBX], 30);
     FEATURE("avx512vl", zmm, leaf7[EBX], 31);
     FEATURE("avx512vbmi2", zmm, leaf7[ECX], 6);
+    FEATURE("avx512bitalg", zmm, leaf7[ECX], 12);
 #undef FEATURE
     return count;
 }

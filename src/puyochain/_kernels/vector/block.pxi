@@ -1,8 +1,8 @@
 # A block of boards, one in each lane, going through each step together.
 #
-# A chain goes on only where something popped and something will fall. Those boards are kept,
-# moved to the front, so no vector waits for its longest chain. The first step writes every
-# board's results in order, and later steps correct those that went on.
+# Only the boards whose chain may go on are kept, moved to the front, so no vector waits for
+# its longest chain. The first step writes every board's results in order, and later steps
+# correct those that went on.
 #
 # `counting` is a constant: that nothing but the lengths is wanted.
 
@@ -53,6 +53,9 @@ cdef inline uint32_t pop(
     if not counting and block.out.scores != NULL:
         lanes.scores = v_add(lanes.scores, score_lanes(&block.crowds, lanes, popping, in_use, step))
     clear(&lanes.field, popping, block.garbage)
+    if counting or step > 1:
+        return v_nonzero_lanes(popped) & in_use
+    # A move often pops only at the surface. Where nothing will fall, the chain is over.
     for x in range(COLUMNS):
         holes[x] = holes_in(&lanes.field, x)
     return v_nonzero_lanes(v_mul(union_of(holes), popped)) & in_use

@@ -208,18 +208,41 @@ cdef inline vec close_top_hole(Field* field, int x, vec holes) noexcept nogil:
     return v_and(holes, borrowed)
 
 
+cdef inline vec close_top_run(Field* field, int x, vec holes) noexcept nogil:
+    """As `close_top_hole`, for the topmost hole and all those directly under it.
+
+                 floor ... top
+        word       1 0 1 0 0 1
+        holes      0 1 0 1 1 0
+        filled     0 1 0 1 1 1      holes | (holes - 1)
+        carried    0 1 1 0 0 0      filled + 1
+        moving     0 0 0 1 1 1      filled & ~carried: it has two holes, so it moves two rows
+        result     1 0 1 1 0 0
+    """
+    cdef vec filled = v_or(holes, v_sub(holes, v_splat(1)))
+    cdef vec moving = v_without(filled, v_add(filled, v_splat(1)))
+    cdef vec word
+    cdef int plane
+    for plane in range(PLANES):
+        word = field.planes[plane][x]
+        field.planes[plane][x] = v_or(
+            v_and(v_shl_by_count(word, v_and(holes, moving)), moving), v_without(word, moving)
+        )
+    return v_without(holes, moving)
+
+
+cdef inline vec close_holes(Field* field, int x, vec holes) noexcept nogil:
+    return close_top_run(field, x, holes) if CAN_SHIFT_BY_COUNT else close_top_hole(field, x, holes)
+
+
 cdef inline void fall(Field* field) noexcept nogil:
     cdef vec holes[SPAN]
-    cdef vec remaining
     cdef int x, _
     for x in range(SPAN):
         holes[x] = holes_in(field, x)
-        for _ in range(4):  # closing holes that are not there is cheaper than asking
-            holes[x] = close_top_hole(field, x, holes[x])
-    while True:
-        remaining = v_zero()
+        # Up to here, closing holes that are not there is cheaper than asking.
+        for _ in range(2 if CAN_SHIFT_BY_COUNT else 4):
+            holes[x] = close_holes(field, x, holes[x])
+    while v_any(union_of(holes)):
         for x in range(SPAN):
-            holes[x] = close_top_hole(field, x, holes[x])
-            remaining = v_or(remaining, holes[x])
-        if not v_any(remaining):
-            return
+            holes[x] = close_holes(field, x, holes[x])

@@ -83,13 +83,16 @@ cdef inline vec leave_for_later(
     """Shelve the crowds among the `cells` of a color, and return the size of the rest."""
     cdef Crowd crowd
     cdef vec small = v_equal(excess(size, ONE_GROUP), v_zero())
+    cdef uint32_t crowded = v_nonzero_lanes(excess(size, ONE_GROUP)) & later.in_use
     cdef int x
+    if not crowded:
+        return v_and(size, small)
     for x in range(COLUMNS):
         crowd.cells[x] = cells[x]
     crowd.size, crowd.origins, crowd.puyos = size, later.origins, puyos
     # A first step of one color has no other bonus, so its minimum of 1 is counted already.
     crowd.bonus = one_if(v_sub(puyos, size)) if step == 1 else v_splat(1)
-    shelve_crowd(later, &crowd, v_nonzero_lanes(excess(size, ONE_GROUP)) & later.in_use)
+    shelve_crowd(later, &crowd, crowded)
     return v_and(size, small)
 
 

@@ -26,4 +26,11 @@
 #include "simd_sse2.h"
 #endif
 
+#ifdef v_shl_by_count
+#define CAN_SHIFT_BY_COUNT 1
+#else
+#define CAN_SHIFT_BY_COUNT 0
+#define v_shl_by_count(a, bits) v_zero()
+#endif
+
 #endif

@@ -35,6 +35,8 @@ cdef extern from "simd.h" nogil:
     vec v_equal(vec a, vec b)  # 0xFFFF or 0
     vec v_shl(vec a, int bits)
     vec v_shr(vec a, int bits)
+    const bint CAN_SHIFT_BY_COUNT  # only AVX-512 can
+    vec v_shl_by_count(vec a, vec bits)  # a << the number of set bits
 
     # Byte by byte
     vec v_max_bytes(vec a, vec b)

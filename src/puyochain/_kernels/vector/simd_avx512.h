@@ -41,13 +41,9 @@ OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
 #define v_equal(a, b) _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b))
 #define v_shl _mm512_slli_epi16
 #define v_shr _mm512_srli_epi16
+#define v_shl_by_count(a, bits) _mm512_sllv_epi16(a, _mm512_popcnt_epi16(bits))
 #define v_max_bytes _mm512_max_epu8
-OPERATION vec v_count_byte_bits(vec a) {
-    __m128i of_nibble = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
-    vec counts = _mm512_broadcast_i32x4(of_nibble);
-    vec low = v_and(a, v_splat(0x0F0F)), high = v_and(v_shr(a, 4), v_splat(0x0F0F));
-    return v_add(_mm512_shuffle_epi8(counts, low), _mm512_shuffle_epi8(counts, high));
-}
+#define v_count_byte_bits _mm512_popcnt_epi8
 
 #define v_zip_low16 _mm512_unpacklo_epi16
 #define v_zip_high16 _mm512_unpackhi_epi16
