@@ -60,12 +60,12 @@ def looking_ahead(boards: Cells) -> list[Rival]:
 def sharing(job: str) -> list[Rival]:
     """Long calls, on one thread and on two."""
     many = Boards(midgame())[np.arange(size(200_000)) % len(midgame())]
-    few, one = many[: size(2_000)], many[:1]
+    few, one, long_queue = many[: size(2_000)], many[:1], QUEUE[: 4 if SMOKE else 6]
     call = {
         "expand": lambda workers: many.expand("RG", workers=workers).score,
         "potential": lambda workers: many.potential(workers=workers).score,
         "lookahead": lambda workers: few.lookahead([QUEUE[:3]], workers=workers).score,
-        "one tree": lambda workers: one.lookahead([QUEUE[: 4 if SMOKE else 6]], workers=workers).moves,
+        "one tree": lambda workers: one.lookahead([long_queue], workers=workers).moves,
         "solve": lambda workers: len(solve(PUZZLES[0 if SMOKE else -1][0], workers=workers)),
     }[job]
     return [Rival(f"workers={n}", partial(call, n), 1_000_000, call(1)) for n in (1, 2)]
@@ -108,7 +108,7 @@ def bulk_verbs(boards: Cells) -> list[Rival]:
         ]
 
         def answers(found: Any) -> bool:
-            return [*found[: len(few)]] == few if isinstance(found, Boards) else np.array_equal(found[: len(few)], few)
+            return np.array_equal(list(found[: len(few)]), few)
 
         return Rival(verb, partial(getattr(target, verb), *arguments, **options), n, True, answers)
 

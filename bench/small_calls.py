@@ -58,7 +58,10 @@ def small_calls(boards: Cells) -> list[Rival]:
     names = {name: getattr(puyochain, name) for name in puyochain.__all__}
     names |= {"np": np, "row": row, "mask": np.ones(1, bool), "rng": np.random.default_rng(0)}
     names["cases"] = [(packed[at], packed[at : at + 1], texts[at]) for at in range(len(packed))]
-    timers = {call: timeit.Timer(f"for board, one, text in cases: {call}", globals=names) for call in CALLS}
+    timers = {
+        call: timeit.Timer(f"for board, one, text in cases: {call}", globals=names)
+        for call in CALLS
+    }
     return [
         Rival(call, partial(timer.timeit, 1), len(packed), None, lambda seconds: None)
         for call, timer in timers.items()

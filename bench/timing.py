@@ -54,7 +54,7 @@ def race(rivals: Sequence[Rival]) -> dict[str, float]:
 
 
 def print_table(title: str, columns: dict[str, dict[str, float]], as_cost: bool = False) -> None:
-    """Print each time, and how many times faster it is than the first row's, or `as_cost` slower."""
+    """Print each time, and how many times faster it is than the first row (`as_cost`: slower)."""
     print(f"\n{title:<44}" + "".join(f"{heading:>20}" for heading in columns))
     names = list(next(iter(columns.values())))
     for name in names:

@@ -99,14 +99,18 @@ def links(rng):
     link = head + slash + mutate(rng, tail.encode()).decode("utf-8", "surrogateescape")
     with contextlib.suppress(BoardError):
         game = parse_url(link)
-        assert parse_url(format_url(game.board, game.plays)) == game, link
+        has_garbage = any(isinstance(play, puyochain.GarbageDrop) for play in game.plays)
+        site = "ishikawa" if has_garbage else "puyop"
+        assert parse_url(format_url(game.board, game.plays, site=site)) == game, link
+        puzzle = puyochain.Puzzle.from_url(link)
+        assert puyochain.Puzzle.from_url(puzzle.to_url()) == puzzle, link
 
 
 class OursOnly(pickle._Unpickler):
     """A damaged name must not call something else. The Python one allocates only what it reads."""
 
     def find_class(self, module, name):
-        if module != "puyochain._formats.pickles" or name not in ("load_words", "load_record"):
+        if module != "puyochain" or name not in ("_load_words", "_load_record"):
             raise pickle.UnpicklingError
         return super().find_class(module, name)
 
@@ -115,16 +119,17 @@ class OursOnly(pickle._Unpickler):
 
 def pickles(rng):
     board = rng.choice(BOARDS)
-    value = rng.choice([board, Boards([board] * 3), board.resolve(), puyochain.trace(board)])
+    boards = Boards([board] * 3)
+    value = rng.choice([board, boards, board.resolve(), boards.resolve(), puyochain.trace(board)])
+    stored = pickle.dumps(value, 4)
+    assert type(OursOnly(io.BytesIO(stored)).load()) is type(value)
     try:
-        loaded = OursOnly(io.BytesIO(mutate(rng, pickle.dumps(value, 4)))).load()
+        loaded = OursOnly(io.BytesIO(mutate(rng, stored))).load()
     except Exception:
         return
     if isinstance(loaded, Board | Boards):
         loaded.resolve()
-        assert loaded in (value, board, Boards([board] * 3)) or not isinstance(
-            value, Board | Boards
-        )
+        assert loaded in (board, boards) or not isinstance(value, Board | Boards)
 
 
 class Liar(list):
@@ -165,6 +170,7 @@ def odd_value(rng, depth=0):
     if depth > 1 or rng.random() < 0.6:
         return rng.choice(simple)
     items = rng.choice([cells.tolist(), str(board).split(), [1, 2], [board] * 3, [0, 1, 2]])
+    items = rng.choice([items, items, ["RG", "BY"], [True] * 3, [[[1, 2]]] * 3, [[False] * 6] * 3])
     items[rng.randrange(len(items))] = odd_value(rng, depth + 1)
     return rng.choice([list, tuple, deque, UserList, Liar, iter])(items)
 
@@ -175,7 +181,13 @@ def objects(rng):
     one = [count_chains, puyochain.count_chains_batch, Board, Boards, Boards.concatenate]
     one += [puyochain.trace, parse_url, puyochain.pair_sequence, board.legal_moves, board.potential]
     one += [boards.__getitem__, boards.expand, boards.legal_moves, boards.triggers]
-    two = [board.play, boards.play, board.drop_garbage, format_url]
+    one += [board.expand, board.lookahead, boards.lookahead, boards.unique_indexes]
+    one += [puyochain.GarbageDrop, puyochain.Puzzle.from_url]
+    one += [lambda mask: boards.play("RG", 0, where=mask)]
+    two = [board.play, boards.play, board.drop_garbage, boards.drop_garbage, format_url]
+    two += [board.place, boards.place, board.drop, boards.drop, puyochain.Goal]
+    two += [lambda mask, other: Boards.where(mask, boards, other)]
+    two += [lambda board, turns: puyochain.Puzzle(board, turns, puyochain.Goal("clear"))]
     call = rng.choice(one + two)
     # NotImplementedError is how a 2-D memoryview refuses to be iterated.
     with contextlib.suppress(ValueError, TypeError, IndexError, NotImplementedError):

@@ -21,7 +21,8 @@ def bench(name, *words, text=""):
 def test_every_table_and_the_chart():
     tables = bench("speed").split("\n\n")
     assert tables[-1].startswith("Batch size")
-    assert "plain Python" in "".join(ElementTree.fromstring(bench("chart", text=tables[1])).itertext())
+    chart = ElementTree.fromstring(bench("chart", text=tables[1]))
+    assert "plain Python" in "".join(chart.itertext())
 
 
 @pytest.mark.parametrize(

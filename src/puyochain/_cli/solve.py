@@ -56,7 +56,7 @@ def _describe(puzzle: Puzzle, solution: Solution) -> list[str]:
             lines.append("garbage falls")
             continue
         column, rotation = MOVES[moves.pop(0)]
-        first, second = turn[::-1] if rotation >= 2 else turn
+        first, second = (turn[1], turn[0]) if rotation >= 2 else (turn[0], turn[1])
         left = column + (rotation != 3)
         if rotation % 2:
             lines.append(f"{turn}: {first} in column {left}, {second} in column {left + 1}")

@@ -65,8 +65,8 @@ cdef void deal(uint16_t seed, int32_t* puyos) noexcept nogil:
     cdef uint8_t three_colors[PUYOS]
     cdef uint8_t four_colors[PUYOS]
     cdef uint32_t state = seed
-    cdef int i
-    for i in range(5):
+    cdef int i, _
+    for _ in range(5):
         state = next_state(state)
     memcpy(three_colors, THREE_COLORS, PUYOS)
     memcpy(four_colors, FOUR_COLORS, PUYOS)

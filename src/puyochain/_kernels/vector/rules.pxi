@@ -172,12 +172,14 @@ cdef inline vec find_popping(const Bonds* bonds, vec* popping) noexcept nogil:
 cdef inline void clear(Field* field, const vec* popping, bint garbage) noexcept nogil:
     """Empty the popping cells and, if there may be `garbage`, the visible garbage beside them."""
     cdef vec gone[SPAN]
+    cdef vec beside
     cdef int x, plane
     for x in range(SPAN):
         gone[x] = popping[x]
     if garbage:
         for x in range(SPAN):
-            gone[x] = v_or(gone[x], v_and(touching(popping, x), only(garbage_in(field, x), VISIBLE)))
+            beside = v_and(touching(popping, x), only(garbage_in(field, x), VISIBLE))
+            gone[x] = v_or(gone[x], beside)
     for x in range(SPAN):
         for plane in range(PLANES):
             field.planes[plane][x] = v_without(field.planes[plane][x], gone[x])
