@@ -1,7 +1,7 @@
 """A beam-search player that builds one long chain. Run it to get its game as a link.
 
 It sees two pairs and guesses the rest: six searches, one for each guess, share every call to
-puyochain. To make a player of your own, replace `evaluate`.
+puyochain. To make a player of your own, replace `shape_value` and `chain_value`.
 """
 
 import argparse
@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from puyochain import Board, Boards, Outcome, format_url, pair_sequence
 
 WIDTH = 250  # boards that each search keeps
+SHORTLIST = 1_000  # boards of which it asks the chain potential, as that is the slow part
 DEPTH = 16  # pairs that it looks ahead
-GOAL = 100_000  # a chain is worth no more than this
+GOAL = 100_000  # a chain is worth 1 from this score on,
+FALLING_SHORT = 0.5  # and up to this much below it
 SPENT = 5_000  # a chain of this score ends a line of play
 PATIENCE = 0.995  # what a chain is worth if it comes one move later
 
@@ -24,28 +26,30 @@ GUESSES = np.array(
 )
 
 
-def evaluate(boards: Boards) -> NDArray[np.float64]:
-    """Say how promising each board is. One more step of chain is worth 1000."""
+def shape_value(boards: Boards) -> NDArray[np.int32]:
+    """Say how good each board is to build on."""
     heights = boards.heights.T.astype(np.int16, order="C")  # a row for each column
     rises = np.diff(heights, axis=0)
     wells = np.minimum([rises[0], *-rises], [*rises, -rises[4]]).clip(0)  # below both neighbors
-    shape = (
+    return (
         weigh(heights, [150, -150, -150, -300, -200, -50])  # lean on the left wall
         - 55 * (rises**2).sum(0, np.int32)
         - 300 * wells.sum(0, np.int32)
         + weigh(boards.group_counts().T, [0, 110, 320])
     )
 
-    trigger = boards.potential()
-    trigger_height = heights[trigger.column, np.arange(len(boards))].astype(np.int32)
-    chain = (
+
+def chain_value(boards: Boards) -> NDArray[np.float64]:
+    """Say how promising each board's best chain is. One more step is worth 1000."""
+    heights, trigger = boards.heights.T.copy(), boards.potential()
+    trigger_height = heights[trigger.column, np.arange(len(boards))]
+    return (trigger.chains > 1) * (
         1000 * trigger.chains
         + 0.13 * trigger.score
         + 500 * trigger_height  # a high trigger is hard to bury,
         + 370 * (heights <= trigger_height).sum(0, np.int32)  # and has room to be extended
         + weigh(trigger.boards.group_counts().T, [-220, 150, 520])  # what could join the chain
     )
-    return shape + chain * (trigger.chains > 1)
 
 
 def weigh(rows: NDArray[np.integer], weights: list[int]) -> NDArray[np.int32]:
@@ -53,11 +57,11 @@ def weigh(rows: NDArray[np.integer], weights: list[int]) -> NDArray[np.int32]:
 
 
 def choose_move(board: Board, visible: NDArray[np.int32], depth: int = DEPTH) -> int:
-    """Return the move whose best chain is highest, on average over the guesses."""
+    """Return the move whose best chain is worth most, summed over the guesses."""
     queues = np.array([[*visible, *np.tile(guess, (depth, 1))] for guess in GUESSES])
     beam = Boards([board] * len(queues))
-    queue = np.arange(len(queues))  # which search each board belongs to
-    first_move = np.zeros(len(queues), np.int32)
+    queue = np.arange(len(queues))  # which search each board belongs to, in ascending order
+    first_move, chain = np.zeros(len(queues), np.int32), np.zeros(len(queues))
     worth = np.zeros((len(queues), 22))  # the best chain that each first move led to
 
     for turn in range(depth):
@@ -67,27 +71,36 @@ def choose_move(board: Board, visible: NDArray[np.int32], depth: int = DEPTH) ->
         alive = ~children.boards.dead
 
         fired = np.flatnonzero(alive & (children.chains > 0))
-        value = np.minimum(children.score[fired], GOAL) * PATIENCE**turn
+        share = children.score[fired] / GOAL
+        value = np.where(share >= 1, 1, FALLING_SHORT * share) * PATIENCE**turn
         np.maximum.at(worth, (queue[fired], first_move[fired]), value)
 
-        searching = worth.max(axis=1) < GOAL * PATIENCE ** (turn + 1)  # could still do better
+        searching = worth.max(axis=1) < PATIENCE ** (turn + 1)  # could still do better
         kept = np.flatnonzero(alive & (children.score < SPENT) & searching[queue])
-        if not len(kept):
+        if not len(kept) or turn + 1 == depth:
             break
-        kept = kept[select(children.boards[kept], queue[kept])]
+        kept = kept[children.boards[kept].unique_indexes(queue[kept])]
+
+        # Until its own chain is known, a board is credited with its parent's.
+        shape = shape_value(children.boards[kept])
+        listed = best_of_each(shape + chain[children.parent[kept]], queue[kept], SHORTLIST)
+        kept, shape = kept[listed], shape[listed]
+        chain = chain_value(children.boards[kept])
+        best = best_of_each(shape + chain, queue[kept], WIDTH)
+        # Best first, as of two equal boards the earlier stays, with its first move.
+        best = best[np.lexsort((-(shape + chain)[best], queue[kept[best]]))]
+        kept, chain = kept[best], chain[best]
         beam, queue, first_move = children.boards[kept], queue[kept], first_move[kept]
 
     return max(board.legal_moves(visible[0]), key=lambda move: worth[:, move].sum())
 
 
-def select(boards: Boards, queue: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Return the indexes of each search's best distinct boards."""
-    keys = boards.hashes() + queue.astype(np.uint64)
-    order = np.argsort(keys)
-    distinct = order[np.append(True, np.diff(keys[order]) != 0)]
-    value = evaluate(boards[distinct])
-    searches = [np.flatnonzero(queue[distinct] == search) for search in range(len(GUESSES))]
-    return distinct[np.concatenate([each[np.argsort(-value[each])[:WIDTH]] for each in searches])]
+def best_of_each(value: NDArray[np.float64], queue: NDArray[np.intp], n: int) -> NDArray[np.intp]:
+    """Return the indexes of each search's n highest values."""
+    searches = np.split(np.arange(len(queue)), np.flatnonzero(np.diff(queue)) + 1)
+    return np.concatenate(
+        [each[np.argpartition(-value[each], n)[:n]] if len(each) > n else each for each in searches]
+    )
 
 
 def play_game(seed: int, moves: int = 50) -> tuple[list[tuple[NDArray[np.int32], int]], Outcome]:
