@@ -22,9 +22,9 @@ def timed_game(moves: int, seed: int) -> tuple[int, int, int, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=40)
-    parser.add_argument("--first", type=int, default=7, help="the first game's sequence")
-    parser.add_argument("--step", type=int, default=1601, help="from one sequence to the next")
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--first", type=int, default=11, help="the first game's sequence")
+    parser.add_argument("--step", type=int, default=630, help="from one sequence to the next")
     parser.add_argument("--moves", type=int, default=50, help="at most, in a game")
     parser.add_argument("--processes", type=int, default=1)
     arguments = parser.parse_args()

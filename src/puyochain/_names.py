@@ -10,13 +10,13 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypeVar
+    from typing import Any, TypeVar
 
     Public = TypeVar("Public")
 
 _OLD_MODULES = (
     *("_arrays", "_boards", "_games", "_pairs", "_pickles", "_results", "_survey", "_trace"),
-    *("_core", "_core.board", "_core.read"),
+    *("_core", "_core.batch", "_core.board", "_core.read"),
 )
 _RENAMED = {"load_record": "_load_record", "load_words": "_load_words"}
 
@@ -30,6 +30,11 @@ def public(thing: Public) -> Public:
 def answer_to_old_names() -> None:
     for name in _OLD_MODULES:
         sys.modules[f"puyochain.{name}"] = sys.modules[__name__]
+
+
+def as_board(words: Any) -> object:
+    """What a pickled iterator over `Boards` calls for each row of its array."""
+    return sys.modules["puyochain"].Board._from_words(words.astype("<u2").tobytes())
 
 
 def __getattr__(name: str) -> object:

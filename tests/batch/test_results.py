@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import inspect
 import typing
 
 import pytest
@@ -35,3 +36,17 @@ def test_record(kind):
         array = getattr(record, name)
         assert (array.flags.writeable, array.flags.owndata) == (True, True)
         assert array.dtype == ("bool" if name == "all_clear" else "int32")
+
+
+def test_a_subclass_may_call_init():
+    class Beam(Boards):
+        def __init__(self, boards):
+            super().__init__(boards)
+
+    assert Beam([Board()]) == Boards([Board()])
+
+
+def test_every_method_has_a_signature():
+    for kind in (Board, Boards):
+        for name, member in inspect.getmembers(kind, callable):
+            assert name.startswith("_") or inspect.signature(member).parameters, name

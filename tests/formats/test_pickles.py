@@ -127,6 +127,14 @@ def test_every_name_of_the_first_release_still_loads(protocol):
     assert errors == [(BoardError, "bad"), (IllegalMoveError, "far")]
 
 
+def test_an_iterator_keeps_its_place():
+    boards = iter(BOARDS)
+    next(boards)
+    assert list(pickle.loads(pickle.dumps(boards))) == list(copy.deepcopy(boards)) == [*BOARDS][1:]
+    read_row = pickle.loads(b"cpuyochain._core.batch\nas_board\n.")  # in the first release's
+    assert read_row(np.frombuffer(BOARD.__reduce__()[1][2], "<u2")) == BOARD
+
+
 @pytest.mark.subprocess
 def test_an_old_name_loads_before_the_package_is_imported():
     code = (

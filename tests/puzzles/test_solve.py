@@ -142,6 +142,17 @@ def test_a_limit_ends_a_search_that_would_never_end():
     assert first == solve(puzzle, limit=40)[:3]
 
 
+@pytest.mark.parametrize("goal", [Goal("chain", 20), Goal("count", 3), Goal("connection", 1)])
+def test_an_impossible_goal_needs_no_search(goal):
+    assert solve(Puzzle(Board(), ["RG", "BY"] * 32, goal)) == []
+
+
+def test_fewer_long_solutions_fit(monkeypatch):
+    monkeypatch.setattr(solving, "_MAX_MOVES", 64 * 21)
+    with pytest.raises(ValueError, match="over 21 solutions"):
+        solve(Puzzle(Board(), ["RG"] * 64, Goal("chain", 0)))
+
+
 def test_too_many_solutions(monkeypatch):
     puzzle = Puzzle(Board(), ["RG"], Goal("chain", 0))
     monkeypatch.setattr(solving, "MAX_SOLUTIONS", 22)

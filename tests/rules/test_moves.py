@@ -263,3 +263,9 @@ def test_a_bad_mask():
         boards.play("RG", 0, where=[0, 1])
     with pytest.raises(ValueError, match=r"where has shape \(3,\), where \(2,\)"):
         boards.play("RG", 0, where=[True] * 3)
+
+
+@pytest.mark.parametrize("blank", [None, ""])
+def test_a_skipped_board_needs_no_pair(blank):
+    found = Boards([Board()] * 2).play([blank, "RG"], [None, 0], where=[False, True])
+    assert list(found.boards) == [Board(), Board("G...../R.....")]

@@ -94,10 +94,15 @@ cdef inline Pair pair_at(const IntegerArray* view, Py_ssize_t offset) noexcept:
     return make_pair(item_at(view, offset), item_at(view, offset + view.strides[view.ndim - 1]))
 
 
+cdef bint starts_with_blank(object pairs, Values where) except -1:
+    """A board that is skipped may have None or "" for its pair."""
+    return where is not None and is_sequence(pairs) and (pairs[0] is None or pairs[0] == "")
+
+
 cdef Values read_pairs(object pairs, Py_ssize_t n, Values where):
     cdef IntegerArray view
     cdef bint is_plain = view_integers(pairs, &view) and view.ndim == 2 and view.shape[1] == 2
-    if not is_plain and not holds_pairs(pairs):
+    if not is_plain and not holds_pairs(pairs) and not starts_with_blank(pairs, where):
         return one_for_all(as_pair(pairs), n)
     check_length(view.shape[0] if is_plain else len(pairs), n, "pairs")
     cdef Values checked = new_values(n)

@@ -38,6 +38,9 @@ for every core.
         if boards is not UNFILLED:
             fill(self, pack(boards))
 
+    def __init__(self, boards):
+        pass  # for a subclass to call
+
     @classmethod  # a compiled static method cannot be pickled
     def concatenate(cls, parts):
         """Join several `Boards` in order."""
@@ -78,9 +81,7 @@ for every core.
         return make_board(self.boards + at + self.n * (at < 0))
 
     def __iter__(self):
-        cdef Py_ssize_t i
-        for i in range(self.n):
-            yield make_board(self.boards + i)
+        return map(self.__getitem__, range(self.n))  # unlike a generator, it can be pickled
 
     def unique_indexes(self, keys=None):
         """Return the index of the first of each distinct board, in ascending order.
@@ -105,7 +106,7 @@ for every core.
         """Return the (N, 13, 6) codes, with the hidden row first."""
         return measure(self, features.CELL_CODES)
 
-    def one_hot(self, dtype=np.float32):
+    def one_hot(self, dtype="float32"):
         """Return (N, 6, 13, 6) zeros and ones: a plane for each of the codes 1 to 6."""
         return measure(self, features.ONE_HOT).astype(dtype, copy=False)
 

@@ -16,7 +16,7 @@ from puyochain._formats import links
 from puyochain._formats.links.common import Garbage, Play, Turns
 from puyochain._formats.pickles import Record
 from puyochain._input.integers import check_integer
-from puyochain._input.moves import read_move, read_pair
+from puyochain._input.moves import in_order, read_move, read_pair
 from puyochain._names import public
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class GarbageDrop(Record):
     counts: tuple[int, ...]
 
     def __init__(self, counts: "Iterable[Integer]") -> None:
-        given = list(islice(counts, 7))
+        given = list(islice(in_order(counts, "counts"), 7))
         if len(given) != 6:
             raise ValueError("a garbage drop has six counts, one for each column")
         checked = [

@@ -28,7 +28,7 @@ cdef object floating_error(const Packed* board, str place):
         column += 1
     row = lowest_bit(floating_cells(board, column) | 1 << ROWS) - 1
     cause = f"the puyo at index [{row}, {column}] is floating"
-    return BoardError(f"{place}{cause}; call settle() first")
+    return BoardError(f"{place}{cause}; moves need a settled board (in Python, call settle())")
 
 
 cdef object move_error(const Packed* board, int move, str place):

@@ -53,7 +53,7 @@ def _describe(puzzle: Puzzle, solution: Solution) -> list[str]:
         if not moves:
             break
         if isinstance(turn, GarbageDrop):
-            lines.append("garbage falls")
+            lines.append(f"garbage falls: {' '.join(map(str, turn.counts))}")
             continue
         column, rotation = MOVES[moves.pop(0)]
         first, second = (turn[1], turn[0]) if rotation >= 2 else (turn[0], turn[1])

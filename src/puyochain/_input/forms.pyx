@@ -57,10 +57,10 @@ cpdef plain_array(array):
     """Return a view that no subclass can lie about, and that no other thread can reshape."""
     masked = sys.modules.get("numpy.ma")
     if masked is not None and isinstance(array, masked.MaskedArray):
-        raise TypeError("a masked array is no board; use its filled() method")
+        raise TypeError("a masked array cannot be read; use its filled() method")
     view = sys.modules["numpy"].asarray(array).view()
     if view.dtype.kind not in "iuSUTO":
-        raise TypeError(f"an array of {view.dtype} is no board; use integers or letters")
+        raise TypeError(f"an array of {view.dtype} holds no puyos; use integers or letters")
     return view
 
 

@@ -2,7 +2,7 @@
 """Checks what users put on a board: pairs, moves, single puyos and garbage."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 
 from libc.stdint cimport INT64_MAX, int64_t
@@ -29,6 +29,13 @@ cdef bint is_sequence(object value) except -1:
     if numpy is not None and isinstance(value, numpy.ndarray):
         return value.ndim > 0
     return isinstance(value, Sequence)
+
+
+def in_order(values, str name):
+    """Return an iterable, unless it would give its items in an order that nobody chose."""
+    if isinstance(values, (Set, Mapping)) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be a sequence, not {type(values).__name__}")
+    return values
 
 
 cdef bint holds_pairs(object value) except -1:

@@ -14,10 +14,9 @@ ctypedef uint16_t Drop
 
 cdef enum:
     BESIDE = 0b1000
-    LOWEST = 0b0100
-    SECOND = 0b0010
-    THIRD = 0b0001
     PILE = 0b0111
+    LOWEST = 0b0100  # of the pile
+    SECOND = 0b0010
 
     # A pair lies upright on one of 6 columns, or flat on one of 5. Moves 0 to 10 are these places
     # with the axis as the lower or left puyo, and moves 11 to 21 have the child there.

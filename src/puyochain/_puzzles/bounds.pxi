@@ -4,6 +4,15 @@
 # above the hidden row, so a clear does not need it to pop.
 
 
+cdef inline bint is_impossible(const Goal* goal) noexcept nogil:
+    """On any board: too long a chain, or fewer puyos than a group has."""
+    if goal.kind in (CHAIN, CHAIN_AND_CLEAR):
+        return goal.number > MAX_CHAINS
+    if goal.kind not in (COUNT_IN_TOTAL, COUNT_AT_ONCE, CONNECTION) or goal.at_least:
+        return False
+    return 0 < goal.number < MIN_GROUP and goal.codes != 1 << GARBAGE
+
+
 cdef bint is_in_reach(
     const Goal* goal, const Packed* board, const int32_t* to_come, uint32_t state
 ) noexcept nogil:
@@ -12,6 +21,8 @@ cdef bint is_in_reach(
     cdef unsigned poppable = 0  # a bit for each color with enough for a group
     cdef bint stranded = False  # whether a puyo that counts can never leave the board
     cdef int groups = 0, counted_groups = 0, counted = 0, largest = 0, color, supply
+    if is_impossible(goal):
+        return False
     count_codes(board, on_board)
     for color in range(1, COLORS + 1):
         supply = on_board[color] + to_come[color]

@@ -73,10 +73,12 @@ class Goal(Record):
         count, letters = check_integer(number, "number", 0, MAX_NUMBER), _read_puyos(puyos)
         if letters == "#" and kind in ("places", "connection"):
             raise ValueError(f"a goal of {kind} for garbage is meaningless: it forms no groups")
+        if kind == "clear" and count:
+            raise ValueError(f'"clear" takes no number: for {count} puyos, use "count"')
         words = KINDS[kind].words
         vars(self).update(
             kind=kind,
-            number=count if "{number}" in words else 0,
+            number=count,
             puyos=letters if "{puyos}" in words or "{counted}" in words else ALL_PUYOS,
             at_least=bool(at_least) and "{number}" in words,
         )
@@ -95,7 +97,7 @@ def _read_puyos(puyos: str) -> str:
         if len(puyos) == len(letters) and set(puyos.upper()) == set(letters):
             return letters
     raise ValueError(
-        f'puyos must be "{ALL_PUYOS}", "{ALL_COLORS}" or one letter, not {puyos!r:.40}'
+        f'puyos must be "{ALL_PUYOS}", "{ALL_COLORS}" or one of those letters, not {puyos!r:.40}'
     )
 
 
@@ -107,6 +109,7 @@ def goal_of_digits(digits: GoalDigits) -> Goal:
             continue
         if puyos_digit >= len(_PUYO_WORDS):
             raise BoardError(f"the link's goal is unknown: color {puyos_digit} is not 0 to 7")
+        number *= "{number}" in words
         try:
             return Goal(kind, number, puyos=list(_PUYO_WORDS)[puyos_digit], at_least=at_least)
         except ValueError as error:

@@ -9,8 +9,9 @@ from puyochain._board.game_links import GarbageDrop, as_turns, parse_url
 from puyochain._errors import BoardError
 from puyochain._formats import links
 from puyochain._formats.links import ishikawa
+from puyochain._formats.links.common import quote
 from puyochain._formats.pickles import Record
-from puyochain._input.moves import read_pair
+from puyochain._input.moves import in_order, read_pair
 from puyochain._names import public
 from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits
 
@@ -34,7 +35,7 @@ class Puzzle(Record):
             raise TypeError(f"goal must be a Goal, not {type(goal).__name__}")
         if isinstance(turns, str):
             raise TypeError('turns is a list of pairs, such as ["RG", "BY"], not one str')
-        checked = tuple(_read_turn(turn, index) for index, turn in enumerate(turns))
+        checked = tuple(_read_turn(turn, at) for at, turn in enumerate(in_order(turns, "turns")))
         vars(self).update(board=whole_board(board), turns=checked, goal=goal)
 
     @classmethod
@@ -43,6 +44,8 @@ class Puzzle(Record):
 
         Raises `BoardError` if the link is damaged, or its goal is missing or unknown.
         """
+        if isinstance(url, str) and not links.is_link(url):
+            raise BoardError(f"{quote(url)} is no link: a puzzle is a whole Ishikawa link")
         game, digits = parse_url(url), links.decode_goal(url)
         if digits is None:
             raise BoardError("this link has no goal: a puzzle is an Ishikawa link that ends __GOAL")
@@ -51,12 +54,12 @@ class Puzzle(Record):
 
     def to_url(self, solution: "Iterable[Integer]" = ()) -> str:
         """Write an Ishikawa link, with the first pairs placed by the moves of `solution`."""
-        moves = iter(solution)
+        moves = iter(in_order(solution, "solution"))
         plays = [
             turn if isinstance(turn, GarbageDrop) else (turn, next(moves, None))
             for turn in self.turns
         ]
-        if next(moves, None) is not None:
+        if any(True for _ in moves):
             raise ValueError("the solution has more moves than the puzzle has pairs")
         cells = bytes(self.board._codes())
         return ishikawa.encode(cells, as_turns(plays), digits_of_goal(self.goal))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from puyochain._input.aliases import Integer
 
 MAX_SOLUTIONS = 1_000_000
+_MAX_MOVES = 32 * MAX_SOLUTIONS  # in all solutions; each takes 8 bytes of a tuple
 _MAX_THREADS = 64  # each holds up to 2.5 MB
 
 
@@ -42,7 +43,8 @@ def solve(
     Raises
     ------
     ValueError
-        For no pairs, over 64 turns, a floating board, or over a million solutions to return.
+        For no pairs, over 64 turns, a floating board, or over a million solutions to return
+        (beyond 32 turns, over 32 million divided by their number).
     """
     if isinstance(puzzle, str):
         puzzle = Puzzle.from_url(puzzle)
@@ -50,7 +52,8 @@ def solve(
         raise TypeError(f"puzzle must be a Puzzle or its link, not {type(puzzle).__name__}")
     threads = min(thread_count(workers), _MAX_THREADS)
     wanted = None if limit is None else check_integer(limit, "limit", 1, 2**63 - 1)
-    solver = Solver(puzzle, wanted, MAX_SOLUTIONS)
+    most = min(MAX_SOLUTIONS, _MAX_MOVES // max(len(puzzle.turns), 1))
+    solver = Solver(puzzle, wanted, most)
     with progress_bar(prefix_count(solver), "openings", progress) as advance:
         walk_prefixes(solver, threads, lambda: advance(1))
     return solver.take_solutions()

@@ -9,7 +9,8 @@ from puyochain._board.board cimport Board, floating_error
 from puyochain._input.moves cimport as_pair
 from puyochain._kernels.drops cimport Drop, add_drop
 from puyochain._kernels.layout cimport (
-    COLORS, COLUMNS, GARBAGE, MIN_GROUP, Packed, code_of_letter, count_bits, height, is_empty,
+    COLORS, COLUMNS, GARBAGE, MAX_CHAINS, MIN_GROUP, Packed, code_of_letter, count_bits, height,
+    is_empty,
 )
 from puyochain._kernels.table cimport BLOCK
 from puyochain._rules.colors cimport CODES, Cells, count_codes, split_by_code

@@ -8,6 +8,14 @@ cdef inline void add_drops(Field* field, vec drops) noexcept nogil:
         column          1   0   1
         here[0]         -   x   -      a lane's puyos are picked from its column,
         here[1]         x   -   x      and its new cells are put back there
+
+    Multiplying by the landing cell stands in for a shift by a different number in each lane:
+
+                        floor ... top
+        under_pile        1 1 0 0 0
+        landing           0 0 1 0 0
+        slots                 1 0 1      this plane's bit of the lowest, second and third puyo
+        product >> 2      0 0 1 0 1
     """
     cdef vec here[COLUMNS]
     cdef vec under_pile = v_zero()
@@ -31,7 +39,16 @@ cdef inline void add_drops(Field* field, vec drops) noexcept nogil:
 cdef inline vec firing_places(
     const vec* landing, const Near* first, const Near* second
 ) noexcept nogil:
-    """A bit for each place where either puyo fires alone. `first` is the lower or the left one."""
+    """A bit for each place where either puyo fires alone. `first` is the lower or the left one.
+
+        puyos       landing     first.three     second.three
+        . . . .     x . . .     x . . .         . . . .
+        R . . .     . x . .     . x . .         . . . .
+        R R . .     . . x x     . . x .         . . . .
+
+    For red and then green, a mark in both `landing` and `first.three` gives upright 0 to 2, and
+    flat from 0 to 2. The second puyo is tested one cell up, or on the next column's landing.
+    """
     cdef vec places = v_zero()
     cdef vec upright, flat
     cdef int x
