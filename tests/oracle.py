@@ -3,6 +3,8 @@
 A board is a list of 13 strings, the hidden row first.
 """
 
+from functools import cache
+
 CHAIN_POWER = [
     0,
     8,
@@ -36,6 +38,7 @@ def draw(drawing):
     return ["......"] * (13 - len(rows)) + rows
 
 
+@cache
 def neighbors(row, column):
     around = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
     return [(r, c) for r, c in around if 1 <= r <= 12 and 0 <= c <= 5]
@@ -48,12 +51,12 @@ def groups(board):
         color = board[row][column]
         if color not in COLORS or (row, column) in seen:
             continue
-        group, frontier = set(), [(row, column)]
+        group, frontier = {(row, column)}, [(row, column)]
         while frontier:
-            r, c = frontier.pop()
-            if board[r][c] == color and (r, c) not in group:
-                group.add((r, c))
-                frontier += neighbors(r, c)
+            for r, c in neighbors(*frontier.pop()):
+                if board[r][c] == color and (r, c) not in group:
+                    group.add((r, c))
+                    frontier.append((r, c))
         seen |= group
         found.append((color, group))
     return found
@@ -67,9 +70,11 @@ def settle(board):
 
 
 def paint(board, cells, letter):
-    return [
-        "".join(letter if (r, c) in cells else board[r][c] for c in range(6)) for r in range(13)
-    ]
+    rows = list(board)
+    for r, c in cells:
+        if 0 <= r <= 12:
+            rows[r] = rows[r][:c] + letter + rows[r][c + 1 :]
+    return rows
 
 
 def steps(board):

@@ -42,7 +42,7 @@ def to_codes(boards):
 
 
 def to_rows(codes):
-    return ["".join(LETTERS[code] for code in row) for row in codes]
+    return ["".join([LETTERS[code] for code in row]) for row in np.asarray(codes).tolist()]
 
 
 def mixed_boards(n, seed, rows=13, settled=False):

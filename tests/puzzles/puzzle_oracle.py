@@ -18,18 +18,25 @@ def meets(goal, steps, final, earlier_steps):
     def colors(steps):
         return len({color for groups, _ in steps for color, _ in groups})
 
-    clear = not set(goal.puyos) & set("".join(final))
-    return {
-        "clear": clear,
-        "colors": reaches(colors(earlier_steps + steps)),
-        "count": reaches(sum(count(*step) for step in earlier_steps + steps)),
-        "chain": reaches(len(steps)),
-        "chain_and_clear": reaches(len(steps)) and clear,
-        "colors_at_once": any(reaches(colors([step])) for step in steps),
-        "count_at_once": any(reaches(count(*step)) for step in steps),
-        "places": any(reaches(len(sizes(groups))) for groups, _ in steps),
-        "connection": any(reaches(size) for groups, _ in steps for size in sizes(groups)),
-    }[goal.kind]
+    match goal.kind:
+        case "clear":
+            return not set(goal.puyos) & set("".join(final))
+        case "colors":
+            return reaches(colors(earlier_steps + steps))
+        case "count":
+            return reaches(sum(count(*step) for step in earlier_steps + steps))
+        case "chain":
+            return reaches(len(steps))
+        case "chain_and_clear":
+            return reaches(len(steps)) and not set(goal.puyos) & set("".join(final))
+        case "colors_at_once":
+            return any(reaches(colors([step])) for step in steps)
+        case "count_at_once":
+            return any(reaches(count(*step)) for step in steps)
+        case "places":
+            return any(reaches(len(sizes(groups))) for groups, _ in steps)
+    assert goal.kind == "connection"
+    return any(reaches(size) for groups, _ in steps for size in sizes(groups))
 
 
 def grow(board, turns):

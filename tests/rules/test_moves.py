@@ -242,16 +242,11 @@ def test_play_where(kernel, n):
     where = settled & ~boards.dead & (rng.random(n) < 0.8)
     pairs = np.where(where[:, None], rng.integers(1, 6, (n, 2)), 0)
     found = boards.play(pairs, np.where(where, 2, -1), where=where)
-    for at, board in enumerate(boards):
+    for at, (board, pair) in enumerate(zip(boards, to_rows(pairs), strict=True)):
         rows = to_rows(board.to_array())
-        chains, score, final = (
-            oracle.play(rows, to_rows(pairs)[at], 2) if where[at] else (0, 0, rows)
-        )
-        assert (found.chains[at], found.score[at], found.boards[at]) == (
-            chains,
-            score,
-            Board(final),
-        )
+        chains, score, final = oracle.play(rows, pair, 2) if where[at] else (0, 0, rows)
+        assert (found.chains[at], found.score[at]) == (chains, score)
+        assert found.boards[at] == Board(final)
         assert found.all_clear[at] == (chains > 0 and Board(final) == Board())
 
 
