@@ -42,6 +42,7 @@ def test_closed_input_and_output_are_named():
     assert err.startswith("puyochain: <stdin>: ")
 
 
+@needs_shell
 @needs_full_disk
 @pytest.mark.usefixtures("_any_buffering")
 @pytest.mark.parametrize("words", [["--help"], ["show", "--help"], ["--version"], ["count"]])
