@@ -77,6 +77,8 @@ class BuildWithFlags(build_ext):
         else:
             # Setting CFLAGS drops Python's own flags, so they are repeated here.
             common = ["-O3", "-g0", "-DNDEBUG", "-fno-strict-aliasing"]
+            # Otherwise a name that a header has lost would fail only when the module is imported.
+            common.append("-Werror=implicit-function-declaration")
             module.extra_compile_args = [*common, *GCC_FLAGS.get(name, [])]
         super().build_extension(module)
 

@@ -9,7 +9,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 from libc.string cimport strncmp
 
 # These only read an array's fields, so they need no import of NumPy.
-cdef extern from "numpy/ndarraytypes.h":
+cdef extern from "numpy/ndarrayobject.h":
     ctypedef struct PyArrayObject
     bint PyArray_ISINTEGER(PyArrayObject* array)
     bint PyArray_ISSIGNED(PyArrayObject* array)
