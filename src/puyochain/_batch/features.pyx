@@ -51,6 +51,10 @@ cdef class Measure(Job):
             out = <int32_t*>out + 3 * start
             dispatch.active.count_groups_many(boards + start, stop - start, <int32_t*>out)
             return 0
+        if feature == DEAD:  # so little work that choosing it for each board would show
+            for i in range(start, stop):
+                measure_one(boards + i, DEAD, out, i)
+            return 0
         for i in range(start, stop):
             measure_one(boards + i, feature, out, i)
         return 0

@@ -8,7 +8,7 @@
 
 cdef struct Block:
     Shelf live
-    Shelf done  # the boards whose chain ended after the first step
+    Shelf done  # unless counting: the boards whose chain ended after the first step
     Crowds crowds
     uint16_t chains[BLOCK]
     uint16_t scores[BLOCK]  # in tens
@@ -43,22 +43,21 @@ cdef inline uint32_t pop(
     cdef Bonds bonds
     cdef vec popping[COLUMNS]
     cdef vec holes[COLUMNS]
-    cdef vec popped
     cdef int x
     find_bonds(&lanes.field, &bonds)
-    popped = one_if(find_popping(&bonds, popping))
-    lanes.chains = v_add(popped, v_splat(step - 1))
-    if not v_any(popped):
+    cdef vec cores = find_popping(&bonds, popping)
+    lanes.popped = one_if(cores)
+    if not v_any(cores):
         return 0
     if not counting and block.out.scores != NULL:
         lanes.scores = v_add(lanes.scores, score_lanes(&block.crowds, lanes, popping, in_use, step))
     clear(&lanes.field, popping, block.garbage)
     if counting or step > 1:
-        return v_nonzero_lanes(popped) & in_use
+        return v_nonzero_lanes(cores) & in_use
     # A move often pops only at the surface. Where nothing will fall, the chain is over.
     for x in range(COLUMNS):
         holes[x] = holes_in(&lanes.field, x)
-    return v_nonzero_lanes(v_mul(union_of(holes), popped)) & in_use
+    return v_nonzero_lanes(v_mul(union_of(holes), lanes.popped)) & in_use
 
 
 cdef inline void first_step(Block* block, Lanes* lanes, int at, bint counting) noexcept nogil:
@@ -66,7 +65,7 @@ cdef inline void first_step(Block* block, Lanes* lanes, int at, bint counting) n
     block.garbage |= has_garbage(&lanes.field)
     lanes.origins, lanes.scores = v_add(lane_indexes(), v_splat(at)), v_zero()
     cdef uint32_t going_on = pop(block, lanes, first_lanes(block.size - at), 1, counting)
-    v_store(block.chains + at, lanes.chains)
+    v_store(block.chains + at, lanes.popped)
     if not counting:
         v_store(block.scores + at, lanes.scores)
         lanes.scores = v_zero()
@@ -82,6 +81,8 @@ cdef inline void later_steps(Block* block, bint counting) noexcept nogil:
     cdef int step = 1, live, at
     while block.live.count:
         live, block.live.count = block.live.count, 0
+        for at in range(live if step > 1 else 0):  # the first step wrote its own
+            block.chains[block.live.origins[at]] = step
         step, at = step + 1, 0
         while at < live:
             take_down(&block.live, at, &lanes.field)
@@ -90,12 +91,11 @@ cdef inline void later_steps(Block* block, bint counting) noexcept nogil:
             if not counting:
                 lanes.scores = v_load(&block.live.scores[at])
             going_on = pop(block, &lanes, in_use, step, counting)
-            if counting:
-                shelve(&block.done, &lanes, in_use ^ going_on, CHAINS)
-            elif block.out.finals == NULL:
-                shelve(&block.done, &lanes, in_use ^ going_on, CHAINS | SCORES)
-            elif going_on != in_use:
-                shelve(&block.done, &lanes, in_use ^ going_on, CHAINS | SCORES | FIELDS)
+            if not counting and going_on != in_use:
+                if block.out.finals == NULL:
+                    shelve(&block.done, &lanes, in_use ^ going_on, SCORES)
+                else:
+                    shelve(&block.done, &lanes, in_use ^ going_on, SCORES | FIELDS)
             if going_on:
                 shelve(&block.live, &lanes, going_on, FIELDS if counting else FIELDS | SCORES)
             at += LANES
@@ -103,9 +103,7 @@ cdef inline void later_steps(Block* block, bint counting) noexcept nogil:
 
 cdef inline void write_chains(Block* block) noexcept nogil:
     cdef int32_t* chains = block.out.chains
-    cdef int done = block.done.count, size = block.size, i
-    for i in range(done):
-        block.chains[block.done.origins[i]] = block.done.chains[i]
+    cdef int size = block.size, i
     for i in range(size):
         chains[i] = block.chains[i]
 

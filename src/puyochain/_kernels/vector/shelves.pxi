@@ -6,20 +6,18 @@ cdef enum:
 # What a shelf may keep of its lanes, besides their origins.
 cdef enum:
     FIELDS = 1
-    CHAINS = 2
-    SCORES = 4
+    SCORES = 2
 
 cdef struct Lanes:
     Field field
     vec origins  # each board's index in the block
-    vec chains
+    vec popped  # 1 or 0
     vec scores  # in tens
 
 cdef struct Shelf:
     vec alignment
     uint16_t planes[PLANES][COLUMNS][PITCH]
     uint16_t origins[PITCH]
-    uint16_t chains[PITCH]
     uint16_t scores[PITCH]
     int count
 
@@ -55,8 +53,6 @@ cdef inline void shelve(Shelf* shelf, const Lanes* lanes, uint32_t chosen, int k
         for plane in range(PLANES):
             for x in range(COLUMNS):
                 v_store_selected(&shelf.planes[plane][x][at], lanes.field.planes[plane][x], those)
-    if kept & CHAINS:
-        v_store_selected(&shelf.chains[at], lanes.chains, those)
     if kept & SCORES:
         v_store_selected(&shelf.scores[at], lanes.scores, those)
     shelf.count = at + count_bits(chosen)
