@@ -1,6 +1,13 @@
 # The entries of the kernel table that take many boards; table.pxd says what each does.
 
 
+cdef inline void prefetch_next_block(const void* records, int size) noexcept nogil:
+    """Transposing skips about too much for the CPU to read ahead. Past the end this is harmless."""
+    cdef int line
+    for line in range((LANES * size + 63) // 64):
+        prefetch(<const void*>(<size_t>records + BLOCK * size + 64 * line))
+
+
 # A batch's last boards are copied, so that a whole vector of them can be read.
 
 cdef inline const uint8_t* padded(
@@ -15,16 +22,14 @@ cdef inline const uint8_t* padded(
 
 cdef inline void fetch_boards(Field* field, const Packed* boards, Py_ssize_t left) noexcept nogil:
     cdef uint8_t spare[LANES * WORDS * 2]
+    prefetch_next_block(boards, sizeof(Packed))
     load_boards(field, <const Packed*>padded(boards, left, sizeof(Packed), spare))
 
 
 cdef bint fetch_cells(Field* field, const uint8_t* cells, int rows, Py_ssize_t left) noexcept nogil:
     cdef uint8_t spare[LANES * CELLS]
-    cdef int size = rows * COLUMNS, line
-    if left >= BLOCK + LANES:
-        for line in range(LANES * CELLS // 64):
-            prefetch(cells + BLOCK * size + 64 * line)
-    cells = padded(cells, left, size, spare)
+    prefetch_next_block(cells, rows * COLUMNS)
+    cells = padded(cells, left, rows * COLUMNS, spare)
     if rows == ROWS:
         return not v_any(load_cells(field, cells, ROWS))
     return not v_any(load_cells(field, cells, VISIBLE_ROWS))
@@ -32,6 +37,7 @@ cdef bint fetch_cells(Field* field, const uint8_t* cells, int rows, Py_ssize_t l
 
 cdef void put_boards(const Field* field, Packed* boards, Py_ssize_t left) noexcept nogil:
     cdef Packed last[LANES]
+    prefetch_next_block(boards, sizeof(Packed))
     store_boards(field, boards if left >= LANES else &last[0])
     if left < LANES:
         memcpy(boards, last, left * sizeof(Packed))

@@ -242,8 +242,9 @@ cdef inline void fall(Field* field) noexcept nogil:
     cdef int x, _
     for x in range(SPAN):
         holes[x] = holes_in(field, x)
-        # Up to here, closing holes that are not there is cheaper than asking.
-        for _ in range(2 if CAN_SHIFT_BY_COUNT else 4):
+    # Up to here, closing holes that are not there is cheaper than asking.
+    for _ in range(2 if CAN_SHIFT_BY_COUNT else 4):
+        for x in range(SPAN):
             holes[x] = close_holes(field, x, holes[x])
     while v_any(union_of(holes)):
         for x in range(SPAN):
