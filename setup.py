@@ -18,11 +18,13 @@ VECTOR = KERNELS / "vector"
 # _kernels/choice.py lists the CPU features that these flags allow a compiler to use.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512vbmi2", "-mavx512bitalg"]
+# GCC's own limit leaves the transposes as loops, which costs a batch up to a tenth.
+UNROLL = "--param=max-completely-peeled-insns=3000"
 GCC_FLAGS = {
     "avx2_one": [*AVX2, "-mprefer-vector-width=128"],
-    "avx2_many": AVX2,
+    "avx2_many": [*AVX2, UNROLL],
     "avx512_one": [*AVX512, "-mprefer-vector-width=128"],
-    "avx512_many": AVX512,
+    "avx512_many": [*AVX512, UNROLL],
 }
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 
