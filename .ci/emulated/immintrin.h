@@ -20,3 +20,27 @@ static inline __m512i _mm512_mask_compress_epi16(__m512i rest, __mmask32 lanes, 
 #undef _mm512_cmpeq_epi16_mask
 #define _mm512_cmpeq_epi16_mask(a, b) \
     (~_mm512_test_epi16_mask(_mm512_xor_si512(a, b), _mm512_set1_epi16(-1)))
+
+#undef _mm_sllv_epi16
+static inline __m128i _mm_sllv_epi16(__m128i a, __m128i counts) {
+    uint16_t words[8], by[8];
+    memcpy(words, &a, 16);
+    memcpy(by, &counts, 16);
+    for (int lane = 0; lane < 8; lane++) words[lane] = by[lane] < 16 ? words[lane] << by[lane] : 0;
+    memcpy(&a, words, 16);
+    return a;
+}
+
+static inline uint64_t _pext_u64(uint64_t a, uint64_t places) {
+    uint64_t bits = 0;
+    for (uint64_t bit = 1; places; bit <<= 1, places &= places - 1)
+        if (a & places & -places) bits |= bit;
+    return bits;
+}
+
+static inline uint64_t _pdep_u64(uint64_t bits, uint64_t places) {
+    uint64_t a = 0;
+    for (; places; bits >>= 1, places &= places - 1)
+        if (bits & 1) a |= places & -places;
+    return a;
+}
