@@ -13,7 +13,7 @@ from puyochain._kernels.dispatch import use_kernel
 
 # A smoke run only shows that every benchmark works. Its times mean nothing.
 SMOKE = os.environ.get("PUYOCHAIN_SMOKE") == "1"
-ROUNDS = 1 if SMOKE else 10
+ROUNDS = 1 if SMOKE else 30  # a shared machine is seldom quiet
 SECONDS_A_TURN = 0 if SMOKE else 0.1  # a short call is repeated, as it needs many passes to settle
 
 
