@@ -2,9 +2,13 @@
 #
 # The table holds whole nodes, not hashes, so a collision costs time and never a find. A node that
 # bore fruit is walked again for each line that reaches it, which is how all the lines are listed.
+#
+# Nodes are written in order, round and round, so that a search touches no more pages than it
+# fills: threads would wait for each other's page faults. A hash picks a slot, which has the top
+# bits of a hash, to spare most reads of the table, and then the index of a node.
 
 cdef enum:
-    MAX_TABLE_SIZE = 1 << 20  # 44 MB, shared by all threads
+    MAX_TABLE_SIZE = 1 << 20  # 48 MB with the slots, shared by all threads
     TWIN_SLOTS = 4 * BLOCK
 
 
@@ -13,15 +17,19 @@ cdef inline bint is_worth_merging(int depth, int turns) noexcept nogil:
     return depth >= 2 and turns - depth >= 2
 
 
-cdef uint64_t table_size_for(int turns) noexcept nogil:
+cdef uint32_t table_size_for(int turns) noexcept nogil:
     """Untouched memory is slow to fault in, so a small tree gets a small table."""
     if not is_worth_merging(2, turns):
         return 0
     return min(1ULL << min(4 * turns - 7, 32), <uint64_t>MAX_TABLE_SIZE)
 
 
-cdef inline Fruitless* slot_of(Tree tree, uint64_t hashed) noexcept nogil:
-    return tree.table + (hashed >> 32 & tree.table_size - 1)
+cdef inline uint32_t* slot_of(Tree tree, uint64_t hashed) noexcept nogil:
+    return tree.slots + (hashed >> 32 & tree.table_size - 1)
+
+
+cdef inline uint32_t tag_of(uint64_t hashed) noexcept nogil:
+    return hashed >> 32 & ~<uint32_t>(MAX_TABLE_SIZE - 1)
 
 
 cdef inline bint is_node(
@@ -65,25 +73,34 @@ cdef void keep_fruitful_twins(Level* level) noexcept nogil:
     level.twins.count = kept
 
 
+cdef inline bint is_fruitless(Tree tree, const Level* level, int node, int depth) noexcept nogil:
+    cdef uint32_t index = slot_of(tree, level.hashes[node])[0] ^ tag_of(level.hashes[node])
+    if index >= MAX_TABLE_SIZE:  # the tags differ
+        return False
+    cdef const Fruitless* known = tree.table + index
+    return known.depth == depth and is_node(level, node, &known.board, known.state)
+
+
 cdef void drop_fruitless(Tree tree, Level* level, int depth) noexcept nogil:
-    cdef const Fruitless* slot
     cdef int kept = 0, i, node
     for i in range(level.open.count):
         prefetch(slot_of(tree, level.hashes[level.open.indexes[i]]))
     with tree.lock:
         for i in range(level.open.count):
             node = level.open.indexes[kept] = level.open.indexes[i]
-            slot = slot_of(tree, level.hashes[node])
-            kept += slot.depth != depth or not is_node(level, node, &slot.board, slot.state)
+            kept += not is_fruitless(tree, level, node, depth)
     level.open.count = kept
 
 
 cdef void store_fruitless(Tree tree, const Level* level, int depth) noexcept nogil:
-    cdef Fruitless* slot
+    cdef Fruitless* known
     cdef int i, node
     with tree.lock:
         for i in range(level.open.count):
             node = level.open.indexes[i]
             if not level.fruitful[node]:
-                slot = slot_of(tree, level.hashes[node])
-                slot.board, slot.state, slot.depth = level.boards[node], level.states[node], depth
+                known = tree.table + tree.oldest
+                known.board, known.state = level.boards[node], level.states[node]
+                known.depth = depth
+                slot_of(tree, level.hashes[node])[0] = tag_of(level.hashes[node]) | tree.oldest
+                tree.oldest = tree.oldest + 1 & tree.table_size - 1

@@ -43,7 +43,7 @@ cdef struct Walk:
 cdef struct Fruitless:
     Packed board
     uint32_t state
-    int32_t depth  # at least 1, so a slot of zeros matches nothing
+    int32_t depth  # at least 1, so a node of zeros matches nothing
 
 
 cdef class Tree:
@@ -60,7 +60,8 @@ cdef class Tree:
     cdef bint may_end_quietly  # whether a last move that fires nothing could be a find
     cdef bint may_end_early  # whether to ask `is_past_end`
     cdef Fruitless* table
-    cdef uint64_t table_size
+    cdef uint32_t* slots  # as many as the table has nodes
+    cdef uint32_t table_size, oldest  # the next node to be overwritten
     cdef cython.pymutex lock  # for the table, and for what threads find
 
     cdef int set_turns(self, const Pair* pairs, int turns) except -1

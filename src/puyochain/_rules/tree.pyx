@@ -35,6 +35,7 @@ class Abandoned(Exception):
 cdef class Tree:
     def __dealloc__(self):
         PyMem_RawFree(self.table)
+        PyMem_RawFree(self.slots)
 
     cdef int set_turns(self, const Pair* pairs, int turns) except -1:
         cdef int turn
@@ -44,7 +45,8 @@ cdef class Tree:
         self.table_size = table_size_for(self.turns)
         if self.table_size:
             self.table = <Fruitless*>PyMem_RawCalloc(self.table_size, sizeof(Fruitless))
-            if self.table == NULL:
+            self.slots = <uint32_t*>PyMem_RawCalloc(self.table_size, sizeof(uint32_t))
+            if self.table == NULL or self.slots == NULL:
                 raise MemoryError
         return 0
 
