@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from puyochain._input.aliases import Integer
 
 MAX_SOLUTIONS = 1_000_000
-_MAX_MOVES = 32 * MAX_SOLUTIONS  # in all solutions; each takes 8 bytes of a tuple
+_MAX_MOVES = 20 * MAX_SOLUTIONS  # in all solutions; each takes 8 bytes of a tuple
 _MAX_THREADS = 64  # each holds up to 2.5 MB
 
 
@@ -44,7 +44,7 @@ def solve(
     ------
     ValueError
         For no pairs, over 64 turns, a floating board, or over a million solutions to return
-        (beyond 32 turns, over 32 million divided by their number).
+        (beyond 20 turns, over 20 million divided by their number).
     """
     if isinstance(puzzle, str):
         puzzle = Puzzle.from_url(puzzle)
