@@ -9,6 +9,10 @@ SKIPPED=77 # the exit status of a check that is for another CPU family
 # so that the same C is compiled once.
 export CC="ccache gcc -P" CCACHE_DIR=${CCACHE_DIR:-$PWD/build/ccache} CCACHE_NOHASHDIR=1
 
+# Bytecode is written once, and only for the modules that are imported.
+export PIP_COMPILE=0
+unset PYTHONDONTWRITEBYTECODE
+
 heading() { printf '\n== %s\n' "$1"; }
 
 fail() {
@@ -67,7 +71,7 @@ create_from_conda_forge() {
 }
 
 # wheels_into FOLDER PIP ARGUMENTS...: installs packages, for use through PYTHONPATH.
-wheels_into() { once "$1" pip install -q --only-binary :all: --target "$@"; }
+wheels_into() { once "$1" pip install -q --compile --only-binary :all: --target "$@"; }
 
 # enter_venv NAME PACKAGES...: a venv knows its own path, so it is not kept in build/env.
 enter_venv() {
@@ -141,3 +145,6 @@ try_install() {
 
 # Other checks run at the same time, and would share pytest's cache.
 PYTEST=(-m pytest -q -p no:cacheprovider)
+
+# The end of a marker expression, for where every test takes several times as long.
+UNLESS_QUICK=${QUICK:+and not slow}

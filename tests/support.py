@@ -36,6 +36,11 @@ SAMPLE_TEXT = "\n".join(SAMPLE) + "\n"
 AWKWARD_SIZES = [0, 1, 2, *(n + d for n in (8, 16, 32, 64, 512, 544, 1024) for d in (-1, 0, 1))]
 
 
+def slow(*values):
+    """One case of a parametrized test, marked as slow."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def to_codes(boards):
     codes = [[[LETTERS.index(cell) for cell in row] for row in board] for board in boards]
     return np.array(codes, np.uint8)

@@ -30,6 +30,7 @@ def test_at_the_prompt(text):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize("text", examples("console"))
 def test_at_the_shell(text, monkeypatch):

@@ -71,6 +71,7 @@ def boards_and_flood_counts(rows):
     return boards, count_chains_batch(boards, workers=-1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [12, 13])
 def test_agrees_with_flood_on_a_million_boards(vector_kernel, rows):
     boards, expected = boards_and_flood_counts(rows)

@@ -10,7 +10,7 @@ import oracle
 from oracle import draw
 from puyochain import Board, BoardError, GarbageDrop, Goal, Puzzle, solve
 from puyochain._puzzles import solve as solving
-from support import stopped_by_ctrl_c, tall_boards, with_heights
+from support import slow, stopped_by_ctrl_c, tall_boards, with_heights
 
 NUMBERS = {
     "clear": [0],
@@ -73,7 +73,7 @@ def puzzles_and_oracle(seed):
     return [(Puzzle(board, turns, goal), puzzle_oracle.solutions(tree, goal)) for goal in goals]
 
 
-@pytest.mark.parametrize("seed", range(32))
+@pytest.mark.parametrize("seed", [*map(slow, range(24)), *range(24, 32)])
 def test_agrees_with_the_oracle(kernel, seed):
     for index, (puzzle, expected) in enumerate(puzzles_and_oracle(seed)):
         assert solve(puzzle) == expected, puzzle
@@ -81,6 +81,7 @@ def test_agrees_with_the_oracle(kernel, seed):
         assert solve(puzzle, limit=limit, workers=1 + index % 3) == expected[:limit], puzzle
 
 
+@pytest.mark.slow
 def test_the_random_puzzles_solve_all_17_kinds():
     solved = {
         (puzzle.goal.kind, puzzle.goal.at_least)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from puyochain import Board, Survey, count_chains_batch, random_boards, survey
-from support import run, run_python, stopped_by_ctrl_c
+from support import run, run_python, slow, stopped_by_ctrl_c
 
 
 def counted(n, **stream):
@@ -21,7 +21,12 @@ def counted(n, **stream):
 
 @pytest.mark.parametrize(
     ("kind", "colors", "n"),
-    [("ragged", 4, 140_000), ("full", 3, 1_025), ("floating", 1, 70_000), ("long", 5, 20)],
+    [
+        ("full", 3, 1_025),
+        slow("ragged", 4, 140_000),
+        slow("floating", 1, 70_000),
+        slow("long", 5, 20),
+    ],
 )
 def test_equals_counting(kernel, kind, colors, n):
     stream = {"seed": 1, "start": 2**40, "kind": kind, "colors": colors}

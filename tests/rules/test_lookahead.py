@@ -8,7 +8,15 @@ import pytest
 
 import oracle
 from puyochain import Board, BoardError, Boards, Line
-from support import game_boards, mixed_boards, stopped_by_ctrl_c, tall_boards, to_rows, with_heights
+from support import (
+    game_boards,
+    mixed_boards,
+    slow,
+    stopped_by_ctrl_c,
+    tall_boards,
+    to_rows,
+    with_heights,
+)
 
 
 def as_lines(found):
@@ -52,7 +60,7 @@ def cases(turns):
     return Boards(boards), queues, expected
 
 
-@pytest.mark.parametrize("turns", [1, 2, 3])
+@pytest.mark.parametrize("turns", [slow(1), slow(2), 3])
 def test_agrees_with_the_oracle(kernel, turns):
     boards, queues, expected = cases(turns)
     assert any(len(moves) == turns for _, _, moves in expected)
@@ -92,7 +100,7 @@ def test_the_last_move_is_screened_rightly(vector_kernel):
 
 
 @pytest.mark.parametrize(
-    "queue", ["RG RG RG RG", "RR GG RG BB GG", "RR RR GG GG RR", "GR BB RR GG BB"]
+    "queue", ["RR RR GG GG RR", slow("RG RG RG RG"), slow("RR GG RG BB GG"), slow("GR BB RR GG BB")]
 )
 def test_deep_trees_merge_without_loss(kernel, queue):
     boards = [Board(), Board("G...../RRB.G."), *map(Board, tall_boards(3, seed=5, colors="RGB"))]

@@ -30,6 +30,7 @@ def without_each_puyo(board):
             yield oracle.settle(oracle.paint(rows, {(row, column)}, "."))[1:]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mistake", solver.MISTAKES)
 def test_a_faulty_callable_is_convicted_on_a_minimal_board(mistake):
     faulty = partial(solver.solve, mistake=mistake)
@@ -46,6 +47,7 @@ def test_a_faulty_callable_is_convicted_on_a_minimal_board(mistake):
     assert stress(faulty, n=_stress.PROGRAM_BOARDS) is not None
 
 
+@pytest.mark.slow
 def test_right_solvers_are_acquitted():
     assert stress(solver.solve, n=600) is None
     assert stress(SOLVER, n=10, **PATIENT) is None

@@ -37,7 +37,7 @@
 #define CAN_MOVE_BITS 1
 #else
 #define CAN_MOVE_BITS 0
-#define v_move_bits(a, places, targets) v_zero()
+#define v_move_bits(a, places, targets) ((void)(places), (void)(targets), v_zero())
 #endif
 
 #endif
