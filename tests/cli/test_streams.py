@@ -10,6 +10,8 @@ import pytest
 from puyochain._cli import streams
 from support import COMMAND, SAMPLE_TEXT, run, run_into_closed_pipe
 
+pytestmark = pytest.mark.slow
+
 needs_shell = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 needs_full_disk = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 WRONG_SOLVER = [sys.executable, "-S", "-c", "print(5)"]

@@ -1,5 +1,6 @@
 """A survey equals counting `random_boards`, however the work is shared out."""
 
+import importlib
 import json
 import pickle
 import tracemalloc
@@ -63,6 +64,7 @@ def test_numpy_integers():
 
 
 def test_ctrl_c_stops_it():
+    importlib.import_module("tqdm")  # an interrupt during the import could leave a file open
     with stopped_by_ctrl_c():
         survey(10**9, seed=0, workers=2, progress=True)
 

@@ -17,6 +17,8 @@ import oracle
 from puyochain import Board, Counterexample, _stress, count_chains, stress
 from support import COMMAND, run, run_into_closed_pipe
 
+pytestmark = pytest.mark.slow
+
 PYTHON = [sys.executable, "-S", "-E"]  # starts fastest
 SOLVER = [*PYTHON, solver.__file__]
 PATIENT = {"timeout": 60}  # for a slow machine, where the time limit is not the subject
@@ -30,7 +32,6 @@ def without_each_puyo(board):
             yield oracle.settle(oracle.paint(rows, {(row, column)}, "."))[1:]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("mistake", solver.MISTAKES)
 def test_a_faulty_callable_is_convicted_on_a_minimal_board(mistake):
     faulty = partial(solver.solve, mistake=mistake)
@@ -47,7 +48,6 @@ def test_a_faulty_callable_is_convicted_on_a_minimal_board(mistake):
     assert stress(faulty, n=_stress.PROGRAM_BOARDS) is not None
 
 
-@pytest.mark.slow
 def test_right_solvers_are_acquitted():
     assert stress(solver.solve, n=600) is None
     assert stress(SOLVER, n=10, **PATIENT) is None
