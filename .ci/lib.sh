@@ -9,8 +9,7 @@ SKIPPED=77 # the exit status of a check that is for another CPU family
 # so that the same C is compiled once.
 export CC="ccache gcc -P" CCACHE_DIR=${CCACHE_DIR:-$PWD/build/ccache} CCACHE_NOHASHDIR=1
 
-# Bytecode is written once, and only for the modules that are imported.
-export PIP_COMPILE=0
+# Otherwise every command under test would compile the package again.
 unset PYTHONDONTWRITEBYTECODE
 
 heading() { printf '\n== %s\n' "$1"; }
@@ -71,7 +70,7 @@ create_from_conda_forge() {
 }
 
 # wheels_into FOLDER PIP ARGUMENTS...: installs packages, for use through PYTHONPATH.
-wheels_into() { once "$1" pip install -q --compile --only-binary :all: --target "$@"; }
+wheels_into() { once "$1" pip install -q --only-binary :all: --target "$@"; }
 
 # enter_venv NAME PACKAGES...: a venv knows its own path, so it is not kept in build/env.
 enter_venv() {
