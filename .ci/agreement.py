@@ -9,7 +9,7 @@ from pathlib import Path
 
 from puyochain import Board, Boards, Goal, Puzzle, count_chains, kernel, solve
 from puyochain._board.board import board_of_codes
-from puyochain._board.count import count_codes
+from puyochain._board.count import count_each
 from puyochain._kernels.dispatch import use_kernel
 from puyochain._random.streams import Stream
 
@@ -42,7 +42,7 @@ def answers():
         boards.group_counts().tolist(),
         alive[:8].lookahead([["RG", "BB"]]).moves.tolist(),
         solve(Puzzle(Board("RG....\nRG...."), ["RG", "RG"], Goal("clear"))),
-        [count_codes(bytearray().join(cells[:n])) for n in (1, 31, 32, 33, 511, 512, 513, 1100)],
+        [count_each(bytearray().join(cells[:n])) for n in (1, 31, 32, 33, 511, 512, 513, 1100)],
         [outcome.board.settle().potential() for outcome in outcomes[:400]],
         [Stream(1, kind, colors).tally(0, n) for kind, colors, n in streams],
     ]

@@ -2,9 +2,10 @@ from puyochain._batch.boards import Boards, Children, Lines, Outcomes, Potential
 from puyochain._batch.count import count_chains_batch
 from puyochain._board.board import MOVES, Board, Line, Outcome, Trigger
 from puyochain._board.count import count_chains
-from puyochain._board.game_links import Game, GarbageDrop, format_url, parse_url
 from puyochain._board.trace import Group, Step, Trace, trace
 from puyochain._errors import BoardError, IllegalMoveError
+from puyochain._game.game import Game, GarbageDrop
+from puyochain._game.links import format_url, parse_url
 from puyochain._input.aliases import BoardLike, BoardsLike, Integer, Integers, Pair, Pairs
 from puyochain._input.color import Color
 from puyochain._kernels.dispatch import kernel, kernels

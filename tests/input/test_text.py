@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from puyochain import Board, BoardError, count_chains, format_url
-from puyochain._board.count import count_codes
+from puyochain._board.count import count_each
 from puyochain._input.text import TextReader
 from support import SAMPLE, SAMPLE_TEXT, any_board, read_in_pieces
 
@@ -27,7 +27,7 @@ FULL_WIDTH = {point: point + 0xFEE0 for point in range(0x21, 0x7F)}
 def read(text, rows=12, piece=1000):
     """Return the counts that would be printed, and the refusal if there is one."""
     cells, refusal = read_in_pieces(text, rows, piece)
-    return list(count_codes(cells)), refusal
+    return list(count_each(cells)), refusal
 
 
 def joined(separator, between="\n"):

@@ -1,1 +1,1 @@
-"""Many boards at once: `Boards`, `count_chains_batch`, their arguments, results and threads."""
+"""Many boards at once: `Boards`, `count_chains_batch`, and their arguments and results."""

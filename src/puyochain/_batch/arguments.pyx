@@ -16,8 +16,8 @@ from libc.string cimport memcpy
 from puyochain._input.integers cimport IntegerArray, item_at, view_integers
 from puyochain._input.moves cimport as_pair, as_queue, holds_pairs, is_sequence
 from puyochain._kernels.layout cimport COLUMNS
-from puyochain._rules.lookahead cimport MAX_PAIRS
 from puyochain._rules.moves cimport Pair, make_pair
+from puyochain._search.lookahead cimport MAX_PAIRS
 
 cnp.import_array()
 

@@ -1,13 +1,21 @@
 # The calls that give each board many results: one for each legal move, or for each trigger.
 # A first pass finds each board's branches, so that the outputs can be made at their exact size.
+#
+# From chains.pyx this needs `Outcomes`, `PileArrays`, and the five functions that follow them.
 
+cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
-from puyochain._batch.arguments cimport read_pairs
+from puyochain._batch.arguments cimport Values, read_pairs
+from puyochain._batch.arrays cimport PackedBoards
+from puyochain._batch.job cimport HEAVY, LIGHT, Job
+from puyochain._input.moves cimport as_max_added
 from puyochain._kernels.layout cimport count_bits
+from puyochain._kernels.scratch cimport Scratch
+from puyochain._kernels.table cimport BLOCK, FEW, Results, Trials
 from puyochain._rules.moves cimport MOVE_COUNT, distinct_moves
-from puyochain._rules.trials cimport list_moves
+from puyochain._rules.trials cimport list_moves, results_from, run_trials
 from puyochain._rules.triggers cimport (
     MAX_TRIGGERS, count_triggers, find_triggers, list_triggers, pile_of_label,
 )
@@ -68,13 +76,13 @@ cdef class Branching(Job):
         """Fill in the call's own outputs."""
 
 
-cdef list expand(PackedBoards source, object pairs, object workers):
+cdef dict expand(PackedBoards source, object pairs, object workers):
     cdef Expand job = Expand.__new__(Expand)
     job.pairs, job.most_branches = read_pairs(pairs, source.n, None), MOVE_COUNT
     cdef Py_ssize_t total = job.count_branches(source, workers)
     job.outcomes = output_outcomes(job, total)
-    job.out, job.parents = job.outcomes.results, job.output_numbers(total)
-    job.moves = job.output_numbers(total)
+    job.out, job.parents = job.outcomes.results, job.field_of_numbers("parent", total)
+    job.moves = job.field_of_numbers("move", total)
     return job.run(source.n, workers, HEAVY)
 
 
@@ -101,12 +109,12 @@ cdef class Expand(Branching):
         mark_all_clears(self.outcomes, at, count)
 
 
-cdef list triggers(PackedBoards source, object max_added, object workers):
+cdef dict triggers(PackedBoards source, object max_added, object workers):
     cdef Triggers job = Triggers.__new__(Triggers)
     job.max_added, job.most_branches = as_max_added(max_added), MAX_TRIGGERS
     cdef Py_ssize_t total = job.count_branches(source, workers)
     output_potentials(job, total, &job.out, &job.piles)
-    job.parents = job.output_numbers(total)
+    job.parents = job.field_of_numbers("parent", total)
     return job.run(source.n, workers, HEAVY)
 
 

@@ -1,9 +1,9 @@
 from puyochain._batch.arrays cimport PackedBoards
 
-# Each returns the arrays of its record in results.pxi, in order, with the boards as words.
-cdef list resolve(PackedBoards source, object workers)
-cdef list play(PackedBoards source, object pairs, object moves, object where, object workers)
-cdef list potential(PackedBoards source, object max_added, object workers)
-cdef list lookahead(PackedBoards source, object queues, object workers)
-cdef list expand(PackedBoards source, object pairs, object workers)
-cdef list triggers(PackedBoards source, object max_added, object workers)
+# Each returns the arrays of its record in results.pxi, by name, with the boards as words.
+cdef dict resolve(PackedBoards source, object workers)
+cdef dict play(PackedBoards source, object pairs, object moves, object where, object workers)
+cdef dict potential(PackedBoards source, object max_added, object workers)
+cdef dict lookahead(PackedBoards source, object queues, object workers)
+cdef dict expand(PackedBoards source, object pairs, object workers)
+cdef dict triggers(PackedBoards source, object max_added, object workers)

@@ -13,12 +13,13 @@ from puyochain._kernels.layout cimport Packed
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._kernels.table cimport BLOCK, FEW, Results, Trials
 from puyochain._rules.boards cimport is_all_clear
-from puyochain._rules.lookahead cimport Lookahead, make_lookahead, read_line
 from puyochain._rules.moves cimport can_play, drop_of_move
 from puyochain._rules.trials cimport resolve_block, results_from, run_trials
 from puyochain._rules.triggers cimport Best, Pile, find_each_best
+from puyochain._search.lookahead cimport Lookahead, make_lookahead, read_line
 
-from puyochain._batch.threads import walk_tree
+from puyochain._input.workers import thread_count
+from puyochain._search.sharing import walk_tree
 
 cdef struct Outcomes:
     Results results
@@ -32,20 +33,20 @@ cdef struct PileArrays:
 
 cdef Outcomes output_outcomes(Job job, Py_ssize_t n) except *:
     cdef Outcomes out
-    out.results.finals = job.output_boards(n)
-    out.results.chains = job.output_numbers(n)
-    out.results.scores = job.output_numbers(n)
-    out.all_clear = <uint8_t*>job.output(BOOL, n)
+    out.results.finals = job.field_of_boards(n)
+    out.results.chains = job.field_of_numbers("chains", n)
+    out.results.scores = job.field_of_numbers("score", n)
+    out.all_clear = <uint8_t*>job.field("all_clear", BOOL, n)
     return out
 
 
 cdef int output_potentials(Job job, Py_ssize_t n, Results* results, PileArrays* piles) except -1:
-    results.chains = job.output_numbers(n)
-    results.scores = job.output_numbers(n)
-    piles.columns = job.output_numbers(n)
-    piles.colors = job.output_numbers(n)
-    piles.added = job.output_numbers(n)
-    results.finals = job.output_boards(n)
+    results.chains = job.field_of_numbers("chains", n)
+    results.scores = job.field_of_numbers("score", n)
+    piles.columns = job.field_of_numbers("column", n)
+    piles.colors = job.field_of_numbers("color", n)
+    piles.added = job.field_of_numbers("added", n)
+    results.finals = job.field_of_boards(n)
     return 0
 
 
@@ -65,7 +66,7 @@ cdef inline void* for_kernel(Scratch scratch) noexcept nogil:
 
 # Resolving
 
-cdef list resolve(PackedBoards source, object workers):
+cdef dict resolve(PackedBoards source, object workers):
     cdef Resolve job = Resolve.__new__(Resolve)
     job.read_from(source)
     job.out, job.needs_scratch = output_outcomes(job, source.n), source.n > 1
@@ -89,7 +90,7 @@ cdef class Resolve(Job):
 
 # Playing
 
-cdef list play(PackedBoards source, object pairs, object moves, object where, object workers):
+cdef dict play(PackedBoards source, object pairs, object moves, object where, object workers):
     cdef Play job = Play.__new__(Play)
     job.read_moves(source, pairs, moves, where)
     job.out, job.needs_scratch = output_outcomes(job, source.n), source.n > FEW
@@ -138,7 +139,7 @@ cdef void spread(const Packed* boards, int n, const Trials* trials, Results out)
 
 # Chain potential
 
-cdef list potential(PackedBoards source, object max_added, object workers):
+cdef dict potential(PackedBoards source, object max_added, object workers):
     cdef Potential job = Potential.__new__(Potential)
     job.read_from(source)
     job.max_added = as_max_added(max_added)
@@ -173,7 +174,7 @@ cdef class Potential(Job):
 
 # Looking ahead
 
-cdef list lookahead(PackedBoards source, object queues, object workers):
+cdef dict lookahead(PackedBoards source, object queues, object workers):
     cdef int turns
     cdef Values pairs = read_queues(queues, source.n, &turns)
     cdef Job job = Job.__new__(Job)
@@ -184,15 +185,15 @@ cdef list lookahead(PackedBoards source, object queues, object workers):
     cdef Lookahead tree = make_lookahead(
         (source, pairs), source.boards, n, pairs.items, turns, pairs.count == turns
     )
-    walk_tree(tree, workers)
+    walk_tree(tree, thread_count(workers))
 
-    cdef int32_t* chains = job.output_numbers(n)
-    cdef int32_t* scores = job.output_numbers(n)
-    cdef int32_t* moves = <int32_t*>job.output(INT32, n, turns)
+    cdef int32_t* chains = job.field_of_numbers("chains", n)
+    cdef int32_t* scores = job.field_of_numbers("score", n)
+    cdef int32_t* moves = <int32_t*>job.field("moves", INT32, n, turns)
     memset(moves, -1, n * turns * sizeof(int32_t))
     for i in range(n):
         read_line(tree.ranks[i], chains + i, scores + i, moves + i * turns)
-    return job.outputs
+    return job.result
 
 
 include "branching.pxi"

@@ -17,9 +17,9 @@ from puyochain._kernels.scratch cimport Scratch
 from puyochain._kernels.table cimport BLOCK, Results
 from puyochain._rules.trials cimport resolve_block
 
-from puyochain._batch.threads import thread_count
 from puyochain._errors import BoardError
 from puyochain._input.forms import letter_codes, pack_each, plain_array
+from puyochain._input.workers import thread_count
 from puyochain._names import public
 
 cdef object CODE_OF_LETTER = np.frombuffer(letter_codes(), np.uint8)
@@ -45,12 +45,12 @@ def count_chains_batch(boards, *, workers=1):
     cdef ReadCells cells = cells_of(boards)
     if cells is not None:
         cells.chains, cells.needs_scratch = cells.output_numbers(cells.n), True
-        return cells.run(cells.n, workers, LIGHT)[0]
+        return cells.run(cells.n, workers, LIGHT)
     cdef Count job = Count.__new__(Count)
     job.words = pack(boards)
     job.boards, job.needs_scratch = <const Packed*>data_of(job.words), True
     job.chains = job.output_numbers(len(job.words))
-    return job.run(len(job.words), workers, LIGHT)[0]
+    return job.run(len(job.words), workers, LIGHT)
 
 
 public(count_chains_batch)
@@ -63,7 +63,7 @@ cdef object pack(object boards):
     cdef ReadCells cells = cells_of(boards)
     if cells is not None:
         cells.packed = cells.output_boards(cells.n)
-        return cells.run(cells.n, 1, LIGHT)[0]
+        return cells.run(cells.n, 1, LIGHT)
     if type(boards) is not list and (
         not isinstance(boards, Iterable) or isinstance(boards, (str, bytes, Set, Mapping))
     ):
@@ -115,7 +115,7 @@ cdef class ReadCells(Job):
     cdef object cells
     cdef Py_ssize_t n
     cdef int rows
-    cdef const uint8_t* in_place  # NULL if each block must be converted
+    cdef const uint8_t* in_place  # NULL if each part must be converted
     cdef int32_t* chains  # one of these two is the output
     cdef Packed* packed
 

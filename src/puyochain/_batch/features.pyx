@@ -9,7 +9,7 @@ from puyochain._batch.job cimport LIGHT, Job
 from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed, height, unpack
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._rules.boards cimport hash_of, mirror
-from puyochain._rules.colors cimport CODES, count_codes, find_canonical_codes, make_canonical
+from puyochain._rules.colors cimport CODES, count_colors, find_canonical_codes, make_canonical
 from puyochain._rules.moves cimport is_dead
 
 
@@ -34,7 +34,7 @@ cdef object measure(PackedBoards source, Feature feature):
         job.out = job.output(INT32, n, CODES)
     else:
         job.out = job.output_boards(n)
-    return job.run(n, 1, LIGHT)[0]
+    return job.run(n, 1, LIGHT)
 
 
 @cython.final
@@ -78,7 +78,7 @@ cdef inline void measure_one(
     elif feature == GROUP_COUNTS:
         dispatch.active.count_groups(board, <int32_t*>out + 3 * i)
     elif feature == COLOR_COUNTS:
-        count_codes(board, <int32_t*>out + CODES * i)
+        count_colors(board, <int32_t*>out + CODES * i)
     elif feature == CANONICAL_CODES:
         find_canonical_codes(board, <int32_t*>out + CODES * i)
     elif feature == MIRRORED:

@@ -5,7 +5,7 @@ from puyochain._batch.arrays cimport Kind, PackedBoards
 from puyochain._kernels.layout cimport Packed
 from puyochain._kernels.scratch cimport Scratch
 
-# Boards a block, so that one takes a fraction of a second on the slowest kernel.
+# Boards in a part, so that one takes a fraction of a second on the slowest kernel.
 cdef enum:
     LIGHT = 32768  # where each is resolved once, or not at all
     HEAVY = 2048  # where each has up to 30 trials
@@ -13,7 +13,7 @@ cdef enum:
 
 @cython.no_gc
 cdef class Job:
-    cdef list outputs
+    cdef object result  # an array, or a dict of the arrays of a record
     cdef PackedBoards source
     cdef const Packed* boards
     cdef bint needs_scratch
@@ -25,7 +25,10 @@ cdef class Job:
     ) except NULL
     cdef int32_t* output_numbers(self, Py_ssize_t n) except NULL
     cdef Packed* output_boards(self, Py_ssize_t n) except NULL
-    cdef list run(self, Py_ssize_t n, object workers, Py_ssize_t block)
+    cdef void* field(self, str name, Kind kind, Py_ssize_t n, Py_ssize_t a=*) except NULL
+    cdef int32_t* field_of_numbers(self, str name, Py_ssize_t n) except NULL
+    cdef Packed* field_of_boards(self, Py_ssize_t n) except NULL
+    cdef object run(self, Py_ssize_t n, object workers, Py_ssize_t part_size)
     cdef int run_here(self, Py_ssize_t start, Py_ssize_t stop) except -1
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil
     cdef int require_settled(self, Py_ssize_t index) except -1 nogil

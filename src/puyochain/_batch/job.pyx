@@ -9,7 +9,8 @@ from puyochain._kernels.layout cimport WORDS, Packed
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._rules.moves cimport is_settled
 
-from puyochain._batch.threads import run_blocks, thread_count
+from puyochain._input.workers import thread_count
+from puyochain._threads import run_parts
 
 cdef enum:
     BRIEF = 16  # items; releasing the GIL would cost more than it gives
@@ -17,9 +18,6 @@ cdef enum:
 
 @cython.no_gc
 cdef class Job:
-    def __cinit__(self):
-        self.outputs = []
-
     cdef int read_from(self, PackedBoards source) except -1:
         self.source, self.boards = source, source.boards
         return 0
@@ -27,11 +25,10 @@ cdef class Job:
     cdef void* output(
         self, Kind kind, Py_ssize_t n, Py_ssize_t a=0, Py_ssize_t b=0, Py_ssize_t c=0
     ) except NULL:
-        """Add an array of n items, each of shape (a, b, c) less the zeros."""
+        """Make the result an array of n items, each of shape (a, b, c) less the zeros."""
         cdef Py_ssize_t[4] shape = [n, a, b, c]
-        array = new_array(kind, 1 + (a > 0) + (b > 0) + (c > 0), shape)
-        self.outputs.append(array)
-        return data_of(array)
+        self.result = new_array(kind, 1 + (a > 0) + (b > 0) + (c > 0), shape)
+        return data_of(self.result)
 
     cdef int32_t* output_numbers(self, Py_ssize_t n) except NULL:
         return <int32_t*>self.output(INT32, n)
@@ -39,18 +36,32 @@ cdef class Job:
     cdef Packed* output_boards(self, Py_ssize_t n) except NULL:
         return <Packed*>self.output(UINT16, n, WORDS)
 
-    cdef list run(self, Py_ssize_t n, object workers, Py_ssize_t block):
-        """Work on n items, and return the outputs. Ctrl-C is heard between blocks."""
-        if n > block:
-            run_blocks(n, self.run_block, workers, block)
-            return self.outputs
+    cdef void* field(self, str name, Kind kind, Py_ssize_t n, Py_ssize_t a=0) except NULL:
+        """As `output`, for one array of a record."""
+        cdef Py_ssize_t[2] shape = [n, a]
+        if self.result is None:
+            self.result = {}
+        (<dict>self.result)[name] = array = new_array(kind, 1 + (a > 0), shape)
+        return data_of(array)
+
+    cdef int32_t* field_of_numbers(self, str name, Py_ssize_t n) except NULL:
+        return <int32_t*>self.field(name, INT32, n)
+
+    cdef Packed* field_of_boards(self, Py_ssize_t n) except NULL:
+        return <Packed*>self.field("boards", UINT16, n, WORDS)
+
+    cdef object run(self, Py_ssize_t n, object workers, Py_ssize_t part_size):
+        """Work on n items, and return the result. Ctrl-C is heard between parts."""
+        if n > part_size:
+            run_parts(n, self.run_part, thread_count(workers), part_size)
+            return self.result
         if type(workers) is not int or workers != 1:
             thread_count(workers)
         if n:
             self.run_here(0, n)
-        return self.outputs
+        return self.result
 
-    def run_block(self, part):
+    def run_part(self, part):
         self.run_here(part.start, part.stop)
 
     cdef int run_here(self, Py_ssize_t start, Py_ssize_t stop) except -1:

@@ -27,7 +27,7 @@ cdef object legal_moves(PackedBoards source, object pairs):
     job.read_from(source)
     job.pairs = read_pairs("RG" if pairs is None else pairs, source.n, None)
     job.legal = <uint8_t*>job.output(BOOL, source.n, MOVE_COUNT)
-    return job.run(source.n, 1, LIGHT)[0]
+    return job.run(source.n, 1, LIGHT)
 
 
 @cython.final
@@ -71,7 +71,7 @@ cdef object place(PackedBoards source, object pairs, object moves):
     cdef Place job = Place.__new__(Place)
     job.read_moves(source, pairs, moves, None)
     job.after = job.output_boards(source.n)
-    return job.run(source.n, 1, LIGHT)[0]
+    return job.run(source.n, 1, LIGHT)
 
 
 @cython.final
@@ -95,7 +95,7 @@ cdef object drop(PackedBoards source, object columns, object colors):
     job.columns = read_numbers(columns, source.n, "columns", 0, COLUMNS - 1, as_column, None)
     job.codes = read_numbers(colors, source.n, "colors", 1, GARBAGE, as_puyo, None)
     job.after = job.output_boards(source.n)
-    return job.run(source.n, 1, LIGHT)[0]
+    return job.run(source.n, 1, LIGHT)
 
 
 @cython.final
@@ -136,7 +136,7 @@ cdef object drop_garbage(PackedBoards source, object counts, object columns, obj
     check_garbage_source(columns, rng)
     job.columns = read_column_masks(columns, n) if columns is not None else draw(job.counts, n, rng)
     job.after = job.output_boards(n)
-    return job.run(n, 1, LIGHT)[0]
+    return job.run(n, 1, LIGHT)
 
 
 cdef Values draw(Values counts, Py_ssize_t n, object rng):

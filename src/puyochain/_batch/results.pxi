@@ -1,5 +1,5 @@
 # What the calls of `Boards` return: parallel arrays, int32 unless they say otherwise.
-# They hold a `Boards`, and so are part of its module.
+# They hold a `Boards`, and so are part of boards.pyx. From it they need `Boards`, `wrap` and `np`.
 
 import inspect
 from dataclasses import dataclass
@@ -70,12 +70,10 @@ for _kind in (Outcomes, Children, Potentials, Triggers, Lines):
 cdef object new_object = object.__new__
 
 
-cdef object make_record(object kind, list arrays):
-    """As `kind(*arrays)`, whose frozen `__init__` would take longer than a small call's work."""
+cdef object make_record(object kind, dict fields):
+    """As `kind(**fields)`, whose frozen `__init__` would take longer than a small call's work."""
     record = new_object(kind)
-    cdef tuple names = kind.__match_args__
-    cdef Py_ssize_t i
-    for i in range(len(arrays)):
-        value = wrap(arrays[i]) if names[i] == "boards" else arrays[i]
-        PyObject_GenericSetAttr(record, names[i], value)
+    if "boards" in fields:
+        fields["boards"] = wrap(fields["boards"])
+    PyObject_GenericSetAttr(record, "__dict__", fields)
     return record

@@ -4,7 +4,7 @@ import numpy as np
 
 cimport cython
 cimport numpy as cnp
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport INT64_MIN, UINT64_MAX, int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
@@ -16,9 +16,11 @@ from puyochain._input.integers cimport (
     IntegerArray, as_integer, check_integer, item_at, view_integers,
 )
 from puyochain._input.moves cimport is_sequence
-from puyochain._kernels.layout cimport Packed, prefetch
+from puyochain._kernels.layout cimport Packed
 from puyochain._kernels.scratch cimport Scratch
-from puyochain._rules.boards cimport are_equal, hash_of
+from puyochain._search.duplicates cimport (
+    SLOTS_A_BOARD, Seen, Slot, first_equal, hash_ahead, none_seen,
+)
 
 cnp.import_array()
 
@@ -36,7 +38,7 @@ cdef object take(PackedBoards source, object index):
             return int(job.indexes)
         view_integers(job.indexes, &job.view)
     job.after = job.output_boards(job.view.shape[0])
-    return job.run(job.view.shape[0], 1, LIGHT)[0]
+    return job.run(job.view.shape[0], 1, LIGHT)
 
 
 cdef object as_indexes(object index, Py_ssize_t n):
@@ -93,7 +95,7 @@ cdef object choose(object mask, object a, object b):
     job.mask, job.owners = read_mask(mask, n, "mask"), (a, b)
     job.sides[1], job.sides[0] = side_of(a, n, "a"), side_of(b, n, "b")
     job.after = job.output_boards(n)
-    return job.run(n, 1, LIGHT)[0]
+    return job.run(n, 1, LIGHT)
 
 
 cdef Side side_of(object boards, Py_ssize_t n, str name) except *:
@@ -131,16 +133,17 @@ cdef enum:
 
 cdef object unique_indexes(PackedBoards source, object keys):
     cdef Unique job = Unique.__new__(Unique)
+    cdef const void* key_bytes = NULL
     job.read_from(source)
     if keys is not None and is_sequence(keys):
         job.key_array = as_keys(keys, source.n)
-        job.keys = <const uint64_t*>data_of(job.key_array)
+        key_bytes = data_of(job.key_array)
     elif keys is not None:
         as_integer(keys, "a key")  # the same for all, so it tells none apart
-    job.size = 2 * source.n
-    job.slots = <uint64_t*>PyMem_Calloc(job.size, sizeof(uint64_t))
-    if job.slots == NULL:
+    cdef Slot* slots = <Slot*>PyMem_Malloc(SLOTS_A_BOARD * source.n * sizeof(Slot))
+    if slots == NULL:
         raise MemoryError
+    job.seen = none_seen(source.boards, key_bytes, slots, source.n)
     job.firsts = job.output_numbers(source.n)
     job.run(source.n, 1, LIGHT)
     firsts = new_array(INT32, 1, &job.count)
@@ -171,45 +174,23 @@ cdef object as_keys(object keys, Py_ssize_t n):
 @cython.final
 cdef class Unique(Job):
     cdef object key_array
-    cdef const uint64_t* keys
-    cdef uint64_t* slots  # the low half of a hash << 32 | a board's index plus 1
-    cdef uint64_t size
+    cdef Seen seen
     cdef int32_t* firsts
     cdef Py_ssize_t count
 
     def __dealloc__(self):
-        PyMem_Free(self.slots)
+        PyMem_Free(self.seen.slots)
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Seen seen = self.seen
         cdef uint64_t hashes[AHEAD]
         cdef int size, i
         while start < stop:
             size = min(stop - start, AHEAD)
             for i in range(size):
-                hashes[i] = hash_of(self.boards + start + i) + self.key_of(start + i)
-                hashes[i] = (hashes[i] ^ hashes[i] >> 32) * 0x9E3779B97F4A7C15ULL
-                prefetch(self.slots + self.home_of(hashes[i]))
+                hashes[i] = hash_ahead(&seen, start + i)
             for i in range(size):
-                self.insert(start + i, hashes[i])
+                self.firsts[self.count] = start + i
+                self.count += first_equal(&seen, start + i, hashes[i]) == start + i
             start += size
         return 0
-
-    cdef inline uint64_t key_of(self, Py_ssize_t index) noexcept nogil:
-        return 0 if self.keys == NULL else self.keys[index]
-
-    cdef inline uint64_t home_of(self, uint64_t hashed) noexcept nogil:
-        return (hashed >> 32) * self.size >> 32
-
-    cdef inline void insert(self, Py_ssize_t index, uint64_t hashed) noexcept nogil:
-        cdef uint64_t at = self.home_of(hashed)
-        cdef Py_ssize_t other
-        while self.slots[at]:
-            if self.slots[at] >> 32 == hashed & 0xFFFFFFFFU:
-                other = (self.slots[at] & 0xFFFFFFFFU) - 1
-                if self.key_of(other) == self.key_of(index):
-                    if are_equal(self.boards + other, self.boards + index):
-                        return
-            at = at + 1 if at + 1 < self.size else 0
-        self.slots[at] = hashed << 32 | index + 1
-        self.firsts[self.count] = index
-        self.count += 1

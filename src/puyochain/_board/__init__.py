@@ -1,1 +1,1 @@
-"""One board: `count_chains`, `Board`, traces and games. Nothing here loads NumPy."""
+"""One board: `count_chains`, `Board` and traces. Nothing here loads NumPy."""

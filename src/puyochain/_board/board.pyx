@@ -12,25 +12,20 @@ cimport puyochain._rules.boards as boards
 cimport puyochain._rules.colors as colors
 cimport puyochain._rules.garbage as garbage
 from puyochain._input.forms cimport Position, read_board
-from puyochain._input.moves cimport (
-    as_pair, as_queue, as_column, as_garbage, as_max_added, as_move, as_puyo,
-)
+from puyochain._input.moves cimport as_column, as_garbage, as_max_added, as_pair, as_puyo, as_queue
 from puyochain._kernels.layout cimport (
-    CELLS, COLUMNS, FIELD, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
-    lowest_bit, occupied, unpack,
+    CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code, unpack,
 )
 from puyochain._kernels.table cimport Results, Trials
-from puyochain._rules.boards cimport is_all_clear
-from puyochain._rules.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 from puyochain._rules.moves cimport (
-    MOVE_COUNT, Pair, can_play, column_of, distinct_moves, drop_puyo, is_dead, is_settled,
-    place_pair, reachable_moves, rotation_of,
+    MOVE_COUNT, Pair, column_of, distinct_moves, drop_puyo, is_dead, reachable_moves, rotation_of,
 )
 from puyochain._rules.trials cimport list_moves, run_trials
-from puyochain._rules.triggers cimport Best, find_best
+from puyochain._rules.triggers cimport find_best
+from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
-from puyochain._errors import BoardError, IllegalMoveError
-from puyochain._formats.pickles import reduce_record, reduce_words
+from puyochain._errors import BoardError
+from puyochain._formats.pickles import reduce_words
 
 MOVES = tuple([(column_of(move), rotation_of(move)) for move in range(MOVE_COUNT)])
 LETTERS = "".join([chr(letter_of_code(code)) for code in range(GARBAGE + 1)])
@@ -82,7 +77,7 @@ One position. Immutable, hashable and picklable.
     def color_counts(self):
         """Return how many of the 78 cells have each of the codes 0 to 6."""
         cdef int32_t counts[colors.CODES]
-        colors.count_codes(&self.packed, counts)
+        colors.count_colors(&self.packed, counts)
         return tuple(counts)
 
     def canonical_codes(self):

@@ -44,7 +44,7 @@ def count_chains(board):
 public(count_chains)
 
 
-def count_codes(bytearray cells not None):
+def count_each(bytearray cells not None):
     """Count what `TextReader.take` returned, giving one byte a board."""
     cdef Py_ssize_t n = len(cells) // CELLS, i
     cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)

@@ -1,4 +1,12 @@
-# What the calls of `Board` return.
+# What the calls of `Board` return. From board.pyx this needs `Board` and `make_board`.
+
+cimport cython
+
+from puyochain._kernels.layout cimport Packed
+from puyochain._rules.boards cimport is_all_clear
+from puyochain._rules.triggers cimport Best
+
+from puyochain._formats.pickles import reduce_record
 
 
 @cython.final

@@ -6,7 +6,7 @@ from argparse import Namespace
 import numpy as np
 
 from puyochain._board.board import LETTERS
-from puyochain._random import block_size, check_range, random_boards
+from puyochain._random import check_range, part_size, random_boards
 
 _LINE_END = len(LETTERS)  # the code after the last
 _LETTERS = f"{LETTERS}\n".encode().ljust(256)
@@ -15,9 +15,9 @@ _LETTERS = f"{LETTERS}\n".encode().ljust(256)
 def run(arguments: Namespace) -> int:
     stream = {"seed": arguments.seed, "kind": arguments.kind, "colors": arguments.colors}
     random_boards(0, **stream)  # refuses bad options, even when no board is asked for
-    indexes, block = check_range(arguments.start, arguments.n), block_size(arguments.kind)
-    for start in indexes[::block]:
-        cells = random_boards(min(block, indexes.stop - start), start=start, **stream)
+    indexes, size = check_range(arguments.start, arguments.n), part_size(arguments.kind)
+    for start in indexes[::size]:
+        cells = random_boards(min(size, indexes.stop - start), start=start, **stream)
         lines = np.pad(cells, ((0, 0), (0, 0), (0, 1)), constant_values=_LINE_END)
         boards = np.pad(lines.reshape(len(cells), -1), ((0, 0), (1, 0)), constant_values=_LINE_END)
         text = boards.tobytes().translate(_LETTERS).decode("ascii")

@@ -5,19 +5,20 @@ import shutil
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from puyochain._board.board import MOVES, Board, board_of_codes
-from puyochain._board.game_links import Game, GarbageDrop, parse_url
+from puyochain._board.board import MOVES
 from puyochain._board.trace import Trace, final_board, frames, summary, trace
 from puyochain._cli.sources import feed, name_of
 from puyochain._cli.streams import may_use_color
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import svg, terminal
-from puyochain._formats.links import decode_goal
-from puyochain._formats.links.common import CELLS
+from puyochain._formats.links.common import CELLS, Link
+from puyochain._game.game import Game, GarbageDrop
+from puyochain._game.links import game_of
+from puyochain._game.replay import GamePlay, replay
 from puyochain._puzzles.goal import Goal, goal_of_digits
 
 _MAX_PICTURES = 100  # chains in one SVG file
@@ -26,7 +27,7 @@ _MAX_PICTURES = 100  # chains in one SVG file
 class Scene(NamedTuple):
     chain: Trace
     number: int = 0  # in a game, of the play that led here
-    play: tuple[str, int | None] | GarbageDrop | None = None
+    play: GamePlay | None = None
     goal: Goal | None = None  # with a puzzle's first scene
 
 
@@ -62,57 +63,30 @@ def _read_scenes(sources: list[str], rows: int | None) -> Iterator[Scene]:
         for reader in feed(source, rows, keep_games=True):
             waiting += reader.take()
             while shown < reader.proved:
-                link = reader.games.pop(shown, None)
-                game = parse_url(link) if link else Game(board_of_codes(bytes(waiting[:CELLS])), ())
-                goal = _known_goal(link) if link else None
+                link = reader.games.pop(shown, None) or Link(bytes(waiting[:CELLS]), [])
                 del waiting[:CELLS]
                 shown += 1
                 try:
-                    for index, scene in enumerate(_play(game)):
-                        yield scene if index else scene._replace(goal=goal)
+                    for index, scene in enumerate(_scenes_of(game_of(link))):
+                        yield scene if index else scene._replace(goal=_known_goal(link))
                 except ValueError as error:
                     raise BoardError(f"{name_of(source)}: board {shown}, {error}") from None
 
 
-def _known_goal(link: str) -> Goal | None:
+def _known_goal(link: Link) -> Goal | None:
     with suppress(BoardError):
-        if digits := decode_goal(link):
-            return goal_of_digits(digits)
+        return goal_of_digits(link.goal) if link.goal else None
     return None
 
 
-def _play(game: Game) -> Iterator[Scene]:
-    """Play up to the first pair that is not placed, giving each chain, drop, and the last play."""
-    plays = list(
-        takewhile(lambda play: isinstance(play, GarbageDrop) or _is_placed(play), game.plays)
-    )
-    board, placed_later = game.board, any(map(_is_placed, game.plays[len(plays) :]))
-    if not plays and not placed_later:
-        yield Scene(trace(board))
-    for number, play in enumerate(plays, 1):
-        try:
-            chain = trace(_before_chain(board, play))
-        except ValueError as error:
-            raise ValueError(f"play {number}: {error}") from None
-        is_last = number == len(plays) and not placed_later
+def _scenes_of(game: Game) -> Iterator[Scene]:
+    """Each chain, each garbage drop and the last play, or else the board alone."""
+    number = 0
+    for number, play, chain, is_last in replay(game):
         if chain.steps or is_last or isinstance(play, GarbageDrop):
             yield Scene(chain, number, play)
-        board = final_board(chain)
-    if placed_later:
-        raise ValueError(f"play {len(plays) + 1}: the pair is not placed, but a later one is")
-
-
-def _is_placed(play: tuple[str, int | None] | GarbageDrop) -> bool:
-    return isinstance(play, tuple) and play[1] is not None
-
-
-def _before_chain(board: Board, play: tuple[str, Any] | GarbageDrop) -> Board:
-    if isinstance(play, tuple):
-        return board.place(*play)
-    for column, count in enumerate(play.counts):
-        for _ in range(count):
-            board = board.drop(column, "#")
-    return board
+    if not number:
+        yield Scene(trace(game.board))
 
 
 def _heading(scene: Scene) -> str:

@@ -5,9 +5,9 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from puyochain._board.board import MOVES
-from puyochain._board.game_links import GarbageDrop
 from puyochain._cli.streams import may_use_color, print_verdict, stderr_is_terminal
 from puyochain._formats.drawing import Frame, terminal
+from puyochain._game.game import GarbageDrop
 from puyochain._puzzles.puzzle import Puzzle
 from puyochain._puzzles.solve import solve
 

@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._input.integers cimport as_integer, show_integer
-from puyochain._input.line cimport MAX_LINE, Line, describe_fault, scan
+from puyochain._input.line cimport MAX_LINE, TextLine, describe_fault, scan
 from puyochain._input.plain_forms cimport find_letters
 from puyochain._input.text cimport read_text
 from puyochain._kernels.layout cimport (
@@ -132,7 +132,7 @@ cdef bint is_line_end(object row) except -1:
 
 
 cdef int read_row(object row, Py_ssize_t index, uint8_t* cells) except -1:
-    cdef Line line
+    cdef TextLine line
     cdef Py_ssize_t column
     if isinstance(row, (str, bytes, bytearray)):
         text = as_text(row)

@@ -5,13 +5,13 @@ from puyochain._kernels.layout cimport CELLS
 cdef enum:
     MAX_LINE = 4096  # characters
 
-cdef struct Line:
+cdef struct TextLine:
     uint8_t cells[CELLS]  # the first of its cells
     Py_ssize_t count  # how many cells it has
     Py_ssize_t rows  # how many rows they form; 0 if they form none
     Py_ssize_t commas  # and semicolons
     bint foreign  # whether it has anything but cells and separators
 
-cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, Line* line) noexcept
+cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, TextLine* line) noexcept
 cdef int scan_fields(str text, Py_ssize_t start, Py_ssize_t stop, uint8_t* cells) noexcept
 cdef str describe_fault(str text)

@@ -48,11 +48,11 @@ cdef inline Py_UCS4 undressed(Py_UCS4 letter) noexcept:
 
 # Reading
 
-cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, Line* line) noexcept:
+cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, TextLine* line) noexcept:
     cdef int width = PyUnicode_KIND(text)
     cdef void* data = PyUnicode_DATA(text)
     cdef Py_ssize_t at, count = 0
-    cdef Line bare
+    cdef TextLine bare
 
     if stop - start == COLUMNS:  # nearly every line of a large file is a bare row
         for at in range(COLUMNS):
@@ -74,7 +74,7 @@ cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, Line* line) noexcept
             line[0] = bare
 
 
-cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, Line* line) noexcept:
+cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, TextLine* line) noexcept:
     """The next commonest line: six cells with the same space or comma between them."""
     cdef Py_UCS4 separator = PyUnicode_READ(width, data, start + 1)
     cdef int column, role = role_of(separator)
@@ -92,7 +92,7 @@ cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, Line* 
 
 
 cdef inline void scan_words(
-    int width, void* data, Py_ssize_t start, Py_ssize_t stop, bint dressed, Line* line
+    int width, void* data, Py_ssize_t start, Py_ssize_t stop, bint dressed, TextLine* line
 ) noexcept:
     cdef Py_ssize_t at, count = 0, words = 0, word_start = 0, slashes = 0, marks = 0, commas = 0
     cdef Py_UCS4 letter
@@ -220,7 +220,7 @@ cdef str describe_foreign(Py_UCS4 letter):
 
 cdef str describe_shape(str text):
     """Say why cells and separators make no row."""
-    cdef Line line
+    cdef TextLine line
     cdef Py_ssize_t fields = text.count(",") + text.count(";") + 1
     cdef list columns = [at for at, letter in enumerate(text, 1) if role_of(letter) < NO_CELL]
     scan(text, 0, len(text), &line)

@@ -13,9 +13,9 @@ from puyochain._input.integers cimport (
 )
 from puyochain._kernels.layout cimport COLUMNS, code_of_letter
 from puyochain._rules.garbage cimport Garbage, limit_garbage, share_garbage
-from puyochain._rules.lookahead cimport MAX_PAIRS
 from puyochain._rules.moves cimport Pair, is_column, is_move, is_puyo, make_pair
 from puyochain._rules.triggers cimport MAX_ADDED, is_max_added
+from puyochain._search.lookahead cimport MAX_PAIRS
 
 from puyochain._errors import BoardError, IllegalMoveError
 

@@ -1,4 +1,4 @@
-from puyochain._input.line cimport Line
+from puyochain._input.line cimport TextLine
 
 
 cdef enum SheetState:
@@ -20,7 +20,7 @@ cdef class Sheet:
     cdef Py_ssize_t spacer_line  # of the first line after a board, while all such are bare
 
     cdef list pass_on(
-        self, str text, Py_ssize_t start, Py_ssize_t stop, const Line* line,
+        self, str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line,
         Py_ssize_t line_number, bint under_row,
     )
     cdef list close(self)
@@ -30,7 +30,7 @@ cdef class Sheet:
     cdef list release(self)
 
 
-cdef inline bint concerns(Sheet sheet, const Line* line) noexcept:
+cdef inline bint concerns(Sheet sheet, const TextLine* line) noexcept:
     if sheet.state == CLOSED:
         return line.commas > 0
     return sheet.state != PASSING or line.rows != 1

@@ -10,7 +10,7 @@ cimport cython
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr
 
-from puyochain._input.line cimport Line, scan, scan_fields
+from puyochain._input.line cimport TextLine, scan, scan_fields
 from puyochain._kernels.layout cimport COLUMNS, EMPTY, letter_of_code
 
 from puyochain._errors import BoardError
@@ -25,7 +25,7 @@ cdef class Sheet:
         self.rows, self.held = rows, []
 
     cdef list pass_on(
-        self, str text, Py_ssize_t start, Py_ssize_t stop, const Line* line,
+        self, str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line,
         Py_ssize_t line_number, bint under_row,
     ):
         """Return the lines to read in place of this one, or None to read it as it is."""
@@ -109,7 +109,7 @@ cdef class Sheet:
 
     cdef list release(self):
         cdef uint8_t cells[COLUMNS]
-        cdef Line line
+        cdef TextLine line
         cdef int column
         cdef str text
         cdef list lines = self.held

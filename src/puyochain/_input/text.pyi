@@ -1,6 +1,8 @@
+from puyochain._formats.links.common import Link
+
 class TextReader:
     @property
-    def games(self) -> dict[int, str]: ...
+    def games(self) -> dict[int, Link]: ...
     @property
     def boards(self) -> int: ...
     @property

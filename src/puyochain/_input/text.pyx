@@ -17,7 +17,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._input.line cimport MAX_LINE, Line, describe_fault, scan
+from puyochain._input.line cimport MAX_LINE, TextLine, describe_fault, scan
 from puyochain._input.sheet cimport Sheet, concerns
 from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, ROWS, VISIBLE_ROWS, Packed
 
@@ -73,7 +73,7 @@ cdef class TextReader:
         cdef Py_ssize_t start = 0, stop, size = len(text)
         cdef int width = PyUnicode_KIND(text)
         cdef void* data = PyUnicode_DATA(text)
-        cdef Line line
+        cdef TextLine line
         while True:
             # Guessing a bare row is cheaper than searching for the line's end.
             stop = start + COLUMNS
@@ -106,7 +106,7 @@ cdef class TextReader:
     # Lines
 
     cdef inline int feed_line(
-        self, str text, Py_ssize_t start, Py_ssize_t stop, const Line* line
+        self, str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line
     ) except -1:
         cdef bint under_row = self.run_rows or self.board_rows
         self.lines_fed += 1
@@ -117,7 +117,7 @@ cdef class TextReader:
         return self.read_line(text, start, stop, line)
 
     cdef int read_lines(self, list lines) except -1:
-        cdef Line line
+        cdef TextLine line
         cdef str text
         for text in lines or ():
             scan(text, 0, len(text), &line)
@@ -125,7 +125,7 @@ cdef class TextReader:
         return 0
 
     cdef inline int read_line(
-        self, str text, Py_ssize_t start, Py_ssize_t stop, const Line* line
+        self, str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line
     ) except -1:
         self.line_number += 1
         if self.wide_rows and (line.count != self.width or self.wide_rows > ROWS):
@@ -146,7 +146,7 @@ cdef class TextReader:
             self.read_other(text[start:stop], line)
         return 0
 
-    cdef int read_other(self, str text, const Line* line) except -1:
+    cdef int read_other(self, str text, const TextLine* line) except -1:
         if self.links is None:  # bare boards need neither, and the command starts faster without
             from puyochain._formats import links
             from puyochain._input import title
@@ -195,20 +195,20 @@ cdef class TextReader:
         self.titles.append((self.line_number, text))
         return 0
 
-    cdef int add_link(self, str link) except -1:
+    cdef int add_link(self, str text) except -1:
         try:
-            cells, plays = self.links.decode(link)
+            link = self.links.decode(text)
         except BoardError as error:
             raise BoardError(f"line {self.line_number}: {error}") from None
         if self.games is not None:
             self.games[self.boards] = link
-        elif any([isinstance(play, self.links.Garbage) or play.placement for play in plays]):
-            dropped = any([isinstance(play, self.links.Garbage) for play in plays])
+        elif any([isinstance(play, self.links.Garbage) or play.placement for play in link.turns]):
+            dropped = any([isinstance(play, self.links.Garbage) for play in link.turns])
             what = "garbage drops" if dropped else "placed moves"
             way = "parse_url reads" if self.single else "`puyochain show` plays"
             raise BoardError(f"line {self.line_number}: this link has {what}; {way} them")
         self.link_line = self.line_number
-        return self.add_board(<bytes?>cells)
+        return self.add_board(<bytes?>link.cells)
 
     cdef inline int add_rows(self, const uint8_t* cells, int rows) except -1:
         memcpy(self.board + (ROWS - self.rows + self.board_rows) * COLUMNS, cells, rows * COLUMNS)
@@ -355,7 +355,7 @@ cdef inline bint floats(const uint8_t* cells, int first_row, int stop_row) noexc
 cdef Py_ssize_t count_rows(str text, bint* blank) except -1:
     """Count the rows of a whole text, and tell whether it has nothing but separators."""
     cdef Sheet sheet = Sheet(VISIBLE_ROWS)
-    cdef Line line
+    cdef TextLine line
     cdef Py_ssize_t rows = 0, start = 0, stop, size = len(text), line_number = 0
     cdef list passed_on = []
     blank[0] = True

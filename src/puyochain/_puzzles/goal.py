@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.ishikawa import GoalDigits
+from puyochain._formats.links.common import GoalDigits
 from puyochain._formats.pickles import Record
 from puyochain._input.integers import check_integer
 from puyochain._names import public
@@ -22,7 +22,7 @@ class _Kind(NamedTuple):
     words: str
 
 
-# In the order of `Kind` in judge.pxi. What a kind's words do not use makes no difference to it.
+# What a kind's words do not use makes no difference to it.
 KINDS = {
     "clear": _Kind(2, "clear all {puyos}"),
     "colors": _Kind(10, "pop {number} color{s} in total"),

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from puyochain._board.board import LETTERS, Board, whole_board
-from puyochain._board.game_links import GarbageDrop, as_turns, parse_url
 from puyochain._errors import BoardError
 from puyochain._formats import links
 from puyochain._formats.links import ishikawa
 from puyochain._formats.links.common import quote
 from puyochain._formats.pickles import Record
+from puyochain._game.game import GarbageDrop
+from puyochain._game.links import as_turns, game_of
 from puyochain._input.moves import in_order, read_pair
 from puyochain._names import public
 from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits
@@ -46,11 +47,12 @@ class Puzzle(Record):
         """
         if isinstance(url, str) and not links.is_link(url):
             raise BoardError(f"{quote(url)} is no link: a puzzle is a whole Ishikawa link")
-        game, digits = parse_url(url), links.decode_goal(url)
-        if digits is None:
+        link = links.decode(url)
+        if link.goal is None:
             raise BoardError("this link has no goal: a puzzle is an Ishikawa link that ends __GOAL")
+        game = game_of(link)
         turns = [play if isinstance(play, GarbageDrop) else play[0] for play in game.plays]
-        return cls(game.board, turns, goal_of_digits(digits))
+        return cls(game.board, turns, goal_of_digits(link.goal))
 
     def to_url(self, solution: "Iterable[Integer]" = ()) -> str:
         """Write an Ishikawa link, with the first pairs placed by the moves of `solution`."""

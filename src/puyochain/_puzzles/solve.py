@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from puyochain._batch.threads import prefix_count, thread_count, walk_prefixes
 from puyochain._formats.progress import progress_bar
 from puyochain._input.integers import check_integer
+from puyochain._input.workers import thread_count
 from puyochain._names import public
 from puyochain._puzzles.puzzle import Puzzle
 from puyochain._puzzles.solver import Solver
+from puyochain._search.sharing import prefix_count, walk_prefixes
 
 if TYPE_CHECKING:
     from puyochain._input.aliases import Integer

@@ -4,24 +4,45 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcmp, memcpy
 
-cimport puyochain._kernels.flood as flood
 from puyochain._board.board cimport Board, floating_error
 from puyochain._input.moves cimport as_pair
-from puyochain._kernels.drops cimport Drop, add_drop
-from puyochain._kernels.layout cimport (
-    COLORS, COLUMNS, GARBAGE, MAX_CHAINS, MIN_GROUP, Packed, code_of_letter, count_bits, height,
-    is_empty,
-)
+from puyochain._kernels.layout cimport COLUMNS, GARBAGE, Packed, code_of_letter
 from puyochain._kernels.table cimport BLOCK
-from puyochain._rules.colors cimport CODES, Cells, count_codes, split_by_code
-from puyochain._rules.garbage cimport Garbage, drop_garbage
+from puyochain._puzzles.bounds cimport is_in_reach
+from puyochain._puzzles.judge cimport (
+    CHAIN, CHAIN_AND_CLEAR, CLEAR, COLORS_AT_ONCE, COLORS_IN_TOTAL, CONNECTION, COUNT_AT_ONCE,
+    COUNT_IN_TOTAL, PLACES, Goal, Turn, can_be_met_quietly, is_met,
+)
+from puyochain._rules.colors cimport CODES
+from puyochain._rules.garbage cimport Garbage
 from puyochain._rules.moves cimport Pair, is_dead, is_settled
-from puyochain._rules.tree cimport MAX_TURNS, NO_MOVE, Level, Tree, Walk, mark_fruitful, path_to
+from puyochain._search.tree cimport MAX_TURNS, NO_MOVE, Level, Tree, Walk, mark_fruitful, path_to
 
-from puyochain._puzzles.goal import KINDS
+cdef dict KINDS = {
+    "clear": CLEAR,
+    "colors": COLORS_IN_TOTAL,
+    "count": COUNT_IN_TOTAL,
+    "chain": CHAIN,
+    "chain_and_clear": CHAIN_AND_CLEAR,
+    "colors_at_once": COLORS_AT_ONCE,
+    "count_at_once": COUNT_AT_ONCE,
+    "places": PLACES,
+    "connection": CONNECTION,
+}
 
-include "judge.pxi"
-include "bounds.pxi"
+
+cdef Goal read_goal(object given) except *:
+    cdef Goal goal
+    goal.kind, goal.number = KINDS[given.kind], given.number
+    goal.at_least = given.at_least
+    goal.codes = sum([1 << code_of_letter(letter) for letter in given.puyos])
+    if goal.kind in (CHAIN, CHAIN_AND_CLEAR):
+        goal.fewest_chains = goal.number
+    elif goal.kind in (CLEAR, COLORS_IN_TOTAL, COUNT_IN_TOTAL):
+        goal.fewest_chains = goal.number > 0
+    else:
+        goal.fewest_chains = 1
+    return goal
 
 
 @cython.final
@@ -83,6 +104,7 @@ cdef class Solver(Tree):
         cdef Goal goal = self.goal
         cdef uint16_t solved[BLOCK]
         cdef Turn turn
+        cdef uint32_t* gathered
         cdef int turns_left = self.turns - depth, found = 0, kept = 0, node
         turn.garbage = self.garbage + depth - 1 if self.pairs[depth - 1] == 0 else NULL
         for node in range(level.trials.count):
@@ -91,8 +113,9 @@ cdef class Solver(Tree):
             turn.before = above.boards + level.trials.parents[node]
             turn.drop = level.trials.drops[node]
             turn.after, turn.chains = level.boards + node, level.chains[node]
-            level.states[node] = above.states[level.trials.parents[node]]
-            if turn.chains >= goal.fewest_chains and is_met(&goal, &turn, level.states + node):
+            level.pasts[node] = above.pasts[level.trials.parents[node]]
+            gathered = &level.pasts[node].gathered
+            if turn.chains >= goal.fewest_chains and is_met(&goal, &turn, gathered):
                 mark_fruitful(walk, depth, node)
                 solved[found] = node
                 found += 1
@@ -100,7 +123,7 @@ cdef class Solver(Tree):
                 level.open.indexes[kept] = node
                 # Just before the last turn, counting is only worth it where puyos have popped.
                 kept += (turns_left == 1 and not turn.chains) or is_in_reach(
-                    &goal, turn.after, self.to_come[depth], level.states[node]
+                    &goal, turn.after, self.to_come[depth], gathered[0]
                 )
         level.open.count = kept
         return self.collect(walk, depth, solved, found) if found else 0

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._batch.threads import run_blocks
 from puyochain._input.aliases import Integer
 from puyochain._input.integers import check_integer
 from puyochain._names import public
 from puyochain._random.streams import Stream
+from puyochain._threads import run_parts
 
 _INDEXES = 2**63 - 1
 
@@ -37,7 +37,7 @@ def random_boards(
     def fill(part: slice) -> None:
         stream.fill(indexes[part.start], cells[part])
 
-    run_blocks(len(cells), fill, 1, block_size(kind))
+    run_parts(len(cells), fill, 1, part_size(kind))
     return cells
 
 
@@ -46,6 +46,6 @@ def check_range(start: Integer, n: Integer) -> range:
     return range(first, first + check_integer(n, "n", 0, _INDEXES - first))
 
 
-def block_size(kind: str) -> int:
+def part_size(kind: str) -> int:
     """As many boards as take a fraction of a second on the slowest kernel."""
     return 8 if kind == "long" else 65_536

@@ -35,7 +35,7 @@ def pair_sequence(seed):
         job.puyos = <int32_t*>job.output(INT32, n, PUYOS // 2, 2)
     else:
         job.puyos = <int32_t*>job.output(INT32, PUYOS // 2, 2)
-    return job.run(n, 1, 4096)[0]
+    return job.run(n, 1, 4096)
 
 
 public(pair_sequence)
@@ -77,14 +77,14 @@ cdef void deal(uint16_t seed, int32_t* puyos) noexcept nogil:
 
 
 cdef uint32_t shuffle(uint8_t* puyos, uint32_t state) noexcept nogil:
-    """Swap between neighboring blocks of 16, then 32, then 64. Return the state after."""
-    cdef int bits, size, block, a, b, _
+    """Swap between neighboring runs of 16, then 32, then 64. Return the state after."""
+    cdef int bits, size, run, a, b, _
     for bits in range(4, 7):
         size = 1 << bits
-        for block in range(PUYOS // size - 1):
+        for run in range(PUYOS // size - 1):
             for _ in range(size // 2):
-                a = block * size + (next_state(state) >> 32 - bits)
+                a = run * size + (next_state(state) >> 32 - bits)
                 state = next_state(next_state(state))
-                b = (block + 1) * size + (state >> 32 - bits)
+                b = (run + 1) * size + (state >> 32 - bits)
                 puyos[a], puyos[b] = puyos[b], puyos[a]
     return state

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._batch.threads import thread_count
 from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
 from puyochain._input.integers import as_integer
+from puyochain._input.workers import thread_count
 from puyochain._names import public
 from puyochain._random import check_range, random_boards
 from puyochain._random.streams import Stream

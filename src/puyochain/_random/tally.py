@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable
 
-from puyochain._batch.threads import run_blocks
-from puyochain._random import block_size
+from puyochain._input.workers import thread_count
+from puyochain._random import part_size
 from puyochain._random.streams import CHAIN_LENGTHS, Stream
+from puyochain._threads import run_parts
 
 Tally = tuple[list[int], int]  # a histogram, and the index of the first longest chain
 Report = Callable[[list[int], int], None]
@@ -38,4 +39,4 @@ def tally_here(
     def work(part: slice) -> None:
         report(*stream.tally(first + part.start, first + part.stop))
 
-    run_blocks(indexes.stop - first, work, workers, block_size(kind))
+    run_parts(indexes.stop - first, work, thread_count(workers), part_size(kind))

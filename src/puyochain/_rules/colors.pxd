@@ -30,7 +30,7 @@ cdef inline void split_by_code(const Packed* board, Cells* by_code) noexcept nog
             by_code[code].halves[half] = cells
 
 
-cdef inline void count_codes(const Packed* board, int32_t* counts) noexcept nogil:
+cdef inline void count_colors(const Packed* board, int32_t* counts) noexcept nogil:
     cdef Cells by_code[CODES]
     cdef int code
     split_by_code(board, by_code)

@@ -9,7 +9,6 @@ from functools import partial
 from itertools import islice
 from typing import Literal
 
-from puyochain._batch.threads import thread_count
 from puyochain._board.board import Board
 from puyochain._board.count import count_chains
 from puyochain._board.trace import trace
@@ -18,6 +17,7 @@ from puyochain._formats.printable import printable
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
 from puyochain._input.integers import as_integer, check_integer
+from puyochain._input.workers import thread_count
 from puyochain._names import public
 from puyochain._stress.cases import judge_boards
 from puyochain._stress.search import fault_on, first_fault

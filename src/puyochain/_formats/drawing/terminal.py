@@ -17,12 +17,10 @@ def draw(heading: str, frames: list[Frame], width: int = 80, color: bool = False
     used = [row for frame in frames for row in range(13) if frame.rows[row] != "......"]
     top = min(used, default=12)
     across = max((width + len(_GAP)) // (_WIDTH + len(_GAP)), 1)
-    blocks = [_draw_frame(frame, top, color) for frame in frames]
+    drawn = [_draw_frame(frame, top, color) for frame in frames]
     bands = [
-        "\n".join(
-            _GAP.join(parts).rstrip() for parts in zip(*blocks[at : at + across], strict=True)
-        )
-        for at in range(0, len(blocks), across)
+        "\n".join(_GAP.join(parts).rstrip() for parts in zip(*drawn[at : at + across], strict=True))
+        for at in range(0, len(drawn), across)
     ]
     return heading + "\n" + "\n\n".join(bands)
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from puyochain._errors import BoardError
 from puyochain._formats.links import ishikawa, nexus, pndsng, puyop
-from puyochain._formats.links.common import Garbage, Turns, quote
+from puyochain._formats.links.common import Garbage, Link, Turns, quote
 
 MAX_LINK = 65_536  # characters
 SITES = {"puyop": puyop, "ishikawa": ishikawa, "pndsng": pndsng, "nexus": nexus}
@@ -35,8 +35,9 @@ def is_link(text: str) -> bool:
     )
 
 
-def decode(link: str) -> tuple[bytes, Turns]:
-    """Return the 78 codes of a link's field, and its plays."""
+def decode(link: str) -> Link:
+    if not isinstance(link, str):
+        raise TypeError(f"a link is a str, not {type(link).__name__}")
     if len(link) > MAX_LINK:
         raise BoardError(f"a link may have at most {MAX_LINK} characters")
     link = _clean(link)
@@ -47,12 +48,6 @@ def decode(link: str) -> tuple[bytes, Turns]:
         if stray := _find_stray_end(link):
             raise BoardError(f"the link has a stray {stray!r} at the end") from None
         raise
-
-
-def decode_goal(link: str) -> ishikawa.GoalDigits | None:
-    """Return the goal of a link that `decode` has read, if it has one."""
-    name, path, query = _split(_clean(link))
-    return ishikawa.decode_goal(path, query) if name == "ishikawa" else None
 
 
 def _clean(link: str) -> str:
@@ -84,10 +79,10 @@ def _split(link: str) -> tuple[str, str, str | None]:
     return name, path, query if mark else None
 
 
-def _decode_address(link: str) -> tuple[bytes, Turns]:
+def _decode_address(link: str) -> Link:
     name, path, query = _split(link)
     try:
-        decoded: tuple[bytes, Turns] = SITES[name].decode(path, query)
+        decoded: Link = SITES[name].decode(path, query)
     except BoardError as error:
         raise BoardError(f"{name} link: {error}") from None
     return decoded

@@ -23,6 +23,13 @@ class Garbage(NamedTuple):
 
 
 Turns = list[Play | Garbage]
+GoalDigits = tuple[int, int, int]  # the kind, which puyos, and the number
+
+
+class Link(NamedTuple):
+    cells: bytes  # 78 codes
+    turns: Turns
+    goal: GoalDigits | None = None
 
 
 def quote(text: str) -> str:

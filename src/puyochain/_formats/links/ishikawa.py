@@ -3,7 +3,15 @@
 from __future__ import annotations
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import Base64, Garbage, Play, Turns, read_cells
+from puyochain._formats.links.common import (
+    Base64,
+    Garbage,
+    GoalDigits,
+    Link,
+    Play,
+    Turns,
+    read_cells,
+)
 
 HOSTS = ("ishikawapuyo.net", "ips.karou.jp")
 _PAGES = [f"simu/{page}.html" for page in ("pe", "ps", "pv", "pn")]  # edit, play, replay, puzzle
@@ -13,22 +21,16 @@ _NOT_PLACED = 1
 _GARBAGE = 5  # in place of the axis's color
 _MAX_ROWS = 4  # of a garbage drop
 
-GoalDigits = tuple[int, int, int]  # the kind, which puyos, and the number
 
-
-def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
-    field, moves, _ = _split(path, query)
+def decode(path: str, query: str | None) -> Link:
+    field, moves, goal = _split(path, query)
     if field.startswith("~"):  # one decimal digit a cell; a dot ends a row early
         rows = (piece.ljust(max(-(-len(piece) // 6), 1) * 6, "0") for piece in field[1:].split("."))
         cells = read_cells((cell for row in rows for cell in row), "0123456", _OTHERS)
     else:
         cells = _BASE.read_field(field, _OTHERS)
-    return cells, _BASE.read_plays(moves, _read_play)
-
-
-def decode_goal(path: str, query: str | None) -> GoalDigits | None:
-    goal = _split(path, query)[2]
-    return (_BASE.value(goal[0]), _BASE.value(goal[1]), _BASE.value(goal[2])) if goal else None
+    digits = (_BASE.value(goal[0]), _BASE.value(goal[1]), _BASE.value(goal[2])) if goal else None
+    return Link(cells, _BASE.read_plays(moves, _read_play), digits)
 
 
 def _split(path: str, query: str | None) -> tuple[str, str, str]:

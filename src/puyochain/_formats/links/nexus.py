@@ -5,7 +5,7 @@ from __future__ import annotations
 from urllib.parse import parse_qsl
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import Play, Turns, quote, read_cells
+from puyochain._formats.links.common import Link, Play, quote, read_cells
 
 # The site's old host, and another simulator with the same digits.
 OTHER_PAGES = {"puyonexus.net": "chainsim", "inosendo.com": "puyo/rensim"}
@@ -21,7 +21,7 @@ _OTHERS = {
 _OUR_SIZE = {"w": "6", "h": "12", "hr": "1"}
 
 
-def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
+def decode(path: str, query: str | None) -> Link:
     if path.startswith("chainsim/chain/"):
         raise BoardError("it is only a key to the site's database; the board is not in it")
     options = _read_options(query or "")
@@ -30,7 +30,7 @@ def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
     for name, ours in _OUR_SIZE.items():
         if options.get(name, ours) != ours:
             raise BoardError(f"{name}={quote(options[name])}: other field sizes are not modeled")
-    return read_cells(options["chain"], _DIGITS, _OTHERS), []
+    return Link(read_cells(options["chain"], _DIGITS, _OTHERS), [])
 
 
 def _read_options(query: str) -> dict[str, str]:

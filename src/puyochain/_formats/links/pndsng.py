@@ -6,14 +6,14 @@ import re
 from itertools import groupby
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import CELLS, Play, Turns, read_cells
+from puyochain._formats.links.common import CELLS, Link, Play, read_cells
 
 HOSTS = ("pndsng.com",)
 _LETTERS = "abecdfg"
 _OTHERS = {"h": "an iron puyo", "i": "a wall", "j": "a point puyo", "k": "a hard puyo"}
 
 
-def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
+def decode(path: str, query: str | None) -> Link:
     if path not in ("puyo/index.html", "puyo/") or query is None:
         raise BoardError("only /puyo/index.html?CODE holds a board")
     letters = ""
@@ -26,7 +26,7 @@ def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
     cells = read_cells(letters, _LETTERS, _OTHERS)
     if len(letters) < CELLS:
         raise BoardError(f"damaged: {len(letters)} cells, {CELLS} expected")
-    return cells, []
+    return Link(cells, [])
 
 
 def encode(cells: bytes, plays: list[Play]) -> str:

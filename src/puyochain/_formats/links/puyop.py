@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import Base64, Play, Turns, read_cells
+from puyochain._formats.links.common import Base64, Link, Play, read_cells
 
 HOSTS = ("puyop.com",)
 _BASE = Base64("[]")
 _OTHERS = {"7": "a hard puyo", "8": "an iron puyo", "9": "a wall"}
 
 
-def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
+def decode(path: str, query: str | None) -> Link:
     if not path.startswith("s/"):
         raise BoardError("only /s/FIELD_MOVES holds a board")
     field, _, moves = path[2:].removesuffix("/").partition("_")
@@ -18,7 +18,7 @@ def decode(path: str, query: str | None) -> tuple[bytes, Turns]:
         cells = read_cells(field[1:], "0123456", _OTHERS)
     else:
         cells = _BASE.read_field(field, _OTHERS)
-    return cells, _BASE.read_plays(moves, _read_play)
+    return Link(cells, _BASE.read_plays(moves, _read_play))
 
 
 def _read_play(pair: int, place: int) -> Play:

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 from puyochain._kernels.layout cimport Packed
 from puyochain._rules.moves cimport Pair
-from puyochain._rules.tree cimport Tree
+from puyochain._search.tree cimport Tree
 
 cdef enum:
     MAX_PAIRS = 8

@@ -14,7 +14,7 @@ cimport puyochain._kernels.dispatch as dispatch
 from puyochain._kernels.drops cimport add_drop
 from puyochain._kernels.layout cimport Packed
 from puyochain._rules.moves cimport Pair, is_dead
-from puyochain._rules.tree cimport Level, Tree, Walk, mark_fruitful, path_to
+from puyochain._search.tree cimport Level, Tree, Walk, mark_fruitful, path_to
 
 
 cdef inline uint64_t rank_of(
@@ -54,13 +54,13 @@ cdef class Lookahead(Tree):
     cdef int judge(self, Walk* walk, int depth) except -1 nogil:
         cdef Level* level = walk.levels + depth
         cdef const Level* above = level - 1
-        cdef uint32_t first_root = walk.levels[0].states[0]
+        cdef uint32_t first_root = walk.levels[0].pasts[0].root
         cdef uint8_t moves[MAX_PAIRS]
         cdef uint64_t* best
         cdef int node, score, kept = 0
         for node in range(level.trials.count):
-            level.states[node] = above.states[level.trials.parents[node]]
-            best, score = walk.notes + (level.states[node] - first_root), level.scores[node]
+            level.pasts[node] = above.pasts[level.trials.parents[node]]
+            best, score = walk.notes + (level.pasts[node].root - first_root), level.scores[node]
             # A tie is a find too: on another line to this node it may win.
             if score >= max(10 * <int>(best[0] >> 48), 1) and not ends_dead(level, node):
                 path_to(walk, depth, node, moves)

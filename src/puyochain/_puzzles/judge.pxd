@@ -1,6 +1,16 @@
 # Whether a turn meets a goal. docs/puzzles.md defines the kinds.
 #
-# A node's state is what a goal over all turns has gathered: a count, or a bit for each color.
+# A goal over all turns gathers a count of puyos, or a bit for each color.
+
+from libc.stdint cimport int32_t, uint32_t
+
+cimport puyochain._kernels.flood as flood
+from puyochain._kernels.drops cimport Drop, add_drop
+from puyochain._kernels.layout cimport (
+    COLUMNS, GARBAGE, MIN_GROUP, Packed, count_bits, height, is_empty,
+)
+from puyochain._rules.colors cimport CODES, Cells, count_colors, split_by_code
+from puyochain._rules.garbage cimport Garbage, drop_garbage
 
 cdef enum Kind:
     CLEAR, COLORS_IN_TOTAL, COUNT_IN_TOTAL, CHAIN, CHAIN_AND_CLEAR
@@ -11,7 +21,7 @@ cdef struct Goal:
     int number
     bint at_least
     unsigned codes  # a bit for each code that counts
-    int fewest_chains  # of a turn that meets the goal, or changes the state
+    int fewest_chains  # of a turn that meets the goal, or gathers something
 
 cdef struct Turn:
     const Packed* before
@@ -21,21 +31,7 @@ cdef struct Turn:
     int chains
 
 
-cdef Goal read_goal(object given) except *:
-    cdef Goal goal
-    goal.kind, goal.number = <Kind><int>list(KINDS).index(given.kind), given.number
-    goal.at_least = given.at_least
-    goal.codes = sum([1 << code_of_letter(letter) for letter in given.puyos])
-    if goal.kind in (CHAIN, CHAIN_AND_CLEAR):
-        goal.fewest_chains = goal.number
-    elif goal.kind in (CLEAR, COLORS_IN_TOTAL, COUNT_IN_TOTAL):
-        goal.fewest_chains = goal.number > 0
-    else:
-        goal.fewest_chains = 1
-    return goal
-
-
-cdef bint can_be_met_quietly(const Goal* goal, int turns) noexcept:
+cdef inline bint can_be_met_quietly(const Goal* goal, int turns) noexcept:
     """By a last move that fires nothing. A board that was clear before it had ended the line."""
     return turns == 1 if goal.kind == CLEAR else goal.fewest_chains == 0
 
@@ -48,8 +44,8 @@ cdef inline bint counts(const Goal* goal, int code) noexcept nogil:
     return goal.codes >> code & 1
 
 
-cdef inline bint is_met(const Goal* goal, const Turn* turn, uint32_t* state) noexcept nogil:
-    """Also brings `state` up to date."""
+cdef inline bint is_met(const Goal* goal, const Turn* turn, uint32_t* gathered) noexcept nogil:
+    """Also brings `gathered` up to date."""
     if goal.kind == CLEAR:
         return is_clear(goal, turn.after)
     if goal.kind == CHAIN:
@@ -58,8 +54,8 @@ cdef inline bint is_met(const Goal* goal, const Turn* turn, uint32_t* state) noe
         return reaches(goal, turn.chains) and is_clear(goal, turn.after)
     if goal.kind in (COLORS_IN_TOTAL, COUNT_IN_TOTAL):
         if turn.chains:
-            state[0] = gather(goal, turn, state[0])
-        return reaches(goal, total_of(goal, state[0]))
+            gathered[0] = gather(goal, turn, gathered[0])
+        return reaches(goal, total_of(goal, gathered[0]))
     return some_step_meets(goal, turn)
 
 
@@ -85,29 +81,29 @@ cdef inline void before_chain(const Turn* turn, Packed* board) noexcept nogil:
 
 # Goals over all turns
 
-cdef uint32_t gather(const Goal* goal, const Turn* turn, uint32_t state) noexcept nogil:
+cdef inline uint32_t gather(const Goal* goal, const Turn* turn, uint32_t gathered) noexcept nogil:
     cdef Packed board
     cdef int32_t before[CODES]
     cdef int32_t after[CODES]
     cdef int code
     before_chain(turn, &board)
-    count_codes(&board, before)
-    count_codes(turn.after, after)
+    count_colors(&board, before)
+    count_colors(turn.after, after)
     for code in range(1, CODES):
         if goal.kind == COUNT_IN_TOTAL:
-            state += counts(goal, code) * (before[code] - after[code])
+            gathered += counts(goal, code) * (before[code] - after[code])
         elif code != GARBAGE:
-            state |= (before[code] > after[code]) << code
-    return state
+            gathered |= (before[code] > after[code]) << code
+    return gathered
 
 
-cdef inline int total_of(const Goal* goal, uint32_t state) noexcept nogil:
-    return state if goal.kind == COUNT_IN_TOTAL else count_bits(state)
+cdef inline int total_of(const Goal* goal, uint32_t gathered) noexcept nogil:
+    return gathered if goal.kind == COUNT_IN_TOTAL else count_bits(gathered)
 
 
 # Goals for one step. Only the flood engine shows steps, so few chains may get that far.
 
-cdef bint some_step_meets(const Goal* goal, const Turn* turn) noexcept nogil:
+cdef inline bint some_step_meets(const Goal* goal, const Turn* turn) noexcept nogil:
     cdef Packed board
     cdef flood.Grid grid
     cdef flood.Step step
@@ -125,7 +121,7 @@ cdef bint some_step_meets(const Goal* goal, const Turn* turn) noexcept nogil:
     return False
 
 
-cdef bint step_meets(const Goal* goal, const flood.Step* step) noexcept nogil:
+cdef inline bint step_meets(const Goal* goal, const flood.Step* step) noexcept nogil:
     cdef int puyos = counts(goal, GARBAGE) * (step.cleared - step.popped)
     cdef int colors = 0, places = 0, group, size
     for group in range(step.groups):

@@ -10,19 +10,20 @@ A search is a subclass of `Tree`. Any number of threads may each walk a part of 
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.layout cimport Packed, prefetch
+from puyochain._kernels.layout cimport Packed
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._kernels.table cimport BLOCK, Results
-from puyochain._rules.boards cimport are_equal, hash_of
 from puyochain._rules.garbage cimport drop_garbage
 from puyochain._rules.moves cimport MOVE_COUNT, distinct_moves
 from puyochain._rules.trials cimport list_moves, run_trials
-
-include "transpositions.pxi"
+from puyochain._search.transpositions cimport (
+    drop_fruitless, is_worth_merging, keep_fruitful_twins, set_twins_aside, store_fruitless,
+    table_size_for,
+)
 
 cdef enum:
     POLL_TRIALS = 1 << 18  # some milliseconds, and a fraction of a second on flood
@@ -75,7 +76,7 @@ cdef class Tree:
     cdef int judge(self, Walk* walk, int depth) except -1 nogil:
         """Look at a level's nodes, and call `mark_fruitful` for each that is a find.
 
-        Unless it is the last level, also list the `open` nodes in order, and set their states.
+        Unless it is the last level, also list the `open` nodes in order, and set their pasts.
         """
         return 0
 
@@ -93,7 +94,8 @@ cdef int walk_roots(Tree tree, Walk* walk, Py_ssize_t first, int count) except -
     memcpy(level.boards, tree.roots + first, count * sizeof(Packed))
     level.open.count = count
     for root in range(count):
-        level.open.indexes[root], level.states[root], walk.notes[root] = root, first + root, 0
+        level.open.indexes[root], walk.notes[root] = root, 0
+        level.pasts[root] = Past(first + root, 0)
     expand(tree, walk, 0, &level.open)
     tree.finish_roots(walk, first, count)
     return 0
@@ -131,7 +133,7 @@ cdef void choose_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes) noe
     cdef const Packed* board
     cdef int i
     for i in range(nodes.count):
-        level.pairs[i] = tree.pairs[level.states[nodes.indexes[i]] * tree.pairs_a_root + depth]
+        level.pairs[i] = tree.pairs[level.pasts[nodes.indexes[i]].root * tree.pairs_a_root + depth]
         level.moves[i] = ~0U
     if depth + 1 == tree.turns and not tree.may_end_quietly:
         dispatch.active.screen_moves(
@@ -176,7 +178,7 @@ cdef int descend(Tree tree, Walk* walk, int depth) except -1 nogil:
     cdef Level* level = walk.levels + depth
     if not is_worth_merging(depth, tree.turns) or depth < walk.whole_from:
         return expand(tree, walk, depth, &level.open)
-    set_twins_aside(level, depth)
+    set_twins_aside(level, depth, walk.twin_slots)
     drop_fruitless(tree, level, depth)
     expand(tree, walk, depth, &level.open)
     store_fruitless(tree, level, depth)

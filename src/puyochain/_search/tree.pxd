@@ -5,6 +5,7 @@ from puyochain._kernels.layout cimport Packed
 from puyochain._kernels.table cimport BLOCK, Trials
 from puyochain._rules.garbage cimport Garbage
 from puyochain._rules.moves cimport Pair
+from puyochain._search.duplicates cimport SLOTS_A_BOARD, Slot
 
 cdef enum:
     MAX_TURNS = 64
@@ -15,13 +16,18 @@ cdef struct Nodes:
     int count
     uint16_t indexes[BLOCK]
 
+# All that matters about a node but its board and its depth.
+cdef struct Past:
+    uint32_t root  # its index
+    uint32_t gathered  # by the search, on the way from there; below 2**16
+
 # A block of the nodes that have had the same number of turns, in the order of their moves.
 cdef struct Level:
     Trials trials  # how each was reached: its parent in the level above, and its move
     Packed boards[BLOCK]  # after the chain; in the last level, only if `needs_finals`
     int32_t chains[BLOCK]
     int32_t scores[BLOCK]  # if `needs_scores`
-    uint32_t states[BLOCK]  # all that matters about a node but its board; a root's is its index
+    Past pasts[BLOCK]
     uint8_t fruitful[BLOCK]  # whether something was found at or below it, or may have been missed
     Nodes open  # those to go on from
     Nodes twins  # those that equal an earlier one,
@@ -38,12 +44,14 @@ cdef struct Walk:
     int whole_from  # the first depth under which all are allowed
     int trials_since_poll
     uint64_t notes[BLOCK]  # the search's own, one for each root; they start as 0
+    Slot twin_slots[SLOTS_A_BOARD * BLOCK]
 
 # A node under which nothing is to be found.
 cdef struct Fruitless:
     Packed board
-    uint32_t state
-    int32_t depth  # at least 1, so a node of zeros matches nothing
+    uint32_t root
+    uint16_t gathered
+    uint16_t depth  # at least 1, so a node of zeros matches nothing
 
 
 cdef class Tree:

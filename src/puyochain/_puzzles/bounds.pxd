@@ -3,6 +3,15 @@
 # The board is counted afresh, and supply is only ever an upper bound: a puyo to come may be lost
 # above the hidden row, so a clear does not need it to pop.
 
+from libc.stdint cimport int32_t, uint32_t
+
+from puyochain._kernels.layout cimport COLORS, GARBAGE, MAX_CHAINS, MIN_GROUP, Packed, count_bits
+from puyochain._puzzles.judge cimport (
+    CHAIN, CHAIN_AND_CLEAR, CLEAR, COLORS_AT_ONCE, COLORS_IN_TOTAL, CONNECTION, COUNT_AT_ONCE,
+    COUNT_IN_TOTAL, PLACES, Goal, counts,
+)
+from puyochain._rules.colors cimport CODES, count_colors
+
 
 cdef inline bint is_impossible(const Goal* goal) noexcept nogil:
     """On any board: too long a chain, or fewer puyos than a group has."""
@@ -13,8 +22,8 @@ cdef inline bint is_impossible(const Goal* goal) noexcept nogil:
     return 0 < goal.number < MIN_GROUP and goal.codes != 1 << GARBAGE
 
 
-cdef bint is_in_reach(
-    const Goal* goal, const Packed* board, const int32_t* to_come, uint32_t state
+cdef inline bint is_in_reach(
+    const Goal* goal, const Packed* board, const int32_t* to_come, uint32_t gathered
 ) noexcept nogil:
     """False only if no line from here can meet the goal."""
     cdef int32_t on_board[CODES]
@@ -23,7 +32,7 @@ cdef bint is_in_reach(
     cdef int groups = 0, counted_groups = 0, counted = 0, largest = 0, color, supply
     if is_impossible(goal):
         return False
-    count_codes(board, on_board)
+    count_colors(board, on_board)
     for color in range(1, COLORS + 1):
         supply = on_board[color] + to_come[color]
         if supply < MIN_GROUP:
@@ -43,9 +52,9 @@ cdef bint is_in_reach(
     if goal.kind in (CHAIN, CHAIN_AND_CLEAR):
         return groups >= goal.number and not (goal.kind == CHAIN_AND_CLEAR and stranded)
     if goal.kind == COLORS_IN_TOTAL:  # a color that has popped counts, however few are left
-        return count_bits(state) < goal.number <= count_bits(state | poppable)
+        return count_bits(gathered) < goal.number <= count_bits(gathered | poppable)
     if goal.kind == COUNT_IN_TOTAL:
-        return <int>state < goal.number <= <int>state + counted
+        return <int>gathered < goal.number <= <int>gathered + counted
     if goal.kind == COLORS_AT_ONCE:
         return count_bits(poppable) >= goal.number
     if goal.kind == COUNT_AT_ONCE:

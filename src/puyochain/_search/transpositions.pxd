@@ -7,9 +7,15 @@
 # fills: threads would wait for each other's page faults. A hash picks a slot, which has the top
 # bits of a hash, to spare most reads of the table, and then the index of a node.
 
+from libc.stdint cimport uint32_t, uint64_t
+
+from puyochain._kernels.layout cimport prefetch
+from puyochain._rules.boards cimport are_equal
+from puyochain._search.duplicates cimport Seen, Slot, first_equal, hash_ahead, none_seen
+from puyochain._search.tree cimport Fruitless, Level, Past, Tree
+
 cdef enum:
     MAX_TABLE_SIZE = 1 << 20  # 48 MB with the slots, shared by all threads
-    TWIN_SLOTS = 4 * BLOCK
 
 
 cdef inline bint is_worth_merging(int depth, int turns) noexcept nogil:
@@ -17,7 +23,7 @@ cdef inline bint is_worth_merging(int depth, int turns) noexcept nogil:
     return depth >= 2 and turns - depth >= 2
 
 
-cdef uint32_t table_size_for(int turns) noexcept nogil:
+cdef inline uint32_t table_size_for(int turns) noexcept nogil:
     """Untouched memory is slow to fault in, so a small tree gets a small table."""
     if not is_worth_merging(2, turns):
         return 0
@@ -32,40 +38,27 @@ cdef inline uint32_t tag_of(uint64_t hashed) noexcept nogil:
     return hashed >> 32 & ~<uint32_t>(MAX_TABLE_SIZE - 1)
 
 
-cdef inline bint is_node(
-    const Level* level, int node, const Packed* board, uint32_t state
-) noexcept nogil:
-    return level.states[node] == state and are_equal(level.boards + node, board)
-
-
-cdef void set_twins_aside(Level* level, int depth) noexcept nogil:
+cdef inline void set_twins_aside(Level* level, int depth, Slot* slots) noexcept nogil:
     """Move each open node that equals an earlier one to `twins`."""
-    cdef uint16_t seen[TWIN_SLOTS]  # a node's index plus 1
-    cdef uint64_t hashed
-    cdef int kept = 0, i, node, slot
-    memset(seen, 0, sizeof(seen))
+    cdef Seen seen = none_seen(level.boards, level.pasts, slots, level.open.count)
+    cdef int kept = 0, i, node
     level.twins.count = 0
     for i in range(level.open.count):
-        node = level.open.indexes[i]
-        hashed = hash_of(level.boards + node) + (<uint64_t>level.states[node] << 8) + depth
-        level.hashes[node] = hashed * 0x9E3779B97F4A7C15ULL
+        level.hashes[level.open.indexes[i]] = hash_ahead(&seen, level.open.indexes[i])
     for i in range(level.open.count):
         node = level.open.indexes[i]
-        slot = level.hashes[node] >> 53
-        while seen[slot] and not is_node(
-            level, seen[slot] - 1, level.boards + node, level.states[node]
-        ):
-            slot = (slot + 1) % TWIN_SLOTS
-        if seen[slot]:
-            level.twins.indexes[level.twins.count], level.originals[node] = node, seen[slot] - 1
-            level.twins.count += 1
-        else:
-            seen[slot], level.open.indexes[kept] = node + 1, node
+        level.originals[node] = first_equal(&seen, node, level.hashes[node])
+        if level.originals[node] == node:
+            level.hashes[node] += <uint64_t>depth << 32  # each depth has its own slot in the table
+            level.open.indexes[kept] = node
             kept += 1
+        else:
+            level.twins.indexes[level.twins.count] = node
+            level.twins.count += 1
     level.open.count = kept
 
 
-cdef void keep_fruitful_twins(Level* level) noexcept nogil:
+cdef inline void keep_fruitful_twins(Level* level) noexcept nogil:
     cdef int kept = 0, i, node
     for i in range(level.twins.count):
         node = level.twins.indexes[kept] = level.twins.indexes[i]
@@ -78,10 +71,13 @@ cdef inline bint is_fruitless(Tree tree, const Level* level, int node, int depth
     if index >= MAX_TABLE_SIZE:  # the tags differ
         return False
     cdef const Fruitless* known = tree.table + index
-    return known.depth == depth and is_node(level, node, &known.board, known.state)
+    cdef Past past = level.pasts[node]
+    if known.depth != depth or known.root != past.root or known.gathered != past.gathered:
+        return False
+    return are_equal(&known.board, level.boards + node)
 
 
-cdef void drop_fruitless(Tree tree, Level* level, int depth) noexcept nogil:
+cdef inline void drop_fruitless(Tree tree, Level* level, int depth) noexcept nogil:
     cdef int kept = 0, i, node
     for i in range(level.open.count):
         prefetch(slot_of(tree, level.hashes[level.open.indexes[i]]))
@@ -92,7 +88,7 @@ cdef void drop_fruitless(Tree tree, Level* level, int depth) noexcept nogil:
     level.open.count = kept
 
 
-cdef void store_fruitless(Tree tree, const Level* level, int depth) noexcept nogil:
+cdef inline void store_fruitless(Tree tree, const Level* level, int depth) noexcept nogil:
     cdef Fruitless* known
     cdef int i, node
     with tree.lock:
@@ -100,7 +96,7 @@ cdef void store_fruitless(Tree tree, const Level* level, int depth) noexcept nog
             node = level.open.indexes[i]
             if not level.fruitful[node]:
                 known = tree.table + tree.oldest
-                known.board, known.state = level.boards[node], level.states[node]
-                known.depth = depth
+                known.board, known.depth = level.boards[node], depth
+                known.root, known.gathered = level.pasts[node].root, level.pasts[node].gathered
                 slot_of(tree, level.hashes[node])[0] = tag_of(level.hashes[node]) | tree.oldest
                 tree.oldest = tree.oldest + 1 & tree.table_size - 1

@@ -1,0 +1,1 @@
+"""A game: its records, its replay, and its links."""

@@ -1,0 +1,1 @@
+"""Searches on packed boards, and how each is shared among threads."""
