@@ -7,6 +7,7 @@ from dataclasses import asdict
 from puyochain._board.board import MOVES
 from puyochain._cli.streams import may_use_color, print_verdict, stderr_is_terminal
 from puyochain._formats.drawing import Frame, terminal
+from puyochain._formats.wording import describe_move
 from puyochain._game.game import GarbageDrop
 from puyochain._puzzles.puzzle import Puzzle
 from puyochain._puzzles.solve import solve
@@ -47,7 +48,7 @@ def _print_text(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> No
 
 
 def _describe(puzzle: Puzzle, solution: Solution) -> list[str]:
-    """One line for each turn played. Columns count from 1 here, as under the drawing."""
+    """One line for each turn played."""
     moves, lines = list(solution), []
     for turn in puzzle.turns:
         if not moves:
@@ -55,13 +56,7 @@ def _describe(puzzle: Puzzle, solution: Solution) -> list[str]:
         if isinstance(turn, GarbageDrop):
             lines.append(f"garbage falls: {' '.join(map(str, turn.counts))}")
             continue
-        column, rotation = MOVES[moves.pop(0)]
-        first, second = (turn[1], turn[0]) if rotation >= 2 else (turn[0], turn[1])
-        left = column + (rotation != 3)
-        if rotation % 2:
-            lines.append(f"{turn}: {first} in column {left}, {second} in column {left + 1}")
-        else:
-            lines.append(f"{turn}: {first} in column {left}, {second} on top")
+        lines.append(f"{turn}: {describe_move(turn, *MOVES[moves.pop(0)])}")
     return lines
 
 
