@@ -1,5 +1,6 @@
 """Builds the Cython modules, and the vector kernels that the target CPU family can run."""
 
+import gc
 import multiprocessing
 import os
 import platform
@@ -87,6 +88,9 @@ class BuildWithFlags(build_ext):
 
 sources = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
 sources += [VECTOR / f"{name}_{part}.pyx" for name in vector_kernels() for part in ("many", "one")]
+
+# Cython's syntax trees live until their module is done, so collecting only costs it a fifth.
+gc.disable()
 
 # cythonize follows `cimport a.b as b` to a changed .pxd, but misses `from a cimport b`.
 setup(
