@@ -1,7 +1,8 @@
 """A thousand two-player games at once, under the Tsu rules for garbage, all clear and death.
 
 Both players move in the same turn, with the same pairs. Garbage that is sent waits for the
-receiver's next move, which may offset it. Player p of game g is board 2 * g + p.
+receiver's next move, which may offset it. Only chains score: the points for soft drops, which the
+real game counts toward garbage too, are left out. Player p of game g is board 2 * g + p.
 """
 
 import argparse
