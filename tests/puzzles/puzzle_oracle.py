@@ -39,29 +39,33 @@ def meets(goal, steps, final, earlier_steps):
     return any(reaches(size) for groups, _ in steps for size in sizes(groups))
 
 
-def grow(board, turns):
-    """Return the tree as (moves, steps, final board, subtree) for each way to take a turn."""
-    if not turns:
-        return []
-    if isinstance(turns[0], str):
-        moves = oracle.distinct_moves(board, turns[0])
-        ways = [((move,), oracle.place(board, turns[0], move)) for move in moves]
+def take_turn(board, turn):
+    """Yield (moves, steps, final board) for each way to take it, in the order of moves."""
+    if isinstance(turn, str):
+        moves = oracle.distinct_moves(board, turn)
+        ways = (((move,), oracle.place(board, turn, move)) for move in moves)
     else:
-        ways = [((), oracle.drop_garbage(board, turns[0].counts))]
-    tree = []
+        ways = [((), oracle.drop_garbage(board, turn.counts))]
     for moves, placed in ways:
         steps = list(oracle.steps(placed))
-        final = steps[-1][-1] if steps else placed
-        below = [] if oracle.is_dead(final) else grow(final, turns[1:])
-        tree.append((moves, [step[:2] for step in steps], final, below))
-    return tree
+        yield moves, [step[:2] for step in steps], steps[-1][-1] if steps else placed
+
+
+def grow(board, turns, keep=list):
+    """Return the tree as (moves, steps, final board, subtree) for each way to take a turn.
+
+    With `keep=iter` it grows only as it is read, and can be read once.
+    """
+    return keep(
+        (moves, steps, final, [] if oracle.is_dead(final) else grow(final, turns[1:], keep))
+        for moves, steps, final in (take_turn(board, turns[0]) if turns else ())
+    )
 
 
 def solutions(tree, goal, earlier_steps=()):
-    found = []
+    """Yield them in sorted order."""
     for moves, steps, final, below in tree:
         if meets(goal, steps, final, [*earlier_steps]):
-            found.append(moves)
+            yield moves
         else:
-            found += [moves + rest for rest in solutions(below, goal, [*earlier_steps, *steps])]
-    return found
+            yield from (moves + rest for rest in solutions(below, goal, [*earlier_steps, *steps]))

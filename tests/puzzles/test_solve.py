@@ -1,6 +1,8 @@
 """`solve` finds every solution, and no other."""
 
+from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import puzzle_oracle
@@ -10,6 +12,7 @@ import oracle
 from oracle import draw
 from puyochain import Board, BoardError, GarbageDrop, Goal, Puzzle, solve
 from puyochain._puzzles import solve as solving
+from puyochain._puzzles.solver import Solver
 from support import slow, stopped_by_ctrl_c, tall_boards, with_heights
 
 NUMBERS = {
@@ -65,12 +68,16 @@ def random_start(seed):
     return board, turns
 
 
+def by_oracle(board, turns, goals):
+    """Return each goal's puzzle with its solutions."""
+    tree = puzzle_oracle.grow(board, turns)
+    return [(Puzzle(board, turns, goal), [*puzzle_oracle.solutions(tree, goal)]) for goal in goals]
+
+
 @cache
 def puzzles_and_oracle(seed):
-    board, turns = random_start(seed)
-    tree = puzzle_oracle.grow(board, turns)
     goals = [GOALS[at] for at in np.random.default_rng(seed).permutation(len(GOALS))[:40]]
-    return [(Puzzle(board, turns, goal), puzzle_oracle.solutions(tree, goal)) for goal in goals]
+    return by_oracle(*random_start(seed), goals)
 
 
 @pytest.mark.parametrize("seed", [*map(slow, range(24)), *range(24, 32)])
@@ -90,6 +97,63 @@ def test_the_random_puzzles_solve_all_17_kinds():
         if expected and puzzle.goal.number + (puzzle.goal.kind == "clear")
     }
     assert len(solved) == 17
+
+
+@pytest.mark.parametrize("seed", [24, 26, 27])
+@pytest.mark.parametrize("colors", ["GBYPR", "BYPRG", "YPRGB", "PRGBY"])
+def test_every_color_is_treated_alike(seed, colors):
+    def renamed(text):
+        return text.translate(str.maketrans("RGBYP", colors))
+
+    for puzzle, expected in puzzles_and_oracle(seed):
+        turns = [renamed(turn) if isinstance(turn, str) else turn for turn in puzzle.turns]
+        goal = replace(puzzle.goal, puyos=renamed(puzzle.goal.puyos))
+        assert solve(Puzzle(renamed(str(puzzle.board)), turns, goal)) == expected, puzzle
+
+
+NOTHING = GarbageDrop([0] * 6)
+DRAWN = {
+    "steps of just four": ("R...../GG..../GRRR..", ("GB",)),
+    "a drop sets off a chain": ("RRRR..", (NOTHING, "GB")),
+    "a drop is cleared by its own chain": ("RRRR..", (GarbageDrop([1] * 6), "GB")),
+    "a drop kills": ("RR..../RR....", (GarbageDrop([0, 0, 13, 0, 0, 0]), NOTHING, "GB")),
+}
+
+
+@cache
+def every_goal_and_oracle(name):
+    drawing, turns = DRAWN[name]
+    return by_oracle(draw(drawing), turns, GOALS)
+
+
+@pytest.mark.parametrize("name", DRAWN)
+def test_every_goal_on_a_drawn_board(kernel, name):
+    for puzzle, expected in every_goal_and_oracle(name):
+        assert solve(puzzle) == expected, puzzle
+
+
+def test_a_drop_can_meet_the_goal():
+    assert solve(Puzzle(Board("RRRR.."), [NOTHING, "GB"], Goal("chain", 1))) == [()]
+
+
+@cache
+def one_goal_and_oracle(drawing, pairs, goal):
+    return by_oracle(draw(drawing), pairs.split(), [goal])[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("drawing", "pairs", "goal", "count"),
+    [
+        ("", "RR RR GB", Goal("clear"), 71),
+        ("R..R../R..R../R..R..", "GB GB RR", Goal("places", 2, puyos="R"), 232),
+    ],
+    ids=["a color that is yet to come is not stranded", "one color may pop in two places"],
+)
+def test_pruning_spares_a_goal_in_reach(kernel, drawing, pairs, goal, count):
+    puzzle, expected = one_goal_and_oracle(drawing, pairs, goal)
+    assert len(expected) == count
+    assert solve(puzzle) == expected
 
 
 def by_plain_search(board, pairs, goal):
@@ -112,16 +176,35 @@ def test_a_deep_tree_on_any_threads(vector_kernel, goal):
             assert solve(puzzle, limit=limit, workers=workers) == expected[:limit]
 
 
+@pytest.mark.parametrize("drops", [(2, 0), (0, 2), (1, 1), (3, 3)], ids=str)
+@pytest.mark.parametrize("pairs", ["RR GG RR GG", "RR BB GG BB RR GG"])
+def test_drops_of_nothing_change_nothing(pairs, drops):
+    """The tree is shared out by its first moves, and drops put those deeper in it."""
+    board, goal = Board(with_heights([13, 13, 6, 6, 6, 13])), Goal("chain", 2)
+    first, *later = pairs.split()
+    expected = list(by_plain_search(board, [first, *later], goal))
+    turns = [*[NOTHING] * drops[0], first, *[NOTHING] * drops[1], *later]
+    assert solve(Puzzle(board, turns, goal)) == expected != []
+
+
+def test_the_first_solutions_are_found_though_later_parts_are_walked_first(kernel):
+    """As threads may. What a limit cuts off in one part must still be walked from another."""
+    puzzle = Puzzle(Board("R....."), ["GG", "RG", "GG", "RR", "RG"], Goal("clear"))
+    expected = solve(puzzle)
+    for limit in (1, 2, 9):
+        solver = Solver(puzzle, limit, limit)
+        for move in reversed(range(22)):
+            solver.walk(0, 1, bytes([move]))
+        assert solver.take_solutions() == expected[:limit]
+
+
 def test_a_solution_ends_when_the_goal_is_met():
     puzzle = Puzzle(Board("RRR###/" + "######"), ["RR", "GG"], Goal("connection", 5))
     assert solve(puzzle) == [(0,), (1,), (2,), (6,), (7,), (8,)]
 
 
 def test_a_color_that_has_popped_still_counts(kernel):
-    puzzle = Puzzle(Board("RR..GG"), ["RR", "GG"], Goal("colors", 2))
-    expected = puzzle_oracle.solutions(
-        puzzle_oracle.grow(draw("RR..GG"), puzzle.turns), puzzle.goal
-    )
+    puzzle, expected = one_goal_and_oracle("RR..GG", "RR GG", Goal("colors", 2))
     assert solve(puzzle) == expected != []
 
 
@@ -136,11 +219,20 @@ def test_the_goal_is_tested_before_death():
     assert (2,) in solve(puzzle.to_url())
 
 
-def test_a_limit_ends_a_search_that_would_never_end():
-    puzzle = Puzzle(Board(), ["RG", "BY"] * 32, Goal("count", 24, at_least=True))
-    first = solve(puzzle, limit=3, workers=2)
-    assert len(first) == 3
-    assert first == solve(puzzle, limit=40)[:3]
+@pytest.mark.parametrize(
+    ("pairs", "goal", "first_length"),
+    [
+        (["RG", "BY"] * 32, Goal("count", 24, at_least=True), 33),
+        (["RR"] * 64, Goal("count", 128), 64),
+    ],
+)
+def test_a_limit_ends_a_search_that_would_never_end(pairs, goal, first_length):
+    tree = puzzle_oracle.grow(draw(""), pairs, keep=iter)
+    expected = list(islice(puzzle_oracle.solutions(tree, goal), 40))
+    assert len(expected[0]) == first_length
+    puzzle = Puzzle(Board(), pairs, goal)
+    assert solve(puzzle, limit=3, workers=2) == expected[:3]
+    assert solve(puzzle, limit=40) == expected
 
 
 @pytest.mark.parametrize("goal", [Goal("chain", 20), Goal("count", 3), Goal("connection", 1)])

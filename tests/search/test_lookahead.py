@@ -46,6 +46,15 @@ def test_a_chain_that_leaves_the_board_dead_does_not_count(kernel):
     assert board.lookahead(["RR"]) == Line(1, 100, (7,))
 
 
+def test_the_longest_chains_are_reported_whole(kernel):
+    rows = oracle.draw("""
+        YR.YGR/YR.YBY/BGYRRY/BYBRBY/RGYGBR/RGYRBR/BBYRGG/BRGRGR/YRGYBR/BYGYRY/GRYBBR/BRYRBR
+    """)
+    expected = oracle.best_line(oracle.lines(rows, ["RY"]))
+    assert expected[0] == 18
+    assert astuple(Board(rows).lookahead(["RY"])) == expected
+
+
 @cache
 def cases(turns):
     """With garbage, one-color pairs, and boards that are tall, dead or pop already."""
@@ -115,6 +124,23 @@ def test_boards_that_are_equal_keep_their_own_queues(vector_kernel):
     expected = [astuple(Board().lookahead(queue)) for queue in queues]
     for workers in (1, 2):
         assert as_lines(Boards([Board()] * 30).lookahead(queues, workers=workers)) == expected
+
+
+@pytest.mark.parametrize(
+    ("board", "queue"), [(".R...R/GG.G.B", "GG RG GB GB"), ("R.R..R/G.B..B", "RG RR RR RG")]
+)
+def test_a_shorter_line_wins_a_tie_though_it_is_found_later(kernel, board, queue):
+    expected = by_layers(Board(board), queue.split())
+    assert len(expected[2]) == 3
+    assert astuple(Board(board).lookahead(queue.split())) == expected
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_board_that_fires_nothing_does_not_speak_for_its_equal(kernel, workers):
+    queues = [["RG", "BY", "PP", "GB"], ["RG", "BY", "PP", "PP"]]
+    found = Boards([Board()] * 2).lookahead(queues, workers=workers)
+    assert as_lines(found) == [(0, 0, ()), by_layers(Board(), queues[1])]
+    assert found.chains[1] == 1
 
 
 def test_eight_pairs(vector_kernel):
