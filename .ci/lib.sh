@@ -133,13 +133,48 @@ copy_checkout() {
         tar -c --null --ignore-failed-read -T - | tar -x -C "$1"
 }
 
-# try_install PACKAGE: installs it as a user would, in a new venv in this folder, and uses it.
-try_install() {
-    python3 -m venv user
-    user/bin/pip install -q "$1"
-    [ "$(user/bin/puyochain <"$CHECKOUT/examples/sample.txt")" = 3 ] || fail "miscounted the sample"
-    user/bin/python -c "import puyochain as p; assert p.count_chains_batch(['R' * 72]) == [1]"
+# try_install URL: installs the package as a user would, in new venvs in this folder, and uses it.
+try_install() (
+    unset PYTHONPATH
+    cp -r "$CHECKOUT/examples" .
+    cc -O2 -o engine examples/engine.c
+
+    install_as_user plain "puyochain @ $1"
+    check_description plain/lib/*/site-packages/puyochain-*.dist-info/METADATA
+    try_commands
     echo "works: $1"
+    [ -z "${QUICK-}" ] || return 0
+
+    install_as_user extras "puyochain[numba,gif] @ $1"
+    try_commands
+    python examples/numba_search.py
+    puyochain show --gif chain.gif examples/sample.txt
+    [ "$(head -c 6 chain.gif)" = GIF89a ] || fail "show --gif wrote no GIF"
+    echo "works with the extras: $1"
+)
+
+# install_as_user VENV REQUIREMENT: and enters the venv.
+install_as_user() {
+    python3 -m venv "$1"
+    . "$1/bin/activate"
+    pip install -q "$2"
+}
+
+try_commands() {
+    local count moves
+    count=$(puyochain count examples/sample.txt)
+    [ "$count" = 3 ] || fail "the sample counted as '$count'"
+    python -c "import puyochain as p; assert p.count_chains_batch(['R' * 72]) == [1]"
+    moves=$(puyochain suggest --pairs RG,BY 'R...../GG..../GRRR..')
+    grep -q 'in column' <<<"$moves" || fail "suggest named no move: $moves"
+    puyochain stress --engine -n 2000 -- ./engine
+}
+
+# check_description METADATA: an index page has none of our files, so a relative link breaks there.
+check_description() {
+    local link='(\]\(|^ *\[[^]]+\]:|\b(src|href)=)[ "<\x27]*+(?!https?://)'
+    sed '1,/^$/d' "$1" | grep -c . >/dev/null || fail "the package has no description"
+    if grep -P "$link" "$1"; then fail "the package's description has a relative link"; fi
 }
 
 # Other checks run at the same time, and would share pytest's cache.

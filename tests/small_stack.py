@@ -1,5 +1,6 @@
 """Makes every public call, and every call of capi, on threads with 64 kB of stack."""
 
+import os
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -67,6 +68,7 @@ def call_everything():
 
 if __name__ == "__main__":
     call_everything()  # importing a module takes more stack than calling it
-    threading.stack_size(64 << 10)
+    # glibc on aarch64 makes no thread with less than 128 kB.
+    threading.stack_size(max(64 << 10, os.sysconf("SC_THREAD_STACK_MIN")))
     with ThreadPoolExecutor(1) as pool:
         print(pool.submit(call_everything).result())

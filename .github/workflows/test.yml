@@ -17,7 +17,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
         python: ["3.10", "3.14"]
     runs-on: ${{ matrix.os }}
     steps:
@@ -46,7 +46,7 @@ jobs:
           - headers
           - macos
           - python 3.15 3.14t
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v6
         with:
@@ -62,7 +62,7 @@ jobs:
       fail-fast: false
       matrix:
         check: [avx512-binary, big-endian, musl, windows]
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y bzip2 ca-certificates
