@@ -116,7 +116,7 @@ DRAWN = {
     "steps of just four": ("R...../GG..../GRRR..", ("GB",)),
     "a drop sets off a chain": ("RRRR..", (NOTHING, "GB")),
     "a drop is cleared by its own chain": ("RRRR..", (GarbageDrop([1] * 6), "GB")),
-    "a drop kills": ("RR..../RR....", (GarbageDrop([0, 0, 13, 0, 0, 0]), NOTHING, "GB")),
+    "a drop kills": ("....RR/....RR", (GarbageDrop([0, 0, 12, 0, 0, 0]), NOTHING, "GB")),
 }
 
 
@@ -185,6 +185,15 @@ def test_drops_of_nothing_change_nothing(pairs, drops):
     expected = list(by_plain_search(board, [first, *later], goal))
     turns = [*[NOTHING] * drops[0], first, *[NOTHING] * drops[1], *later]
     assert solve(Puzzle(board, turns, goal)) == expected != []
+
+
+def test_a_part_holds_only_the_lines_that_start_with_its_moves():
+    puzzle = Puzzle(
+        Board(), [NOTHING, NOTHING, "RG", NOTHING, NOTHING, "RR", "RG"], Goal("chain", 1)
+    )
+    solver = Solver(puzzle, None, 10_000)
+    solver.walk(0, 1, bytes([0, 1]))
+    assert solver.take_solutions() == [line for line in solve(puzzle) if line[:2] == (0, 1)] != []
 
 
 def test_the_first_solutions_are_found_though_later_parts_are_walked_first(kernel):
