@@ -36,6 +36,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     _add_sources(show)
     show.add_argument("--json", action="store_true", help="print one JSON object a chain")
     show.add_argument("--svg", metavar="FILE", help="also write a picture")
+    show.add_argument("--gif", metavar="FILE", help="also write an animation (needs Pillow)")
     _add_puzzle(add_command("solve", "print every solution of a puzzle's link"))
     _add_stream(add_command("random", "print random boards"), default_n=1)
     survey = add_command("survey", "draw the histogram of many random boards' chain lengths")
