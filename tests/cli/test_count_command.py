@@ -33,8 +33,12 @@ REFUSALS = {
     "link-then-full-stop.txt": "line 1: the link has a stray '.' at the end",
     "mistyped-floor-of-13-rows.txt": "line 13, column 3: 'X'",
     "cell-missing-with-trailing-commas.csv": "line 10, column 10: 5 cells",
+    "one-line-board-in-other-marks.txt": "line 2, column 1: 'x'",
+    "one-line-board-with-a-comment.txt": "line 2, column 74: 'e'",
+    "flat-sheets-with-a-separator-row.csv": "line 1: 25 rows found",
+    "kanji-with-blanks.txt": "line 1, column 2: '\u8d64' is no cell",
 }
-PRINTED_BEFORE_THE_REFUSAL = {"emoji-between-boards.txt": "3", "digits-between-boards.txt": "3"}
+PRINTED_BEFORE_THE_REFUSAL = {name: "3" for name, cause in REFUSALS.items() if "line 2," in cause}
 # The library reads one board, of 12 or 13 rows.
 OTHERWISE_IN_THE_LIBRARY = {"thirteen-rows.txt": "3"}
 LIBRARY_REFUSALS = {"eleven-rows.txt": "11 rows found, 12 or 13", THIRTEENS: "13 boards found"}
@@ -80,6 +84,12 @@ def test_no_warning_if_the_height_is_given_or_nothing_floats():
     assert run("--rows", 13, INPUTS / THIRTEENS) == (0, "3\n" * 12, "")
     assert run("--rows", 12, INPUTS / THIRTEENS)[::2] == (0, "")
     assert run(text=SAMPLE_TEXT * 13) == (0, "3\n" * 13, "")
+
+
+def test_a_closing_banner_that_counts_gets_a_warning():
+    status, out, err = run(text=SAMPLE_TEXT + "#" * 72)
+    assert (status, out, err.count("\n")) == (0, "3\n0\n", 1)
+    assert "warning: <stdin>: line 13: no rows follow" in err
 
 
 def test_files_and_standard_input_in_order():

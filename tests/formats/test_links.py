@@ -54,6 +54,8 @@ def test_fields(site, link):
         NEXUS + "?(6,12)10475680",
         "http://puyonexus.net/chainsim/?chain=10475680",
         "http://www.inosendo.com/puyo/rensim/??10475680",
+        "http://www.inosendo.com/puyo/rensim/?10475680",
+        f"Answer: {PUYOP}MasE",
         *(ISHIKAWA + "MasE" + goal for goal in ("__u02", "___u021", "__u021")),
         f"<{PUYOP}MasE>",
         f"[board #1]({NEXUS}?(6,12)10475680)",
@@ -179,7 +181,14 @@ def test_counting_refuses_placed_moves():
 
 
 @pytest.mark.parametrize(
-    "line", [PUYOP + "Ma!E", PUYOP[1:] + "MasE", "https://www.puyop.co/s/1", "puyop.co/s/99"]
+    "line",
+    [
+        PUYOP + "Ma!E",
+        PUYOP[1:] + "MasE",
+        "https://www.puyop.co/s/1",
+        "puyop.co/s/99",
+        "Answer: puyop.co/s/99",
+    ],
 )
 def test_a_damaged_link_is_no_title(line):
     with pytest.raises(BoardError, match=r"line 1: .*link"):

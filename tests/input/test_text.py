@@ -16,6 +16,7 @@ from support import SAMPLE, SAMPLE_TEXT, any_board, read_in_pieces
 SHORT = "\n".join(SAMPLE[1:]) + "\n"
 ONE_LINE = "/".join(SAMPLE) + "\n"
 DRAWING = "\n".join(SAMPLE[8:]) + "\n"
+FIVE_LINES = "one\ntwo\nthree\nfour\nfive\n"
 FULL = ["RGRGRG", "BYBYBY"] * 6
 FLAT = ["......"] * 6 + ["RRRRGG", *FULL[1:6]]
 LINK = format_url(SAMPLE)
@@ -54,7 +55,13 @@ def saved_as(encoding, text):
         "\ufeff" + SAMPLE_TEXT,
         *(f"{title}\n{SAMPLE_TEXT}" for title in ("1", "#2", "Poppy", "# board", "puyo", "------")),
         "Test 3: a long chain...\n\nExpected: 3\n" + ONE_LINE,
-        *(sheet(SAMPLE, separator) for separator in (",", ";", " , ")),
+        *(sheet(SAMPLE, separator) for separator in (",", ";", " , ", "\t", ",\t")),
+        *(joined(separator) for separator in ("\t\t", ",\t")),
+        "\t" * 5 + "\n" + joined("", "\n" + "\t" * 5) + "\t" * 5 + "\n",
+        FIVE_LINES + SAMPLE_TEXT,
+        f"Case 1\nInput:\n{SAMPLE_TEXT}Output\n3\n",
+        *(f"{label}{LINK}\n" for label in ("Answer: ", "B:", "1. ", "Stairs,", "\u7b54\uff1a")),
+        *(f"See this: {form.format(LINK)}\n" for form in ("<{}>", "[a board]({})", '"{}"')),
         *(sheet(SAMPLE, between=between) for between in ("\r\n", "\r\r\n")),
         "Board 1,,,,,\n" + sheet(SAMPLE),
         "#,,,,,\n,,,,,\n" + joined(",") + ",,,,,\n" * 13,
@@ -77,6 +84,9 @@ def saved_as(encoding, text):
                 saved_as("shift_jis", "\u30d1\u30ba\u30eb"),  # its second bytes are p and Y
                 saved_as("cp949", "\uc608\uc81c B"),
                 saved_as("latin-1", "Probl\xe8me"),
+                *(f" {word} ".center(80, "=") for word in ("Puyo", "Error", "#1", "2025")),
+                *("# " + "-" * 77, "#" + "-" * 70 + "#", "-" * 72, "Good".center(72, "_")),
+                "Problem: https://www.acmicpc.net/problem/11559",
                 "From puyonexus.net/wiki/Stairs",
             )
         ),
@@ -109,8 +119,8 @@ def test_spellings(text, piece):
         ),
         ("Title\n" + SHORT + SAMPLE_TEXT, [], "line 1, column 1: 'T'"),
         (SHORT + "XXXXXX\n" + SAMPLE_TEXT, [], "line 12, column 1: 'X'"),
-        ("one\ntwo\nthree\n" + SAMPLE_TEXT, [], "line 3: this is no row, and a title or a"),
-        (SAMPLE_TEXT + "one\ntwo\nthree\n", [3], "line 15: this is no row, and a title or a"),
+        (FIVE_LINES + "six\n" + SAMPLE_TEXT, [], "line 6: this is no row, and a title or a"),
+        (SAMPLE_TEXT + FIVE_LINES + "six\n", [3], "line 18: this is no row, and a title or a"),
         ("The end\n", [], "and no board follows it"),
         *(
             (SAMPLE_TEXT + row, [], "a mistyped row and no comment")
@@ -139,6 +149,41 @@ def test_spellings(text, piece):
                 ("RR\udcffGGB", "column 3: byte 0xff"),
             ]
         ),
+        *(
+            (f"{ONE_LINE}{line}\n{ONE_LINE}", [3], cause)
+            for line, cause in [
+                ("".join(SAMPLE).replace(".", "x"), "line 2, column 1: 'x'"),
+                ("Board 2: " + "".join(SAMPLE).replace(".", "x"), "line 2, column 3: 'a'"),
+                (" ".join(SAMPLE).replace(".", "e"), "line 2, column 1: 'e'"),
+                ("x" * 71 + "#", "line 2, column 1: 'x'"),
+                ("".join(FULL) + " which is not what I expected" * 9, "line 2, column 74: 'w'"),
+                ("".join(FULL) + " " + LINK, "only a label may stand before a link"),
+                (f"{LINK} {LINK}", "line 2: puyop link"),
+                ("\u30fb" * 68 + "\u8d64" * 4, "line 2, column 1: '\u30fb'"),
+                ("#" * 40, "line 2, column 7: 40 cells"),
+                ("#" * 78, "line 2: 13 rows found"),
+            ]
+        ),
+        *(
+            (f"Title\n{drawing}\n{SAMPLE_TEXT}", [], "line 2, column")
+            for drawing in (
+                " 1    \n 2    \n1221  ",
+                "  1        \n  2        \n1 2 2 1    ",
+                ",1,,,,\n,2,,,,\n1,2,2,1,,",
+                "|010000|\n\n|020000|\n\n|122100|",
+                "  \u8d64        \n  \u7dd1        \n\u8d64\u7dd1\u7dd1\u8d64    ",
+            )
+        ),
+        ("#####\n" + "\n".join(FULL), [], "line 1, column 6: 5 cells"),
+        *(
+            (
+                between.join([sheet(FLAT, separator)] * 2),
+                [],
+                f"line 1: {rows} rows found; a sheet's",
+            )
+            for separator, between, rows in [(",", ",,,,,\n", 25), ("\t", "\t" * 5 + "\n", 25)]
+        ),
+        (joined(",") + sheet(FLAT) * 2, [3], "two boards would join"),
         ("Input\n" + SAMPLE_TEXT.translate(DIGITS), [], "line 2, column 1: '0'"),
         (saved_as("shift_jis", SAMPLE_TEXT.translate(FULL_WIDTH)), [], "line 1, column 1: byte"),
         *(("\n".join([DRAWING] * n), [], f"line 1: {n} drawings of 4 rows") for n in (2, 3, 6)),
@@ -197,13 +242,14 @@ def test_a_sheet_keeps_its_empty_rows(boards, gap):
         (sheet(FLAT) * 2, [1, 1]),
         (sheet(FULL) + sheet(["......"] * 12) + sheet(SAMPLE), [0, 0, 3]),
         ("\n".join([sheet(SAMPLE), sheet(["......"] * 12), SAMPLE_TEXT]), [3, 0, 3]),
+        (sheet(FULL) + sheet(["......"] * 12) + sheet(FULL), [0, 0, 0]),
         (sheet(SAMPLE) * 400, [3] * 400),
         # Here bare separators are empty lines.
         (",,,,,\n".join([sheet(FULL)] * 13), [0] * 13),
         (sheet(FULL, between="\n,,,,,\n"), [0]),
         (",,,,,\n" * 12 + joined(",") + ",,,,,\n" * 12, [3]),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bare_separators(text, counts):
     assert read(text) == (counts, None)
@@ -246,3 +292,25 @@ def test_no_slip_is_misread(gap, row, column, slip):
     assert re.match(r"line \d+", message)
     assert counts == [3] * len(counts)
     assert len(counts) <= row // 12
+
+
+@pytest.mark.parametrize("width", [3, 5, 7, 12, 40, 72, 78, 80])
+@pytest.mark.parametrize(
+    "rows", [SAMPLE_TEXT, sheet(SAMPLE), "......\n" + SAMPLE_TEXT], ids=range(3)
+)
+def test_a_banner_over_rows(width, rows):
+    banner, height = "#" * width + "\n", rows.count("\n")
+    for text in (banner + rows, f"{banner}# Case 1\n{banner}\n{rows}{banner}"):
+        assert read(text, height) == ([3], None)
+        assert read(text + rows, height) == ([3, 3], None)
+        assert count_chains(text) == 3
+
+
+def test_a_line_of_garbage_over_no_rows_is_a_board():
+    garbage = "#" * 72 + "\n"
+    assert read(garbage * 7 + ONE_LINE + f"Next\n{garbage}" * 7) == ([0] * 7 + [3] + [0] * 7, None)
+    assert read(garbage * 6 + SAMPLE_TEXT) == ([], "line 6, column 7: 72 cells, 6 expected")
+    assert read(garbage + LINK) == ([0, 3], None)
+    assert Board("#" * 12) == Board("######/######")
+    with pytest.raises(BoardError, match="line 1, column 7: 12 cells"):
+        Board("#" * 12 + "\n" + DRAWING[14:])

@@ -7,6 +7,7 @@ from puyochain._board.board import Board, whole_board
 from puyochain._board.steps import record_steps
 from puyochain._formats.drawing import Frame, svg, terminal
 from puyochain._formats.pickles import Record, reduce_record
+from puyochain._input.forms import rows_of_short_form
 from puyochain._names import public
 
 if TYPE_CHECKING:
@@ -64,8 +65,12 @@ class Trace(Record):
 
 @public
 def trace(board: "BoardLike") -> Trace:
-    """Run the chain on the flood engine, and return every step of it."""
-    start = whole_board(board)
+    """Run the chain on the flood engine, and return every step of it.
+
+    `board` is anything that `count_chains` takes, or short as `repr` prints it: "R...../GRRR..".
+    """
+    is_short = rows_of_short_form(board) or (isinstance(board, str) and not board)
+    start = Board(board) if is_short else whole_board(board)
     steps = (
         Step(tuple(Group(*group) for group in groups), garbage, score, after)
         for groups, garbage, score, after in record_steps(start)

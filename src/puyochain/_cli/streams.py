@@ -53,6 +53,10 @@ def tell(text: str = "") -> None:
         discard(sys.stderr)
 
 
+def warn(text: str) -> None:
+    tell(f"puyochain: warning: {text}")
+
+
 def is_closed_pipe(error: OSError) -> bool:
     return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
 

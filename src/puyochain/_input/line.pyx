@@ -9,7 +9,9 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, NO_CELL, code_of_letter
+from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, GARBAGE, NO_CELL, ROWS, code_of_letter
+
+from puyochain._errors import BoardError
 
 # What a character is, if it is no cell.
 cdef enum:
@@ -87,7 +89,7 @@ cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, TextLi
         if column and PyUnicode_READ(width, data, start + 2 * column - 1) != separator:
             return False
     line.count, line.foreign, line.rows = COLUMNS, False, 1
-    line.commas = COLUMNS - 1 if role == COMMA else 0
+    line.commas = COLUMNS - 1 if role == COMMA or separator == u"\t" else 0
     return True
 
 
@@ -95,6 +97,7 @@ cdef inline void scan_words(
     int width, void* data, Py_ssize_t start, Py_ssize_t stop, bint dressed, TextLine* line
 ) noexcept:
     cdef Py_ssize_t at, count = 0, words = 0, word_start = 0, slashes = 0, marks = 0, commas = 0
+    cdef Py_ssize_t tabs = 0
     cdef Py_UCS4 letter
     cdef int role
     cdef bint in_word = False, slash = False, foreign = False
@@ -123,9 +126,13 @@ cdef inline void scan_words(
             marks, slash = marks + 1, True
         elif role == NO_CELL:
             foreign = True
+        elif letter == u"\t":
+            tabs += 1
         elif dressed and letter in u"[(" and count % COLUMNS == 0:
             slash = True  # in a list of lists, each inner one is a row
 
+    if not commas and tabs == COLUMNS - 1:  # cells pasted from a spreadsheet; other tabs are space
+        commas = tabs
     line.count, line.foreign, line.commas, line.rows = count, foreign, commas, count // COLUMNS
     if foreign or not regular or count % COLUMNS:
         line.rows = 0
@@ -140,9 +147,14 @@ cdef int scan_fields(str text, Py_ssize_t start, Py_ssize_t stop, uint8_t* cells
     cdef int width = PyUnicode_KIND(text), role, column = 0, puyos = 0
     cdef void* data = PyUnicode_DATA(text)
     cdef Py_ssize_t at
+    cdef Py_UCS4 letter
+    cdef bint has_commas = False
+    for at in range(start, stop):
+        has_commas |= role_of(PyUnicode_READ(width, data, at)) == COMMA
     memset(cells, EMPTY, COLUMNS)
     for at in range(start, stop):
-        role = role_of(narrowed(PyUnicode_READ(width, data, at)))
+        letter = narrowed(PyUnicode_READ(width, data, at))
+        role = COMMA if letter == u"\t" and not has_commas else role_of(letter)
         if role == COMMA and column < COLUMNS - 1:
             column += 1
         elif EMPTY < role < NO_CELL and cells[column] == EMPTY:
@@ -151,6 +163,20 @@ cdef int scan_fields(str text, Py_ssize_t start, Py_ssize_t stop, uint8_t* cells
         elif role != SPACE:
             return -1
     return puyos if column == COLUMNS - 1 else -1
+
+
+cdef bint is_banner(str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line) except -1:
+    """Whether a line that is no row is one run of "#". One or two of them are a title."""
+    if line.foreign or line.count < 3 or line.cells[0] != GARBAGE:
+        return False
+    return "#" * line.count in text[start:stop]
+
+
+cdef bint is_short_form(str text, const TextLine* line) except -1:
+    """Whether a line is as `repr` prints a board: from its top puyo down, with slashes."""
+    if not 0 < line.rows <= ROWS or text.count("/") < line.rows - 1:
+        return False
+    return any(line.cells[:COLUMNS])
 
 
 # What a line that holds no rows is made of
@@ -190,6 +216,10 @@ cpdef bint is_emoji_cell(Py_UCS4 letter) noexcept:
     )
 
 
+def fault_in(line_number, str text not None, str sequel=""):
+    return BoardError(f"line {line_number}, {describe_fault(text)}{sequel}")
+
+
 cdef str describe_fault(str text):
     """Say where and why a line is not one row, as "column 3: ..."."""
     cdef Py_ssize_t column
@@ -221,7 +251,7 @@ cdef str describe_foreign(Py_UCS4 letter):
 cdef str describe_shape(str text):
     """Say why cells and separators make no row."""
     cdef TextLine line
-    cdef Py_ssize_t fields = text.count(",") + text.count(";") + 1
+    cdef Py_ssize_t fields = (text.count(",") + text.count(";") or text.count("\t")) + 1
     cdef list columns = [at for at, letter in enumerate(text, 1) if role_of(letter) < NO_CELL]
     scan(text, 0, len(text), &line)
     if line.count < COLUMNS:

@@ -15,6 +15,7 @@ cdef class Sheet:
     cdef list held
     # Of the open run:
     cdef Py_ssize_t count  # its lines, but for empty ones
+    cdef Py_ssize_t empty_rows  # since its last puyo
     cdef bint has_puyos, has_blank_cell, under_puyos
     cdef bint empty_over_puyos, empty_under_puyos  # bare separators, within a board
     cdef Py_ssize_t spacer_line  # of the first line after a board, while all such are bare

@@ -80,7 +80,7 @@ cdef class Sheet:
 
     cdef void open(self, bint under_row) noexcept:
         self.state = PASSING if under_row else UNDECIDED
-        self.count = self.spacer_line = 0
+        self.count = self.spacer_line = self.empty_rows = 0
         self.has_puyos = self.has_blank_cell = self.under_puyos = False
         self.empty_over_puyos = self.empty_under_puyos = False
 
@@ -88,6 +88,8 @@ cdef class Sheet:
         if self.count % self.rows:
             self.empty_over_puyos |= puyos > 0 and not self.under_puyos
             self.empty_under_puyos |= puyos == 0 and self.under_puyos
+        self.empty_over_puyos |= puyos > 0 and self.empty_rows >= self.rows  # an empty board
+        self.empty_rows = 0 if puyos else self.empty_rows + 1
         if self.count == self.rows and self.under_puyos:
             self.spacer_line = line_number
         if self.count % (self.rows + 1) == self.rows and puyos:

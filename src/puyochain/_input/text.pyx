@@ -16,16 +16,15 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND,
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._input.line cimport MAX_LINE, TextLine, describe_fault, scan
+from puyochain._input.line cimport MAX_LINE, TextLine, is_banner, is_short_form, scan
 from puyochain._input.sheet cimport Sheet, concerns
-from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, ROWS, VISIBLE_ROWS, Packed
+from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, GARBAGE, ROWS, VISIBLE_ROWS
 
 from puyochain._errors import BoardError
+from puyochain._input.line import fault_in
 
-cdef enum:
-    MAX_TEXT = 65536  # characters, in the text of a single board
-    MAX_TITLES = 2
+SHORT_DRAWING = "; Board(...) takes fewer"
+SHORT_FORM = "; `puyochain show` takes a short board"
 
 
 @cython.final
@@ -34,11 +33,12 @@ cdef class TextReader:
 
     cdef readonly Py_ssize_t boards  # read so far
     cdef readonly Py_ssize_t proved  # the first of those
-    cdef readonly dict games  # each link, by its board's index; None if moves are refused
+    cdef readonly dict games  # each link, by its board's index; None when only counting
     cdef readonly Py_ssize_t doubtful_line  # starts the first stretch that is likelier 13 rows high
+    cdef readonly Py_ssize_t doubtful_banner  # the line of one that was read as the last board
     cdef int rows
     cdef bint single  # reading one board for the library, where there is no --rows
-    cdef object newlines, links, title_rules
+    cdef object newlines, links
     cdef str unfinished  # the last line, until its end arrives
     cdef Sheet sheet
     cdef Py_ssize_t lines_fed, line_number  # the second lags by the lines that `sheet` holds
@@ -53,19 +53,20 @@ cdef class TextReader:
     cdef bint unequal  # whether those runs differ in height
     cdef bint drawings  # whether joining them left a puyo floating over a gap
     cdef bint floating  # whether some board of this stretch floats anywhere
-    cdef Py_ssize_t link_line  # of the last link
+    cdef Py_ssize_t separators, joined_separators  # bare lines of them, over this run and stretch
+    cdef Py_ssize_t link_line, one_line  # of the last link, and the last board in one line
     cdef Py_ssize_t wide_rows, wide_line, width  # lines as long as a column
-    cdef list titles  # (line number, text), until a whole board follows
-    cdef str unless_title  # the refusal for the first of those, if no board follows
+    cdef object prose  # None until a line is neither rows nor empty
+    cdef bint has_titles, has_banners  # that it holds; asking it would slow every board
 
-    def __init__(self, int rows, bint keep_games=False):
+    def __init__(self, int rows, bint keep_games=False, bint single=False):
         if not 1 <= rows <= ROWS:
             raise ValueError(f"a board cannot have {rows} rows")
-        self.rows = rows
+        self.rows, self.single = rows, single
         self.games = {} if keep_games else None
         self.newlines = IncrementalNewlineDecoder(None, True)
-        self.sheet = Sheet(max(rows, VISIBLE_ROWS))
-        self.unfinished, self.cells, self.titles = "", bytearray(), []
+        self.sheet = Sheet(VISIBLE_ROWS if single else rows)  # as when its rows were counted
+        self.unfinished, self.cells = "", bytearray()
 
     cpdef feed(self, str text, bint last=False):
         """Read the next piece of text."""
@@ -90,7 +91,7 @@ cdef class TextReader:
             self.feed_line(text, start, stop, &line)
             start = stop + 1
         if size - start > MAX_LINE:
-            raise self.fault(self.lines_fed + 1, text[start:])
+            raise fault_in(self.lines_fed + 1, text[start:])
         self.unfinished = text[start:]
         if last:
             scan(text, start, size, &line)
@@ -134,29 +135,44 @@ cdef class TextReader:
         if line.rows == 1:
             if self.run_rows == 0:
                 self.run_line = self.line_number
+                if self.has_banners:
+                    self.has_banners = False
+                    self.prose.skip_banners(self.line_number, line.cells[:COLUMNS], self.rows)
             self.run_rows += 1
             self.add_rows(line.cells, 1)
         elif line.count == 0 and not line.foreign:
             self.end_run()
+            self.separators += line.commas > 0
+        elif is_banner(text, start, stop, line):
+            self.add_banner(text[start:stop], line)
         elif line.rows == self.rows:
-            self.end_stretch()
+            self.start_one_line()
             self.add_rows(line.cells, self.rows)
             self.prove()
         else:
             self.read_other(text[start:stop], line)
         return 0
 
-    cdef int read_other(self, str text, const TextLine* line) except -1:
-        if self.links is None:  # bare boards need neither, and the command starts faster without
+    cdef int load_rules(self) except -1:
+        """Bare boards need neither, and the command starts faster without."""
+        if self.links is None:
             from puyochain._formats import links
-            from puyochain._input import title
+            from puyochain._input import prose
 
-            self.links, self.title_rules = links, title
+            self.links, self.prose = links, prose.Prose()
+        return 0
+
+    cdef int read_other(self, str text, const TextLine* line) except -1:
+        self.load_rules()
         if line.foreign and self.links.is_link(text):
-            self.end_stretch()
+            self.start_one_line()
             self.add_link(text)
             self.prove()
-        elif self.title_rules.is_title(text):
+        elif self.games is not None and is_short_form(text, line):
+            self.start_one_line()
+            self.add_board((<bytes>line.cells[:line.rows * COLUMNS]).rjust(CELLS, b"\0"))
+            self.prove()
+        elif self.prose.is_title(text):
             self.add_title(text)
         elif VISIBLE_ROWS <= line.count <= ROWS and not line.foreign and "/" not in text:
             # Perhaps a board on its side. The message waits until its height is known.
@@ -164,9 +180,10 @@ cdef class TextReader:
                 self.wide_line, self.width = self.line_number, line.count
             self.wide_rows += 1
         elif line.rows:
-            raise BoardError(f"line {self.line_number}: {self.wrong_height(line.rows)}")
+            cause = self.wrong_height(line.rows, is_short_form(text, line))
+            raise BoardError(f"line {self.line_number}: {cause}")
         else:
-            raise self.fault(self.line_number, text)
+            raise fault_in(self.line_number, text)
         return 0
 
     cdef int add_title(self, str text) except -1:
@@ -176,26 +193,24 @@ cdef class TextReader:
         )
         self.end_stretch(text)
         if self.rows < VISIBLE_ROWS:
-            raise self.fault(self.line_number, text)
-        if in_place_of_row and self.title_rules.is_mistyped_row(text):
+            raise fault_in(self.line_number, text)
+        self.has_titles = True
+        under_link = self.link_line > 0 and self.link_line + 1 == self.line_number
+        if self.prose.add_title(self.line_number, text, in_place_of_row, under_link):
             self.proved = proved
-            sequel = "; directly under a row, this is a mistyped row and no comment"
-            self.unless_title = str(self.fault(self.line_number, text, sequel))
-        elif self.link_line and self.link_line + 1 == self.line_number:
-            if self.title_rules.is_rest_of_link(text):
-                cause = "this may be the rest of the link above; join them, or add an empty line"
-                self.unless_title = f"line {self.line_number}: {cause}"
+        return 0
 
-        if len(self.titles) == MAX_TITLES:
-            for number, upper in self.titles:
-                if self.title_rules.are_rows_of_a_drawing(upper, text):
-                    raise self.fault(number, upper)
-            cause = f"this is no row, and a title or a comment has at most {MAX_TITLES} lines"
-            raise BoardError(f"line {self.line_number}: {cause}")
-        self.titles.append((self.line_number, text))
+    cdef int start_one_line(self) except -1:
+        self.end_stretch()
+        if self.has_banners:
+            self.count_banners()
+        self.one_line = self.line_number
         return 0
 
     cdef int add_link(self, str text) except -1:
+        label = self.links.label_of(text)
+        if len(label) > COLUMNS and not self.prose.is_title(label):
+            raise fault_in(self.line_number, text, "; only a label may stand before a link")
         try:
             link = self.links.decode(text)
         except BoardError as error:
@@ -226,6 +241,28 @@ cdef class TextReader:
         self.boards += 1
         return 0
 
+    cdef int add_banner(self, str text, const TextLine* line) except -1:
+        refusal = None
+        self.load_rules()
+        if line.rows == self.rows:
+            self.end_stretch()
+        else:
+            self.add_title(text)
+            refusal = str(fault_in(self.line_number, text))
+            if line.rows >= VISIBLE_ROWS:
+                refusal = f"line {self.line_number}: {self.wrong_height(line.rows)}"
+        self.has_banners = True
+        self.prose.add_banner(self.line_number, line.count, refusal)
+        return 0
+
+    cdef int count_banners(self) except -1:
+        cdef uint8_t garbage[CELLS]
+        memset(garbage, GARBAGE, CELLS)
+        self.has_banners = False
+        for _ in range(self.prose.take_boards()):
+            self.add_rows(garbage, self.rows)
+        return self.prove()
+
     # Runs and stretches. `title` is the line that cut one off, if any did.
 
     cdef int end_run(self, str title=None) except -1:
@@ -240,13 +277,18 @@ cdef class TextReader:
         elif self.run_rows > self.rows:
             self.refuse_rows(self.run_line, self.run_rows, title)
         else:
+            # Such lines over a short run may be its board's empty rows.
+            if left_over and self.separators + self.run_rows >= VISIBLE_ROWS:
+                self.refuse_dropped_rows()
             self.join_run(left_over)
+        self.separators = 0
         return 0
 
     cdef void join_run(self, Py_ssize_t left_over) noexcept:
         cdef int first_row = ROWS - self.rows + left_over
         if self.joined_rows == 0:
             self.joined_line, self.gap, self.joined_runs = self.run_line, 0, 0
+            self.joined_separators = self.separators
             self.uneven = self.unequal = False
         else:
             self.unequal |= self.run_rows != self.last_run_rows
@@ -283,36 +325,43 @@ cdef class TextReader:
         self.proved = self.boards
         self.run_rows = self.joined_rows = 0
         self.floating = False
-        if self.titles:
-            self.titles, self.unless_title = [], None
+        if self.has_titles:
+            self.has_titles = False
+            self.prose.skip_titles()
         return 0
 
     cdef int finish(self) except -1:
         if self.wide_rows:
             self.refuse_wide_rows()
         self.end_stretch()
-        if self.unless_title is not None:
-            raise BoardError(self.unless_title)
-        if self.titles and not self.boards:
-            raise self.fault(*self.titles[0], ", and no board follows it")
+        if self.has_banners and not self.prose.closes_the_file():
+            if self.run_line > self.one_line:
+                self.doubtful_banner = self.prose.banner_line
+            self.count_banners()
+        if self.has_titles:
+            self.prose.finish(self.boards)
         if not self.boards:
             raise BoardError("there is no board")
         return 0
 
     # Refusals
 
-    def fault(self, line_number, str text, str sequel=""):
-        return BoardError(f"line {line_number}, {describe_fault(text)}{sequel}")
-
-    cdef str wrong_height(self, Py_ssize_t found):
+    cdef str wrong_height(self, Py_ssize_t found, bint is_short=False):
         cdef str rows = "1 row" if found == 1 else f"{found} rows"
         if self.single:
-            return f"{rows} found, 12 or 13 expected"
+            return f"{rows} found, 12 or 13 expected" + SHORT_DRAWING * (found < VISIBLE_ROWS)
         if self.rows == VISIBLE_ROWS and found % ROWS == 0:
             return f"{rows} found, 12 expected; --rows 13 reads boards with the hidden row"
         if found > self.rows + 1:
             return f"{rows} found, a multiple of {self.rows} expected"
-        return f"{rows} found, {self.rows} expected"
+        return f"{rows} found, {self.rows} expected" + SHORT_FORM * is_short
+
+    cdef int refuse_dropped_rows(self) except -1:
+        cdef Py_ssize_t first_line = self.joined_line - self.joined_separators
+        found = f"{self.run_line + self.run_rows - first_line} rows found"
+        cause = "a sheet's empty rows are among them, and without those two boards would join"
+        way = f"give each board {self.rows} rows, and an empty line after it"
+        raise BoardError(f"line {first_line}: {found}; {cause}; {way}")
 
     cdef int refuse_joined(self, str title) except -1:
         if not self.drawings:
@@ -325,15 +374,16 @@ cdef class TextReader:
 
     cdef int refuse_rows(self, Py_ssize_t first_line, Py_ssize_t found, str title) except -1:
         """Refuse a stretch of the wrong height. A title beside it may be a mistyped row."""
-        cdef str cause = self.wrong_height(found)
+        cdef str cause = self.wrong_height(found, self.lines_fed == 1 and self.games is None)
         cdef Py_ssize_t missing = self.rows - found % self.rows
         if self.sheet.made_empty_rows:
             cause += " (in a sheet with blank cells, a line of bare separators is a row)"
-        if self.titles and found % ROWS:
-            suspect = self.titles[max(len(self.titles) - missing, 0)]
-            raise self.fault(*suspect, f"; if the line is a title, then after it: {cause}")
+        titles = self.prose.titles if self.has_titles else None
+        if titles and found % ROWS:
+            suspect = titles[max(len(titles) - missing, 0)]
+            raise fault_in(*suspect, f"; if the line is a title, then after it: {cause}")
         if title is not None and found % ROWS:
-            raise self.fault(self.line_number, title, f"; from line {first_line}, {cause}")
+            raise fault_in(self.line_number, title, f"; from line {first_line}, {cause}")
         raise BoardError(f"line {first_line}: {cause}")
 
     cdef int refuse_wide_rows(self) except -1:
@@ -350,54 +400,3 @@ cdef inline bint floats(const uint8_t* cells, int first_row, int stop_row) noexc
     for at in range(first_row * COLUMNS, (stop_row - 1) * COLUMNS):
         found |= (cells[at] != EMPTY) & (cells[at + COLUMNS] == EMPTY)
     return found
-
-
-cdef Py_ssize_t count_rows(str text, bint* blank) except -1:
-    """Count the rows of a whole text, and tell whether it has nothing but separators."""
-    cdef Sheet sheet = Sheet(VISIBLE_ROWS)
-    cdef TextLine line
-    cdef Py_ssize_t rows = 0, start = 0, stop, size = len(text), line_number = 0
-    cdef list passed_on = []
-    blank[0] = True
-    while start <= size:
-        stop = PyUnicode_FindChar(text, u"\n", start, size, 1)
-        stop = size if stop < 0 else stop
-        scan(text, start, stop, &line)
-        blank[0] &= line.count == 0 and not line.foreign
-        line_number += 1
-        lines = None
-        if concerns(sheet, &line):
-            lines = sheet.pass_on(text, start, stop, &line, line_number, rows > 0)
-        if lines is None:
-            rows += line.rows
-        else:
-            passed_on += lines
-        start = stop + 1
-    passed_on += sheet.close() or ()
-    for text in passed_on:
-        scan(text, 0, len(text), &line)
-        rows += line.rows
-    return rows
-
-
-cdef int read_text(str text, bint may_be_short, Packed* board) except -1:
-    """Read text that holds exactly one board."""
-    cdef bint blank
-    if len(text) > MAX_TEXT:
-        raise BoardError(f"the text of one board may have at most {MAX_TEXT} characters")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    cdef Py_ssize_t rows = count_rows(text, &blank)
-    if blank and may_be_short:
-        memset(board, EMPTY, sizeof(Packed))
-        return 0
-
-    if not (rows == ROWS or may_be_short and 0 < rows < ROWS):
-        rows = VISIBLE_ROWS
-    cdef TextReader reader = TextReader(rows)
-    reader.single = True
-    reader.sheet.rows = VISIBLE_ROWS  # as when the rows were counted
-    reader.feed(text, True)
-    if reader.boards > 1:
-        raise BoardError(f"{reader.boards} boards found, 1 expected")
-    dispatch.active.pack_cells(reader.cells, ROWS, 1, board)
-    return 0

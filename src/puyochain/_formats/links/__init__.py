@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from functools import cache
 from urllib.parse import unquote
 
 from puyochain._errors import BoardError
@@ -19,6 +20,17 @@ _SITE_OF_HOST = {host: name for name, site in SITES.items() for host in site.HOS
 # Any of these makes a line a link. Other pages of Nexus's other hosts may be cited in a title.
 _SIGNS = [f"{host}/{nexus.OTHER_PAGES.get(host, '')}" for host in _SITE_OF_HOST]
 _WRAPPED = re.compile(r"<([^\s<>]*)>|\[[^\]]*\]\(<?([^\s<>]*)>?\)")  # <LINK> or [text](LINK)
+# Where a link starts, after a label.
+_START = (
+    r'(?<![^\s:,;\uff1a])(?:[<"]|\[[^\[\]]*\]\(<?)?(?:https?://)?(?:www\.)?'
+    f"(?:{'|'.join(map(re.escape, _SITE_OF_HOST))})/"
+)
+# With one slip these still make a line a link, which after a label would pass for a title.
+_PAGES = [
+    *("puyop.com/s/", "pndsng.com/puyo/", "puyonexus.com/chainsim"),
+    *(f"{host}/simu/" for host in ishikawa.HOSTS),
+    *(f"{host}/{page}" for host, page in nexus.OTHER_PAGES.items()),
+]
 _PUNCTUATION = ".,;:!?)>'`*\u2026\u3001\u3002\uff09\uff0c\uff0e"  # that prose leaves after a link
 _MAX_STRAY = 3  # characters, as in "..."
 
@@ -30,9 +42,35 @@ def is_link(text: str) -> bool:
         return True
     if "/" not in text:
         return False
-    return any(sign in text for sign in _SIGNS) or bool(
-        re.match(r"\S*://\S*$|[\w.-]+\.[a-z]+/\S*$", text)
-    )
+    if any(sign in text for sign in _SIGNS) or re.match(r"\S*://\S*$|[\w.-]+\.[a-z]+/\S*$", text):
+        return True
+    return any(re.search(_with_a_slip(page), text) for page in _PAGES)
+
+
+@cache
+def _with_a_slip(page: str) -> str:
+    halves = ((page[:at], page[at + 1 :]) for at in range(len(page)))
+    return "|".join(f"{re.escape(before)}.?.?{re.escape(after)}" for before, after in halves)
+
+
+def label_of(text: str) -> str:
+    """Return what stands before a link, as "Answer: " may. Another link is no label."""
+    start = re.search(_START, text, re.IGNORECASE)
+    label = text[: start.start()] if start else ""
+    return "" if is_link(label) or _WRAPPED.fullmatch(text.strip()) else label
+
+
+def is_broken_link(upper: str, lower: str) -> bool:
+    """Whether two lines that are no links are the halves of one."""
+    joined = (upper.rstrip() + lower.lstrip()).lower()
+    return any(page in joined for page in _PAGES)
+
+
+def may_be_rest_of_link(line: str) -> bool:
+    """Whether a line under a link could be its wrapped end, and is no answer or label."""
+    word = line.strip()
+    is_answer = re.fullmatch("1?[0-9]|[A-Z][a-z]+", word)  # no chain is longer than 19
+    return not is_answer and bool(re.fullmatch(r"[\w=&]+", word, re.ASCII))
 
 
 def decode(link: str) -> Link:
@@ -40,7 +78,7 @@ def decode(link: str) -> Link:
         raise TypeError(f"a link is a str, not {type(link).__name__}")
     if len(link) > MAX_LINK:
         raise BoardError(f"a link may have at most {MAX_LINK} characters")
-    link = _clean(link)
+    link = _clean(link.removeprefix(label_of(link)))
     try:
         return _decode_address(link)
     except BoardError:

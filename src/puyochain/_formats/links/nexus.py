@@ -24,6 +24,8 @@ _OUR_SIZE = {"w": "6", "h": "12", "hr": "1"}
 def decode(path: str, query: str | None) -> Link:
     if path.startswith("chainsim/chain/"):
         raise BoardError("it is only a key to the site's database; the board is not in it")
+    if query and path.startswith(OTHER_PAGES["inosendo.com"]) and query.isalnum():
+        query = f"?{query}"  # its links come with one "?" or two
     options = _read_options(query or "")
     if path.removesuffix("/") not in OTHER_PAGES.values() or "chain" not in options:
         raise BoardError("only /chainsim/?chain=CODE, or /puyo/rensim/??CODE, holds a board")

@@ -1,0 +1,104 @@
+"""The lines between two boards, which are skipped unless they may be a board themselves.
+
+    title      a line that title.py takes for no drawing
+    banner     a line of "#": a title over rows of six, but elsewhere a board or a damaged one
+
+What follows them decides, so both wait here until the reader meets the next board, or the end.
+"""
+
+import re
+
+from puyochain._errors import BoardError
+from puyochain._formats.links import is_broken_link, may_be_rest_of_link
+from puyochain._input.line import fault_in, ink_of, undress
+from puyochain._input.title import BAD_BYTE, EMOJI_STYLE, is_mistyped_row, is_title
+
+_MAX_LINES = 5  # six may be half a board, in any marks at all
+_ROW, _WHOLE = 6, 12  # marks; rows
+_DRAWING = 3  # lines of six marks, one after another
+
+
+class Prose:
+    is_title = staticmethod(is_title)
+
+    def __init__(self) -> None:
+        self.titles: list[tuple[int, str]] = []  # each one's line number and text
+        self._unless_board: str | None = None  # the refusal, if no board follows them
+        self.banner_line = self._banner_width = 0  # of the last banner
+        self._skipped_width = 0  # of the last that stood over rows
+        self._boards = 0  # the waiting banners that are as long as a board
+        self._unless_rows: str | None = None  # the refusal for the first that is not
+
+    def add_title(self, number: int, text: str, in_place_of_row: bool, under_link: bool) -> bool:
+        """Return whether it may be the last row of the board above."""
+        is_row = in_place_of_row and is_mistyped_row(text)
+        if is_row:
+            sequel = "; directly under a row, this is a mistyped row and no comment"
+            self._unless_board = str(fault_in(number, text, sequel))
+        elif under_link and may_be_rest_of_link(text):
+            cause = "this may be the rest of the link above; join them, or add an empty line"
+            self._unless_board = f"line {number}: {cause}"
+        if self.titles and is_broken_link(self.titles[-1][1], text):
+            raise BoardError(f"line {number}: this is the rest of the link above; join them")
+
+        self.titles.append((number, text))
+        last = self.titles[-_DRAWING:]
+        if len(last) == _DRAWING and all(_has_six_marks(title) for _, title in last):
+            raise fault_in(*last[0])
+        if len(self.titles) > _MAX_LINES:
+            cause = f"this is no row, and a title or a comment has at most {_MAX_LINES} lines"
+            first = fault_in(*self.titles[0])
+            raise BoardError(f"line {number}: {cause}; if they are rows, {first}")
+        return is_row
+
+    def skip_titles(self) -> None:
+        self.titles, self._unless_board = [], None
+
+    def finish(self, boards: int) -> None:
+        if self._unless_board:
+            raise BoardError(self._unless_board)
+        if self.titles and not boards:
+            raise fault_in(*self.titles[0], ", and no board follows it")
+
+    def add_banner(self, number: int, width: int, refusal: str | None) -> None:
+        """`refusal` says why it is no board, unless it can be one."""
+        self.banner_line, self._banner_width = number, width
+        self._unless_rows = self._unless_rows or refusal
+        if refusal is None:
+            self._boards += 1
+            self.titles = []  # they may be that board's
+
+    def skip_banners(self, number: int, top_row: bytes, rows: int) -> None:
+        """The first of some `rows` follows them, in line `number`."""
+        # One that could rest on that row may be a hidden row, with a slip.
+        rests = self._banner_width <= _ROW + 1 and top_row.count(0) < 2
+        is_doubtful = self._boards > _MAX_LINES or (rests and self.banner_line + 1 == number)
+        if rows < _WHOLE or is_doubtful:
+            raise fault_in(self.banner_line, "#" * self._banner_width)
+        self._skipped_width, self._boards, self._unless_rows = self._banner_width, 0, None
+
+    def closes_the_file(self) -> bool:
+        return self._banner_width == self._skipped_width
+
+    def take_boards(self) -> int:
+        """No rows follow the banners, so they are boards of garbage. Return how many."""
+        if self._unless_rows:
+            raise BoardError(self._unless_rows)
+        boards, self._boards = self._boards, 0
+        return boards
+
+
+def _has_six_marks(title: str) -> bool:
+    """Blanks may be marks, or stand between them."""
+    text = undress(title).replace(EMOJI_STYLE, "").replace("|", "")
+    if BAD_BYTE.search(text):  # marks of two bytes
+        return len(text.encode("utf-8", "replace")) == 2 * _ROW
+    fields = re.split("[,;\t]", text)
+    if len(fields) == _ROW and max(len(ink_of(field)) for field in fields) == 1:
+        return True
+    spellings = [text, text.strip(), ink_of(text)]
+    if text[1::2].isspace():
+        spellings.append(text[::2])
+    if not text.isascii():  # beside wide marks, a blank is two spaces
+        spellings.append(text.replace("  ", " "))
+    return _ROW in map(len, spellings)

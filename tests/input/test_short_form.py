@@ -1,0 +1,64 @@
+"""The short form that `repr` prints."""
+
+import pytest
+from hypothesis import given
+
+from puyochain import Board, BoardError, Boards, count_chains, count_chains_batch, trace
+from puyochain._cli.sources import read_links
+from puyochain._game.links import game_of
+from support import SAMPLE, SAMPLE_TEXT, any_board, run
+
+SHORT = "R...../GG..../GRRR.."
+
+
+def boards_in(source):
+    return [game_of(link).board for link in read_links(str(source), None)]
+
+
+@given(any_board())
+def test_what_repr_prints_is_read(rows):
+    for height in (1, 2, 11, 12, 13):
+        board = Board(rows[-height:])
+        text = repr(board).split("'")[1]
+        assert trace(text).start == board
+        if text:
+            assert list(Boards([text, text.encode()])) == [board, board]
+            assert boards_in(text) == [board]
+
+
+def test_lines_of_a_file(tmp_path):
+    tall = "/".join(["R....."] * 13)
+    (tmp_path / "boards").write_text(f"{SHORT}\n{SAMPLE_TEXT}Next\n{tall}\n")
+    assert boards_in(tmp_path / "boards") == [Board(SHORT), Board(SAMPLE), Board(tall)]
+
+
+@pytest.mark.parametrize("damaged", ["/".join(SAMPLE[1:]), "\n".join(SAMPLE[8:]), SAMPLE[1:]])
+def test_a_board_that_has_lost_rows_is_no_short_form(damaged):
+    for read in (trace, lambda board: Boards([board])):
+        with pytest.raises(BoardError, match="rows found"):
+            read(damaged)
+
+
+@pytest.mark.parametrize("rows", [SAMPLE, ["RGRGRG", "BYBYBY"] * 6, [SHORT, ""]])
+def test_the_lines_of_a_text_are_no_boards(rows):
+    with pytest.raises(BoardError):
+        Boards(rows)
+
+
+@pytest.mark.parametrize("board", [SHORT, SHORT.split("/")])
+def test_counting_names_the_way(board):
+    for count in (count_chains, lambda board: count_chains_batch([board])):
+        with pytest.raises(BoardError, match=r"3 rows found.*Board\(\.\.\.\)"):
+            count(board)
+
+
+@pytest.mark.subprocess
+def test_the_commands():
+    assert run("show", SHORT) == run("show", text=SHORT) == (0, f"{trace(SHORT)}\n", "")
+    for status, out, err in (run(SHORT), run(text=SHORT)):
+        assert (status, out) == (2, "")
+        assert "3 rows found, 12 expected; `puyochain show`" in err
+    with pytest.raises(BoardError, match="<argument>: line 1, column 9: 'X'"):
+        boards_in("R...../GX....")
+    with pytest.raises(FileNotFoundError):
+        boards_in("pop.py")
