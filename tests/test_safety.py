@@ -100,6 +100,37 @@ def test_lists_that_shrink_while_they_are_read(kernel):
     assert count_chains_batch(boards).tolist() == [3, 0]
 
 
+@pytest.mark.parametrize("name", ["moves", "pairs", "queues"])
+def test_arguments_that_shrink_while_they_are_read(name):
+    class One(Shrinker):
+        def __index__(self):
+            return super().__index__() + 1
+
+    boards, values = Boards([Board()] * 100), []
+    values += [
+        {"moves": One(values), "pairs": (One(values), 1), "queues": [(One(values), 1)]}[name]
+    ]
+    values *= 100
+    calls = {
+        "moves": lambda: boards.play("RG", values),
+        "pairs": lambda: boards.play(values, 0),
+        "queues": lambda: boards.lookahead(values),
+    }
+    with pytest.raises(IndexError):
+        calls[name]()
+
+
+def test_a_mask_that_lies_or_never_ends():
+    class Liar(np.ndarray):
+        shape = (100, 6)
+
+    boards = Boards([Board()] * 100)
+    with pytest.raises(ValueError, match=r"shape \(1,\)"):
+        boards.drop_garbage(0, np.zeros(1, bool).view(Liar))
+    with pytest.raises(TypeError, match="must hold bools"):
+        boards.play("RG", 0, where=range(10**12))
+
+
 def test_an_array_subclass_that_lies(kernel):
     class Liar(np.ndarray):
         shape = (40, 12, 6)

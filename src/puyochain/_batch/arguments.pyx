@@ -1,3 +1,4 @@
+# cython: boundscheck=True
 """Checks the arguments that hold one value for each board, or one for all.
 
 Each becomes a private copy, as another thread may be changing the original. Arrays of integers
@@ -159,7 +160,11 @@ cdef cnp.ndarray as_bools(object mask, str name):
     """Integers are refused: they may have been meant as indexes."""
     if not cnp.PyArray_CheckExact(mask) and hasattr(mask, "mask"):
         raise TypeError(f"{name} is a masked array; use its filled() method")
-    cdef cnp.ndarray bools = cnp.PyArray_FROM_OF(mask, cnp.NPY_ARRAY_C_CONTIGUOUS)
+    if isinstance(mask, range) and mask:  # converting a long one would fill the memory
+        raise TypeError(f"{name} must hold bools, not a range")
+    # A subclass could lie about its shape.
+    cdef int flags = cnp.NPY_ARRAY_C_CONTIGUOUS | cnp.NPY_ARRAY_ENSUREARRAY
+    cdef cnp.ndarray bools = cnp.PyArray_FROM_OF(mask, flags)
     if cnp.PyArray_TYPE(bools) != cnp.NPY_BOOL and cnp.PyArray_SIZE(bools):
         raise TypeError(f"{name} must hold bools, not {bools.dtype}")
     return bools

@@ -9,6 +9,7 @@ from puyochain._cli.streams import may_use_color, print_verdict, stderr_is_termi
 from puyochain._formats.drawing import Frame, terminal
 from puyochain._formats.wording import describe_move
 from puyochain._game.game import GarbageDrop
+from puyochain._puzzles.goal import why_impossible
 from puyochain._puzzles.puzzle import Puzzle
 from puyochain._puzzles.solve import solve
 
@@ -45,6 +46,8 @@ def _print_text(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> No
         print_verdict("\nThe solution is unique.")
     else:
         print_verdict(f"\n{found}." if solutions else "\nNo solution.")
+    if cause := why_impossible(puzzle.goal):
+        print_verdict(f"This goal can never be met: {cause}.")
 
 
 def _describe(puzzle: Puzzle, solution: Solution) -> list[str]:

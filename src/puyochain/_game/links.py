@@ -1,6 +1,7 @@
 """Boards and games to and from the links of the community's simulators."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from puyochain._board.board import LETTERS, MOVES, board_of_codes, whole_board
@@ -12,6 +13,8 @@ from puyochain._names import public
 
 if TYPE_CHECKING:
     from puyochain._input.aliases import BoardLike, Integer, Pair
+
+_MAX_PLAYS = links.MAX_LINK // 2
 
 
 @public
@@ -47,14 +50,19 @@ def format_url(
     hold them. They are written as given, whether or not each pair could reach its move.
     For Ishikawa, a play may also be a `GarbageDrop`.
     """
-    return links.encode(bytes(whole_board(board)._codes()), as_turns(plays), site)
+    turns = as_turns(islice(plays, _MAX_PLAYS + 1))
+    if len(turns) > _MAX_PLAYS:
+        raise ValueError(
+            f"over {_MAX_PLAYS} plays do not fit a link of {links.MAX_LINK} characters"
+        )
+    return links.encode(bytes(whole_board(board)._codes()), turns, site)
 
 
 def as_turns(plays: "Iterable[tuple[Pair, Integer | None] | GarbageDrop]") -> Turns:
     turns: Turns = []
     for play in plays:
         if isinstance(play, GarbageDrop):
-            turns.append(Garbage(play.counts))
+            turns.append(Garbage(GarbageDrop(play.counts).counts))  # a subclass may skip the checks
         else:
             pair, move = play
             turns.append(Play(*read_pair(pair), None if move is None else MOVES[read_move(move)]))

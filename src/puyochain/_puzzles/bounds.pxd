@@ -5,21 +5,12 @@
 
 from libc.stdint cimport int32_t, uint32_t
 
-from puyochain._kernels.layout cimport COLORS, GARBAGE, MAX_CHAINS, MIN_GROUP, Packed, count_bits
+from puyochain._kernels.layout cimport COLORS, GARBAGE, MIN_GROUP, Packed, count_bits
 from puyochain._puzzles.judge cimport (
-    CHAIN, CHAIN_AND_CLEAR, CLEAR, COLORS_AT_ONCE, COLORS_IN_TOTAL, CONNECTION, COUNT_AT_ONCE,
-    COUNT_IN_TOTAL, PLACES, Goal, counts,
+    CHAIN, CHAIN_AND_CLEAR, CLEAR, COLORS_AT_ONCE, COLORS_IN_TOTAL, COUNT_AT_ONCE, COUNT_IN_TOTAL,
+    PLACES, Goal, counts,
 )
 from puyochain._rules.colors cimport CODES, count_colors
-
-
-cdef inline bint is_impossible(const Goal* goal) noexcept nogil:
-    """On any board: too long a chain, or fewer puyos than a group has."""
-    if goal.kind in (CHAIN, CHAIN_AND_CLEAR):
-        return goal.number > MAX_CHAINS
-    if goal.kind not in (COUNT_IN_TOTAL, COUNT_AT_ONCE, CONNECTION) or goal.at_least:
-        return False
-    return 0 < goal.number < MIN_GROUP and goal.codes != 1 << GARBAGE
 
 
 cdef inline bint is_in_reach(
@@ -30,8 +21,6 @@ cdef inline bint is_in_reach(
     cdef unsigned poppable = 0  # a bit for each color with enough for a group
     cdef bint stranded = False  # whether a puyo that counts can never leave the board
     cdef int groups = 0, counted_groups = 0, counted = 0, largest = 0, color, supply
-    if is_impossible(goal):
-        return False
     count_colors(board, on_board)
     for color in range(1, COLORS + 1):
         supply = on_board[color] + to_come[color]

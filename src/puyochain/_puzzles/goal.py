@@ -34,6 +34,14 @@ KINDS = {
     "places": _Kind(44, "pop {number} group{s} of {puyos} at once"),
     "connection": _Kind(52, "pop a group of {number} {counted}"),
 }
+_MIN_GROUP = 4
+# The highest number that any board allows, and why.
+_MOST = {
+    **dict.fromkeys(("colors", "colors_at_once"), (5, "there are only {} colors")),
+    **dict.fromkeys(("chain", "chain_and_clear"), (19, "no board holds a chain of over {}")),
+    **dict.fromkeys(("count_at_once", "connection"), (72, "only {} cells are visible")),
+    "places": (18, "the visible cells hold at most {} groups that pop"),
+}
 # In the order of a link's digit.
 _PUYO_WORDS = {
     ALL_PUYOS: "puyo",
@@ -99,6 +107,21 @@ def _read_puyos(puyos: str) -> str:
     raise ValueError(
         f'puyos must be "{ALL_PUYOS}", "{ALL_COLORS}" or one of those letters, not {puyos!r:.40}'
     )
+
+
+def why_impossible(goal: Goal) -> str | None:
+    """Say why no turn on any board can meet a goal, if its number alone shows that."""
+    if goal.kind in _MOST and goal.number > _MOST[goal.kind][0]:
+        most, words = _MOST[goal.kind]
+        return words.format(most)
+    if goal.at_least or goal.puyos == "#":
+        return None
+    if goal.kind in ("count", "count_at_once", "connection") and 0 < goal.number < _MIN_GROUP:
+        return f"puyos pop in groups of {_MIN_GROUP} or more"
+    takes_any_color = len(goal.puyos) > 1 and goal.kind in ("count_at_once", "places")
+    if goal.number == 0 and (takes_any_color or goal.kind in ("colors_at_once", "connection")):
+        return f"every step pops a group of {_MIN_GROUP} or more"
+    return None
 
 
 def goal_of_digits(digits: GoalDigits) -> Goal:

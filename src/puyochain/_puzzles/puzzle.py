@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from puyochain._board.board import LETTERS, Board, whole_board
@@ -18,6 +19,8 @@ from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits
 
 if TYPE_CHECKING:
     from puyochain._input.aliases import BoardLike, Integer, Pair
+
+MAX_TURNS = 65_536
 
 
 @public
@@ -36,7 +39,10 @@ class Puzzle(Record):
             raise TypeError(f"goal must be a Goal, not {type(goal).__name__}")
         if isinstance(turns, str):
             raise TypeError('turns is a list of pairs, such as ["RG", "BY"], not one str')
-        checked = tuple(_read_turn(turn, at) for at, turn in enumerate(in_order(turns, "turns")))
+        given = list(islice(in_order(turns, "turns"), MAX_TURNS + 1))
+        if len(given) > MAX_TURNS:
+            raise ValueError(f"a puzzle has at most {MAX_TURNS:,} turns")
+        checked = tuple(_read_turn(turn, at) for at, turn in enumerate(given))
         vars(self).update(board=whole_board(board), turns=checked, goal=goal)
 
     @classmethod

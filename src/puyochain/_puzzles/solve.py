@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from puyochain._formats.progress import progress_bar
+from puyochain._game.game import GarbageDrop
 from puyochain._input.integers import check_integer
 from puyochain._input.workers import thread_count
 from puyochain._names import public
+from puyochain._puzzles.goal import Goal, why_impossible
 from puyochain._puzzles.puzzle import Puzzle
 from puyochain._puzzles.solver import Solver
 from puyochain._search.sharing import prefix_count, walk_prefixes
@@ -31,6 +33,7 @@ def solve(
     """Return every solution of a `Puzzle`, or of its link, in sorted order.
 
     A solution has an index into MOVES for each pair played, and ends as soon as the goal is met.
+    Floating puyos fall before the first turn.
 
     Parameters
     ----------
@@ -44,17 +47,31 @@ def solve(
     Raises
     ------
     ValueError
-        For no pairs, over 64 turns, a floating board, or over a million solutions to return
+        For no pairs, over 64 turns, or over a million solutions to return
         (beyond 20 turns, over 20 million divided by their number).
     """
     if isinstance(puzzle, str):
         puzzle = Puzzle.from_url(puzzle)
     if not isinstance(puzzle, Puzzle):
         raise TypeError(f"puzzle must be a Puzzle or its link, not {type(puzzle).__name__}")
+    puzzle = _checked_again(puzzle)
     threads = min(thread_count(workers), _MAX_THREADS)
     wanted = None if limit is None else check_integer(limit, "limit", 1, 2**63 - 1)
     most = min(MAX_SOLUTIONS, _MAX_MOVES // max(len(puzzle.turns), 1))
     solver = Solver(puzzle, wanted, most)
+    if why_impossible(puzzle.goal):
+        return []
     with progress_bar(prefix_count(solver), "openings", progress) as advance:
         walk_prefixes(solver, threads, lambda: advance(1))
     return solver.take_solutions()
+
+
+def _checked_again(puzzle: Puzzle) -> Puzzle:
+    """A subclass of any of these records may have skipped its checks."""
+    given = Puzzle(puzzle.board, puzzle.turns, puzzle.goal)
+    goal = given.goal
+    return Puzzle(
+        given.board,
+        [turn if isinstance(turn, str) else GarbageDrop(turn.counts) for turn in given.turns],
+        Goal(goal.kind, goal.number, puyos=goal.puyos, at_least=goal.at_least),
+    )

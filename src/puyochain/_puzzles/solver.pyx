@@ -1,12 +1,15 @@
+# cython: boundscheck=True
 """The search for a puzzle's solutions. A line is bytes: a label for each of its turns."""
 
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcmp, memcpy
 
-from puyochain._board.board cimport Board, floating_error
+cimport puyochain._kernels.dispatch as dispatch
+from puyochain._board.board cimport Board
+from puyochain._input.integers cimport check_integer
 from puyochain._input.moves cimport as_pair
-from puyochain._kernels.layout cimport COLUMNS, GARBAGE, Packed, code_of_letter
+from puyochain._kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, code_of_letter
 from puyochain._kernels.table cimport BLOCK
 from puyochain._puzzles.bounds cimport is_in_reach
 from puyochain._puzzles.judge cimport (
@@ -15,8 +18,11 @@ from puyochain._puzzles.judge cimport (
 )
 from puyochain._rules.colors cimport CODES
 from puyochain._rules.garbage cimport Garbage
-from puyochain._rules.moves cimport Pair, is_dead, is_settled
+from puyochain._rules.moves cimport Pair, is_dead
 from puyochain._search.tree cimport MAX_TURNS, NO_MOVE, Level, Tree, Walk, mark_fruitful, path_to
+
+cdef enum:
+    TRIALS_A_FIND = 64  # about what keeping a line costs
 
 cdef dict KINDS = {
     "clear": CLEAR,
@@ -52,16 +58,18 @@ cdef class Solver(Tree):
     cdef Pair turn_pairs[MAX_TURNS]
     cdef Garbage turn_garbage[MAX_TURNS]
     cdef int32_t to_come[MAX_TURNS + 1][CODES]  # the puyos of the turns from each depth on
-    cdef set lines  # a short one is found again under each longer prefix
+    # A short line is found again under each longer prefix. Unlike a set, this stays nearly sorted.
+    cdef dict lines
     cdef Py_ssize_t limit, most
     cdef uint8_t last_wanted[MAX_TURNS]  # no later line can be among the first `limit`
     cdef int last_wanted_length
 
     def __cinit__(self, puzzle, limit, most):
         """Keep the first `limit` solutions, and refuse to keep more than `most`."""
-        self.board = (<Board?>puzzle.board).packed
-        if not is_settled(&self.board):
-            raise floating_error(&self.board, "")
+        board = puzzle.board
+        if not isinstance(board, Board):
+            raise TypeError(f"a puzzle's board must be a Board, not {type(board).__name__}")
+        dispatch.active.settle(&(<Board>board).packed, &self.board)
         self.roots, self.root_count, self.garbage = &self.board, 1, self.turn_garbage
         self.read_turns(tuple(puzzle.turns))
 
@@ -69,7 +77,7 @@ cdef class Solver(Tree):
         self.needs_finals = self.goal.kind != CHAIN
         self.may_end_quietly = can_be_met_quietly(&self.goal, self.turns)
         self.may_end_early = limit is not None and limit <= most
-        self.lines, self.limit, self.most = set(), limit if self.may_end_early else 0, most
+        self.lines, self.limit, self.most = {}, limit if self.may_end_early else 0, most
 
     cdef int read_turns(self, tuple turns) except -1:
         cdef int depth, column
@@ -84,7 +92,8 @@ cdef class Solver(Tree):
                 self.to_come[depth][self.turn_pairs[depth] >> 8] += 1
                 continue
             for column in range(COLUMNS):
-                self.turn_garbage[depth].counts[column] = turns[depth].counts[column]
+                count = check_integer(turns[depth].counts[column], "a garbage count", 0, ROWS)
+                self.turn_garbage[depth].counts[column] = count
                 self.to_come[depth][GARBAGE] += self.turn_garbage[depth].counts[column]
         self.set_turns(self.turn_pairs, len(turns))
         if not self.pair_count:
@@ -93,7 +102,7 @@ cdef class Solver(Tree):
 
     def take_solutions(self):
         cdef list lines = sorted(self.lines, reverse=True), solutions = []
-        self.lines = set()
+        self.lines = {}
         while lines and (len(solutions) < self.limit or not self.limit):
             solutions.append(tuple(lines.pop().replace(bytes([NO_MOVE]), b"")))
         return solutions
@@ -126,6 +135,7 @@ cdef class Solver(Tree):
                     &goal, turn.after, self.to_come[depth], gathered[0]
                 )
         level.open.count = kept
+        walk.trials_since_poll += found * TRIALS_A_FIND
         return self.collect(walk, depth, solved, found) if found else 0
 
     cdef int collect(
@@ -136,7 +146,7 @@ cdef class Solver(Tree):
         with self.lock:
             for i in range(count):
                 path_to(walk, depth, nodes[i], labels)
-                self.lines.add(labels[:depth])
+                self.lines[labels[:depth]] = None
             if not self.limit and len(self.lines) > self.most:
                 cause = f"this puzzle has over {self.most:,} solutions"
                 raise ValueError(f"{cause}; give a limit of at most that many")
@@ -150,7 +160,8 @@ cdef class Solver(Tree):
 
     cdef int drop_later_lines(self) except -1:
         cdef list first = sorted(self.lines)
-        self.lines.difference_update(first[self.limit:])
+        for line in first[self.limit:]:
+            del self.lines[line]
         cdef bytes last = first[self.limit - 1]
         memcpy(self.last_wanted, <char*>last, len(last))
         self.last_wanted_length = len(last)

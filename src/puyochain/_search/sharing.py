@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from puyochain._search.pacing import SECOND_THREAD, Pace
 from puyochain._search.tree import Tree
 from puyochain._threads import run_parts
 
@@ -33,18 +34,37 @@ def prefix_count(tree: Tree) -> int:
     return tree.root_count * parts
 
 
-def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> None:
-    """Walk each root once for each way to make its first moves, starting them in order."""
+def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> int:
+    """Walk each root once for each way to make its first moves, and return the trials made."""
     length = _prefix_length(tree)
     tree.stop = threading.Event()
+    trials = [0] * prefix_count(tree)
 
-    def walk(part: slice) -> None:
-        root, moves = divmod(part.start, _MOVES**length)
+    def walk(part: int, pace: Pace | None) -> int:
+        root, moves = divmod(part, _MOVES**length)
         prefix = bytes(moves // _MOVES**later % _MOVES for later in reversed(range(length)))
-        tree.walk(root, root + 1, prefix)
-        on_part()
 
-    run_parts(prefix_count(tree), walk, threads, 1, tree.stop)
+        def go_on(made: int) -> None:
+            trials[part] += made
+            if pace:
+                pace.go_on(part, made)
+
+        go_on(0)
+        rest = tree.walk(root, root + 1, prefix, go_on)
+        trials[part] += rest
+        if pace:
+            pace.finish(part, rest)
+        on_part()
+        return trials[part]
+
+    first, needed, pace = 0, 0, None
+    if threads > 1 and tree.may_end_early:
+        while first < len(trials) and needed < SECOND_THREAD:  # until then, others would only wait
+            needed += walk(first, None)
+            first += 1
+        pace = Pace(tree.stop, first, needed)
+    run_parts(len(trials) - first, lambda at: walk(first + at.start, pace), threads, 1, tree.stop)
+    return sum(trials)
 
 
 def _prefix_length(tree: Tree) -> int:

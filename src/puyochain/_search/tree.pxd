@@ -43,6 +43,7 @@ cdef struct Walk:
     uint32_t allowed[MAX_TURNS]  # a bit for each move to try in each turn
     int whole_from  # the first depth under which all are allowed
     int trials_since_poll
+    void* on_poll  # None, or a function to call with that number
     uint64_t notes[BLOCK]  # the search's own, one for each root; they start as 0
     Slot twin_slots[SLOTS_A_BOARD * BLOCK]
 
@@ -66,7 +67,7 @@ cdef class Tree:
     cdef const Garbage* garbage  # for each turn
     cdef bint needs_scores, needs_finals
     cdef bint may_end_quietly  # whether a last move that fires nothing could be a find
-    cdef bint may_end_early  # whether to ask `is_past_end`
+    cdef readonly bint may_end_early  # whether to ask `is_past_end`
     cdef Fruitless* table
     cdef uint32_t* slots  # as many as the table has nodes
     cdef uint32_t table_size, oldest  # the next node to be overwritten

@@ -1,4 +1,7 @@
+from collections.abc import Callable
 from threading import Event
+
+TRIALS_A_POLL: int
 
 class Tree:
     stop: Event | None
@@ -6,4 +9,8 @@ class Tree:
     def root_count(self) -> int: ...
     @property
     def pair_count(self) -> int: ...
-    def walk(self, first: int, stop: int, prefix: bytes) -> None: ...
+    @property
+    def may_end_early(self) -> bool: ...
+    def walk(
+        self, first: int, stop: int, prefix: bytes, on_poll: Callable[[int], object] | None = None
+    ) -> int: ...

@@ -28,6 +28,8 @@ from puyochain._search.transpositions cimport (
 cdef enum:
     POLL_TRIALS = 1 << 18  # some milliseconds, and a fraction of a second on flood
 
+TRIALS_A_POLL = POLL_TRIALS
+
 
 class Abandoned(Exception):
     """Unwinds a walk whose `stop` is set."""
@@ -51,14 +53,21 @@ cdef class Tree:
                 raise MemoryError
         return 0
 
-    def walk(self, Py_ssize_t first, Py_ssize_t stop, bytes prefix not None):
-        """Search the roots in a range, along the lines that agree with the moves of `prefix`."""
+    def walk(self, Py_ssize_t first, Py_ssize_t stop, bytes prefix not None, on_poll=None):
+        """Search the roots in a range, along the lines that agree with the moves of `prefix`.
+
+        Now and then `on_poll` gets the number of new trials, and may wait. The rest are returned.
+        """
+        if first < 0 or stop > self.root_count:
+            raise IndexError(f"the tree has {self.root_count} roots")
+        if prefix and (len(prefix) > self.pair_count or max(prefix) >= MOVE_COUNT):
+            raise ValueError(f"{list(prefix)} are not the first moves of this tree")
         cdef Scratch scratch = borrow(sizeof(Walk) + (self.turns + 1) * sizeof(Level))
         cdef Walk* walk = <Walk*>scratch.extra
         cdef uint8_t move
         walk.levels, walk.scratch, walk.trials_since_poll = <Level*>(walk + 1), scratch.kernel, 0
         memset(walk.allowed, 0xFF, sizeof(walk.allowed))
-        walk.whole_from = 0
+        walk.whole_from, walk.on_poll = 0, <void*>on_poll
         for move in prefix:
             while self.pairs[walk.whole_from] == 0:
                 walk.whole_from += 1
@@ -71,7 +80,9 @@ cdef class Tree:
                     first += BLOCK
         except Abandoned:
             pass
+        trials = walk.trials_since_poll
         give_back(scratch)
+        return trials
 
     cdef int judge(self, Walk* walk, int depth) except -1 nogil:
         """Look at a level's nodes, and call `mark_fruitful` for each that is a find.
@@ -187,6 +198,8 @@ cdef int descend(Tree tree, Walk* walk, int depth) except -1 nogil:
 
 
 cdef int poll(Tree tree, Walk* walk) except -1 with gil:
+    if <object>walk.on_poll is not None:
+        (<object>walk.on_poll)(walk.trials_since_poll)
     walk.trials_since_poll = 0
     PyErr_CheckSignals()
     if tree.stop is not None and tree.stop.is_set():

@@ -1,0 +1,130 @@
+"""What `solve` refuses, sees through at once, and spends on more workers."""
+
+from dataclasses import dataclass
+from itertools import cycle, product
+
+import puzzle_oracle
+import pytest
+
+from oracle import draw
+from puyochain import Board, GarbageDrop, Goal, Puzzle, format_url, solve
+from puyochain._puzzles.goal import KINDS, why_impossible
+from puyochain._puzzles.solver import Solver
+from puyochain._search.pacing import Pace
+from puyochain._search.sharing import walk_prefixes
+from puyochain._search.tree import TRIALS_A_POLL
+
+BOARD = Board("R...../GG..../GRRR..")
+PAIRS = ["RG", "BY", "GB", "YR", "RR", "BG", "YG", "RB"] * 3
+
+
+@dataclass(frozen=True)
+class UncheckedDrop(GarbageDrop):
+    pass
+
+
+@dataclass(frozen=True)
+class UncheckedGoal(Goal):
+    pass
+
+
+@dataclass(frozen=True)
+class UncheckedPuzzle(Puzzle):
+    pass
+
+
+@pytest.mark.parametrize("counts", [(1, 1, 1), (), [0] * 7, (-1,) * 6, (200,) * 6, cycle([1])])
+def test_a_drop_that_skipped_its_checks(counts):
+    puzzle = Puzzle(BOARD, [UncheckedDrop(counts), "RG"], Goal("clear"))
+    for call in (solve, Puzzle.to_url):
+        with pytest.raises(ValueError, match="count"):
+            call(puzzle)
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        Puzzle(BOARD, ["RG"], UncheckedGoal("none")),
+        Puzzle(BOARD, ["RG"], UncheckedGoal("places", 2**30)),
+        Puzzle(BOARD, ["RG"], UncheckedGoal("clear", puyos="RRx")),
+        UncheckedPuzzle(None, ("RG",), Goal("clear")),
+        UncheckedPuzzle(BOARD, cycle(["RG"]), Goal("clear")),
+        UncheckedPuzzle(BOARD, (None,), Goal("clear")),
+    ],
+    ids=range(6),
+)
+def test_other_records_that_skipped_their_checks(puzzle):
+    with pytest.raises((ValueError, TypeError), match=r"must be|a board is|at most|a pair is"):
+        solve(puzzle)
+
+
+def test_native_code_checks_for_itself():
+    with pytest.raises(IndexError):
+        Solver(Puzzle(BOARD, [UncheckedDrop((1, 1, 1)), "RG"], Goal("clear")), None, 9)
+    solver = Solver(Puzzle(BOARD, ["RG"], Goal("clear")), None, 9)
+    for part in [(0, 2, b""), (-1, 1, b""), (0, 1, b"\0\0"), (0, 1, b"\x16")]:
+        with pytest.raises((IndexError, ValueError), match="tree"):
+            solver.walk(*part)
+
+
+def test_endless_arguments():
+    assert len(Puzzle(BOARD, ["RG"] * 65_536, Goal("clear")).turns) == 65_536
+    with pytest.raises(ValueError, match="at most 65,536 turns"):
+        Puzzle(BOARD, cycle(["RG"]), Goal("clear"))
+    with pytest.raises(ValueError, match="do not fit a link"):
+        format_url(BOARD, cycle([("RG", 0)]))
+
+
+def test_floating_puyos_fall_first():
+    floating = Board("RR..../....../.R..G.")
+    puzzle = Puzzle(floating, ["RG"], Goal("chain", 1))
+    assert solve(puzzle) == solve(Puzzle(Board(".R..../RR..G."), ["RG"], puzzle.goal)) != []
+    assert puzzle.board == floating
+
+
+@pytest.mark.parametrize(
+    ("goal", "cause"),
+    [
+        (Goal("colors", 6, at_least=True), "only 5 colors"),
+        (Goal("chain_and_clear", 20), "over 19"),
+        (Goal("count_at_once", 73), "72 cells"),
+        (Goal("places", 19), "at most 18"),
+        (Goal("count", 3, puyos="R"), "groups of 4"),
+        (Goal("colors_at_once", 0), "every step"),
+    ],
+)
+def test_an_impossible_goal_has_a_reason(goal, cause):
+    assert cause in why_impossible(goal)
+    assert solve(Puzzle(BOARD, PAIRS, goal)) == []
+
+
+def test_no_goal_that_is_met_is_called_impossible():
+    tree = puzzle_oracle.grow(draw("B#..../RRR#GG/BBB#GY"), ["RG", "BB"])
+    for kind, number, puyos in product(set(KINDS) - {"clear"}, range(6), ["RGBYP#", "R", "#"]):
+        if puyos != "#" or kind not in ("places", "connection"):
+            goal = Goal(kind, number, puyos=puyos)
+            assert not (why_impossible(goal) and puzzle_oracle.solutions(tree, goal)), goal
+    highest = [("colors", 5), ("chain", 19), ("connection", 72), ("places", 18), ("count", 99)]
+    assert not any(why_impossible(Goal(*goal)) for goal in highest)
+
+
+@pytest.mark.parametrize(("pairs", "puyos"), [(20, 24), (6, 8)])
+def test_more_workers_make_few_more_trials(pairs, puyos):
+    puzzle = Puzzle(BOARD, PAIRS[:pairs], Goal("count", puyos, at_least=True))
+    one, eight = (Solver(puzzle, 20_000, 10**6) for _ in range(2))
+    assert walk_prefixes(eight, 8, lambda: None) < 1.6 * walk_prefixes(one, 1, lambda: None)
+    assert one.take_solutions() == eight.take_solutions()
+
+
+def test_threads_run_ahead_once_enough_was_needed():
+    class Never:
+        def is_set(self):
+            pytest.fail("a part had to wait")
+
+    pace = Pace(Never(), 0, 0)
+    pace.go_on(0, 0)
+    pace.finish(0, 2 * 7 * TRIALS_A_POLL)
+    for part in range(1, 9):
+        pace.go_on(part, 0)
+    with pytest.raises(pytest.fail.Exception):
+        pace.go_on(9, 0)
