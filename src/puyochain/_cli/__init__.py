@@ -8,6 +8,7 @@ from puyochain._errors import KernelError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_NO_THREAD = ("can't start new thread", "can't allocate lock")  # Python's own words
 
 
 def main() -> int:
@@ -30,7 +31,18 @@ def main() -> int:
         return _refuse(str(error))
     except KeyboardInterrupt:
         return INTERRUPTED
-    return status
+    except RuntimeError as error:
+        if not str(error).startswith(_NO_THREAD):
+            raise
+        return _refuse("the system cannot start another thread; try fewer --workers")
+    except ImportError as error:  # as when a library does not fit the memory
+        cause = str(error).strip().rpartition("\n")[2]
+        return _refuse(f"cannot load a module: {cause}")
+    except MemoryError:
+        pass  # the error holds on to the memory, so it is told below
+    else:
+        return status
+    return _refuse("out of memory")
 
 
 def _run(words: list[str]) -> int:
