@@ -26,7 +26,7 @@ from puyochain._formats.links import is_link
 from support import CASES, KNOWN, read_in_pieces
 
 FILES = [
-    path.read_bytes() for path in sorted((CASES / "inputs").iterdir()) if path.suffix != ".tsv"
+    path.read_bytes() for path in sorted((CASES / "inputs").iterdir()) if path.stem != "expected"
 ]
 BOARDS = [Board(case["board"]) for case in KNOWN]
 SCRAPS = [
@@ -88,7 +88,7 @@ def files(rng):
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "boards").write_bytes(data)
-        options = Namespace(sources=[f"{folder}/boards"], rows=rows, json=False, svg=None)
+        options = Namespace(sources=[f"{folder}/boards"], rows=rows, json=False, svg=None, gif=None)
         with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(BoardError):
             rng.choice([count, show]).run(options)
 

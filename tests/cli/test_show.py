@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 
 import oracle
-from puyochain import MOVES, Board, format_url, parse_url, trace
+from puyochain import MOVES, Board, GarbageDrop, Goal, Puzzle, format_url, parse_url, trace
 from support import COMMAND, LETTERS, SAMPLE, SAMPLE_TEXT, any_board, run, run_into_closed_pipe
 
 SAMPLE_DRAWN = """\
@@ -99,12 +99,44 @@ def test_a_game_shows_each_chain_and_its_last_move(site):
 
 @pytest.mark.parametrize(
     ("plays", "cause"),
-    [([("RG", 2)] * 7, "play 7: move 2 "), ([("RG", None), ("RG", 0)], "play 1: the pair is not")],
+    [
+        ([("RG", 2)] * 7, "play 7: move 2 (axis in column 3, child on top)"),
+        ([("RG", None), ("RG", 0)], "play 1: the pair is not"),
+    ],
 )
 def test_a_game_that_cannot_be_played(plays, cause):
     status, _, err = run("show", format_url(Board(), plays))
     assert status == 2
     assert cause in err
+
+
+def test_the_pairs_to_come_follow_the_last_play():
+    headings = [
+        line
+        for line in run("show", format_url(Board(), GAME))[1].split("\n")
+        if ", " in line or "Next" in line
+    ]
+    assert headings == [
+        "play 2, RR (R in column 2, R on top): 1 chain, 40 points, all clear",
+        "play 3, GB (G in column 5, B in column 6): nothing pops",
+        "Next: YY",
+    ]
+    assert "Next: RR, GG\n" in run("show", format_url(Board(), [("RR", None), ("GG", None)]))[1]
+
+
+def test_a_puzzle_is_pictured_with_its_goal_and_pairs(tmp_path):
+    puzzle = Puzzle(Board("##...."), ["RG", GarbageDrop([1] * 6), "BB"], Goal("chain", 2))
+    _, out, _ = run("show", "--svg", tmp_path / "a.svg", puzzle.to_url())
+    heading = ["Goal: fire a chain of exactly 2", "Next: RG, garbage, BB"]
+    picture = ElementTree.parse(tmp_path / "a.svg")
+    assert out.splitlines()[:2] == [text.text for text in picture.iterfind("{*}text")] == heading
+    assert picture.findtext("{*}title") == heading[0]
+
+
+@pytest.mark.parametrize(("name", "warnings"), [("a.PNG", 1), ("a.gif", 1), ("a.SVG", 0), ("a", 0)])
+def test_a_name_of_another_picture_type(tmp_path, name, warnings):
+    status, _, err = run("show", "--svg", tmp_path / name, text=SAMPLE_TEXT)
+    assert (status, err.count("\n"), err.count("will hold SVG")) == (0, warnings, warnings)
 
 
 def puyos_in(picture):

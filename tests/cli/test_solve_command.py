@@ -24,10 +24,17 @@ def test_each_solution_has_a_link_that_replays_it():
     status, out, _ = run("show", links[0])
     assert status == 0
     assert out.startswith("Goal: fire a chain of exactly 2\nplay 2, garbage (0, 0, 0, 0, 0, 1): ")
-    assert "play 3, GB at (1, 0): 2 chains, 360 points" in out
+    assert "play 3, GB (G in column 2, B on top): 2 chains, 360 points" in out
     scenes = [json.loads(line) for line in run("show", "--json", links[0])[1].splitlines()]
     assert (scenes[0]["goal"], scenes[0]["final"][-1]) == ("fire a chain of exactly 2", "GRRR.#")
     assert scenes[0]["play"] == {"number": 2, "garbage": [0, 0, 0, 0, 0, 1]}
+
+
+def test_the_solution_of_a_floating_puzzle_replays():
+    puzzle = Puzzle(Board("RR..../......"), ["RR"], Goal("clear"))
+    status, out, _ = run("show", puzzle.to_url(solve(puzzle)[0]))
+    assert status == 0
+    assert "all clear" in out
 
 
 def test_show_passes_over_a_goal_that_it_does_not_know():
@@ -61,6 +68,9 @@ def test_json():
 def test_no_solution():
     status, out, _ = run("solve", UNSOLVABLE)
     assert (status, out.splitlines()[-1]) == (1, "No solution.")
+    status, out, _ = run("solve", Puzzle(BOARD, ["RR"], Goal("colors", 35)).to_url())
+    assert status == 1
+    assert out.endswith("No solution.\nThis goal can never be met: there are only 5 colors.\n")
     status, out, _ = run("solve", UNSOLVABLE, "--json")
     assert (status, json.loads(out)["solutions"]) == (1, [])
     assert run_into_closed_pipe("solve", UNSOLVABLE) == (1, b"")
@@ -73,7 +83,6 @@ def test_no_solution():
         (UNSOLVABLE[:-5], "no goal"),
         ("https://www.puyop.com/s/1", "no goal"),
         (Puzzle(BOARD, [], Goal("clear")).to_url(), "no pairs"),
-        (Puzzle(Board("R...../......"), ["RG"], Goal("clear")).to_url(), "floating"),
         ("board.txt", "is no link"),
     ],
 )

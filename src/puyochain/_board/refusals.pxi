@@ -43,6 +43,8 @@ cdef object floating_error(const Packed* board, str place):
 cdef object move_error(const Packed* board, int move, str place):
     if not is_settled(board):
         return floating_error(board, place)
-    named = f"move {move} (column {column_of(move)}, rotation {rotation_of(move)})"
+    from puyochain._formats.wording import describe_move
+
+    named = f"move {move} ({describe_move(('axis', 'child'), column_of(move), rotation_of(move))})"
     cause = "the board is dead" if is_dead(board) else f"the heights are {heights_of(board)}"
     return IllegalMoveError(f"{place}{named} is out of reach: {cause}")

@@ -2,26 +2,37 @@
 
 import json
 import shutil
+import textwrap
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from puyochain._board.board import MOVES
 from puyochain._board.trace import Trace, final_board, frames, summary, trace
-from puyochain._cli.sources import feed, name_of
-from puyochain._cli.streams import may_use_color
+from puyochain._cli.sources import name_of, read_links
+from puyochain._cli.streams import may_use_color, warn
 from puyochain._errors import BoardError
-from puyochain._formats.drawing import svg, terminal
-from puyochain._formats.links.common import CELLS, Link
+from puyochain._formats.drawing import Shot, svg, terminal
+from puyochain._formats.links.common import Link
+from puyochain._game.film import describe_play, film
 from puyochain._game.game import Game, GarbageDrop
 from puyochain._game.links import game_of
-from puyochain._game.replay import GamePlay, replay
+from puyochain._game.replay import GamePlay, plays_to_come, replay
 from puyochain._puzzles.goal import Goal, goal_of_digits
 
 _MAX_PICTURES = 100  # chains in one SVG file
+_MAX_SHOTS = 2_000  # in one GIF file; Pillow holds them all
+_PICTURE_TYPES = {"svg", "gif", "png", "jpg", "jpeg", "webp", "avif", "bmp", "tif", "tiff", "pdf"}
+_LETTERS_A_LINE = 78  # of the pairs to come
+
+
+class Given(NamedTuple):
+    game: Game
+    goal: Goal | None
+    place: str  # for a refusal
 
 
 class Scene(NamedTuple):
@@ -29,27 +40,40 @@ class Scene(NamedTuple):
     number: int = 0  # in a game, of the play that led here
     play: GamePlay | None = None
     goal: Goal | None = None  # with a puzzle's first scene
+    to_come: tuple[GamePlay, ...] = ()  # with a game's last scene
 
 
 def run(arguments: Namespace) -> int:
     width = shutil.get_terminal_size().columns
     color = may_use_color()
-    scenes: Iterable[Scene] = _read_scenes(arguments.sources or ["-"], arguments.rows)
+    for kind in ("svg", "gif"):
+        if name := getattr(arguments, kind):
+            _check_picture_file(Path(name), kind)
+    # Pictures are written first, in case the pipe closes.
+    games: Iterable[Given] = _read_games(arguments.sources or ["-"], arguments.rows)
+    if arguments.gif:
+        games = _write_gif(Path(arguments.gif), games)
+    scenes: Iterable[Scene] = (scene for given in games for scene in _scenes_of(given))
     if arguments.svg:
-        scenes = _write_svg(Path(arguments.svg), scenes)  # first, in case the pipe closes
+        scenes = _write_svg(Path(arguments.svg), scenes)
     for number, scene in enumerate(scenes):
         if arguments.json:
             print(json.dumps(_as_json(scene)), flush=True)
         else:
-            heading = f"Goal: {scene.goal}\n" * bool(scene.goal) + _heading(scene)
-            drawing = terminal.draw(heading, frames(scene.chain), width, color)
+            drawing = terminal.draw(_heading(scene), frames(scene.chain), width, color)
             print("\n" * bool(number) + drawing, flush=True)
     return 0
 
 
+def _check_picture_file(path: Path, kind: str) -> None:
+    named = path.suffix.lower().removeprefix(".")
+    if named != kind and path.is_file() and path.stat().st_size:
+        raise ValueError(f"--{kind} names the picture to write, and would overwrite {path}")
+    if named != kind and named in _PICTURE_TYPES:
+        warn(f"{path} will hold {kind.upper()}, not {named.upper()}; name it .{kind}")
+
+
 def _write_svg(path: Path, scenes: Iterable[Scene]) -> list[Scene]:
-    if path.is_file() and path.stat().st_size and path.suffix.lower() != ".svg":
-        raise ValueError(f"--svg names the picture to write, and would overwrite {path}")
     drawn = list(islice(scenes, _MAX_PICTURES + 1))
     if len(drawn) > _MAX_PICTURES:
         raise ValueError(f"--svg draws at most {_MAX_PICTURES} chains in one file")
@@ -57,20 +81,31 @@ def _write_svg(path: Path, scenes: Iterable[Scene]) -> list[Scene]:
     return drawn
 
 
-def _read_scenes(sources: list[str], rows: int | None) -> Iterator[Scene]:
+def _write_gif(path: Path, games: Iterable[Given]) -> list[Given]:
+    if find_spec("PIL") is None:
+        raise ValueError('--gif needs Pillow: pip install "pillow>=10.1"')
+    from puyochain._formats.drawing import gif
+
+    drawn: list[Given] = []
+    shots: list[Shot] = []
+    for given in games:
+        drawn.append(given)
+        with _naming(given.place):
+            shots += islice(film(given.game, _goal_line(given.goal)), _MAX_SHOTS + 1 - len(shots))
+        if len(shots) > _MAX_SHOTS:
+            raise ValueError(f"--gif draws at most {_MAX_SHOTS:,} moves and steps in one file")
+    path.write_bytes(gif.draw(shots))
+    return drawn
+
+
+def _read_games(sources: list[str], rows: int | None) -> Iterator[Given]:
     for source in sources:
-        waiting, shown = bytearray(), 0
-        for reader in feed(source, rows, keep_games=True):
-            waiting += reader.take()
-            while shown < reader.proved:
-                link = reader.games.pop(shown, None) or Link(bytes(waiting[:CELLS]), [])
-                del waiting[:CELLS]
-                shown += 1
-                try:
-                    for index, scene in enumerate(_scenes_of(game_of(link))):
-                        yield scene if index else scene._replace(goal=_known_goal(link))
-                except ValueError as error:
-                    raise BoardError(f"{name_of(source)}: board {shown}, {error}") from None
+        name = name_of(source)
+        for number, link in enumerate(read_links(source, rows), 1):
+            game = game_of(link)
+            if link.goal and plays_to_come(game) != game.plays:
+                game = Game(game.board.settle(), game.plays)  # as `solve` does
+            yield Given(game, _known_goal(link), f"{name}: board {number}")
 
 
 def _known_goal(link: Link) -> Goal | None:
@@ -79,23 +114,41 @@ def _known_goal(link: Link) -> Goal | None:
     return None
 
 
-def _scenes_of(game: Game) -> Iterator[Scene]:
+@contextmanager
+def _naming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise BoardError(f"{place}, {error}") from None
+
+
+def _scenes_of(given: Given) -> Iterator[Scene]:
     """Each chain, each garbage drop and the last play, or else the board alone."""
-    number = 0
-    for number, play, chain, is_last in replay(game):
-        if chain.steps or is_last or isinstance(play, GarbageDrop):
-            yield Scene(chain, number, play)
+    game, goal, place = given
+    to_come, number = plays_to_come(game), 0
+    with _naming(place):
+        for number, play, chain, is_last in replay(game):
+            if chain.steps or is_last or isinstance(play, GarbageDrop):
+                yield Scene(chain, number, play, goal, to_come if is_last else ())
+                goal = None
     if not number:
-        yield Scene(trace(game.board))
+        yield Scene(trace(game.board), goal=goal, to_come=to_come)
+
+
+def _goal_line(goal: Goal | None) -> str:
+    return f"Goal: {goal}" if goal else ""
 
 
 def _heading(scene: Scene) -> str:
-    match scene.play:
-        case (pair, int(move)):
-            return f"play {scene.number}, {pair} at {MOVES[move]}: {summary(scene.chain)}"
-        case GarbageDrop(counts):
-            return f"play {scene.number}, garbage {counts}: {summary(scene.chain)}"
-    return summary(scene.chain)
+    lines = [_goal_line(scene.goal)]
+    if scene.play:
+        lines.append(f"{describe_play(scene.number, scene.play)}: {summary(scene.chain)}")
+    elif scene.chain.steps or not scene.goal:
+        lines.append(summary(scene.chain))
+    if scene.to_come:
+        names = [play[0] if isinstance(play, tuple) else "garbage" for play in scene.to_come]
+        lines += textwrap.wrap(f"Next: {', '.join(names)}", _LETTERS_A_LINE)
+    return "\n".join(filter(None, lines))
 
 
 def _as_json(scene: Scene) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """How a move is put to a person."""
 
+from collections.abc import Sequence
 
-def describe_move(pair: str, column: int, rotation: int) -> str:
+
+def describe_move(pair: Sequence[str], column: int, rotation: int) -> str:
     """Say where each puyo goes, with columns from 1: "R in column 3, G on top"."""
     first, second = (pair[1], pair[0]) if rotation >= 2 else (pair[0], pair[1])
     left = column + (rotation != 3)
