@@ -29,7 +29,7 @@ _HOMES = {
     "_random": ("random_boards",),
     "_random.pair_sequence": ("pair_sequence",),
     "_random.survey": ("Survey", "survey"),
-    "_stress": ("Counterexample", "stress"),
+    "_stress": ("Counterexample", "stress", "stress_engine"),
 }
 # __init__.pyi lists them again, for type checkers.
 __all__ = sorted(name for names in _HOMES.values() for name in names if name[0] != "_")

@@ -15,7 +15,7 @@ from puyochain._puzzles.solve import solve
 from puyochain._random import random_boards
 from puyochain._random.pair_sequence import pair_sequence
 from puyochain._random.survey import Survey, survey
-from puyochain._stress import Counterexample, stress
+from puyochain._stress import Counterexample, stress, stress_engine
 
 __version__: str
 __all__ = [
@@ -58,6 +58,7 @@ __all__ = [
     "random_boards",
     "solve",
     "stress",
+    "stress_engine",
     "survey",
     "trace",
 ]
