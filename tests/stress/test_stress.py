@@ -180,6 +180,12 @@ def test_a_program_that_fails_on_the_empty_board_is_blamed_not_the_board():
     assert str(stress(lambda rows: 1)).startswith("Wrong answer on this board.")
 
 
+def test_a_program_that_prints_more_than_the_count_is_told_so():
+    report = str(stress([*PYTHON, "-c", "print(0, 0)"], **PATIENT))
+    assert "Its last line was '0 0'. Expected a last line with the count alone" in report
+    assert "did not start" not in report
+
+
 def test_progress(capsys):
     faulty = partial(solver.solve, mistake="a chain per group")
     quiet = stress(faulty, n=300)
@@ -213,7 +219,8 @@ def test_a_closed_pipe_does_not_hide_a_fault():
 def test_the_command_acquits():
     assert run("stress", "-n", 3, "--timeout", 60, *SOLVER)[:2] == (
         0,
-        "No fault found in 3 boards.\n",
+        "No fault found in 3 boards. Only the count was compared.\n"
+        "For scores, final boards, garbage, the hidden row and moves, see --engine.\n",
     )
 
 

@@ -43,7 +43,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     _add_stream(survey, default_n=10_000_000)
     survey.add_argument("--workers", type=int, default=-1, help="threads (default: every core)")
     survey.add_argument("--json", action="store_true", help="print the result as JSON")
-    _add_solver(add_command("stress", "find a small board on which your solver is wrong"))
+    _add_solver(add_command("stress", "find a small case that your solver or engine fails"))
     add_command("info", "print the version, the kernel in use and the CPU's features")
 
     if not words or words[0] not in (*commands.choices, "-h", "--help", "--version"):
@@ -82,17 +82,31 @@ def _add_stream(command: argparse.ArgumentParser, default_n: int) -> None:
 
 
 def _add_solver(command: argparse.ArgumentParser) -> None:
-    command.usage = (
-        "puyochain stress [-n N] [--seed SEED] [--timeout SECONDS] [--workers N] -- COMMAND..."
-    )
-    command.add_argument("-n", type=_whole_number, help="how many boards to try (default: 300)")
+    command.usage = "puyochain stress [--engine] [options] -- COMMAND..."
+    about = "how many boards to try (default: 300, or 1,000,000 with --engine)"
+    command.add_argument("-n", type=_whole_number, help=about)
     _add_seed(command)
-    about = "the time limit for each board (default: 2)"
-    command.add_argument("--timeout", type=float, default=2.0, metavar="SECONDS", help=about)
+    about = "the time limit for each board (default: 2, or 10 with --engine)"
+    command.add_argument("--timeout", type=float, metavar="SECONDS", help=about)
     about = "how many copies of the program run at once (default: 1; -1: one on every core)"
     command.add_argument("--workers", type=int, default=1, metavar="N", help=about)
     about = "a program that reads 12 lines and prints the count; no shell runs it"
     command.add_argument("solver", nargs=argparse.REMAINDER, metavar="COMMAND", help=about)
+
+    engine = command.add_argument_group(
+        "a whole engine",
+        "The program reads a line for each case: its cells as .RGBYP#, top row first, and with "
+        "--moves a pair, a column from 0 and a rotation, as in RG 2 1. It writes a line for each: "
+        "CHAINS, CHAINS SCORE or CHAINS SCORE CELLS. CHAINS is -1 for a move that is out of "
+        "reach, and -2 to skip the case. SCORE may be -.",
+    )
+    engine.add_argument("--engine", action="store_true", help="test such a program")
+    about = "12 leaves the hidden row out (default: 13)"
+    engine.add_argument("--rows", type=int, choices=(12, 13), help=about)
+    engine.add_argument("--colors", type=int, help="1 to 5 (default: 5)")
+    engine.add_argument("--no-garbage", action="store_true", default=None, help="leave garbage out")
+    about = "play a move on each board: one that is in reach, or any"
+    engine.add_argument("--moves", choices=("legal", "all"), help=about)
 
 
 def _add_seed(command: argparse.ArgumentParser) -> None:

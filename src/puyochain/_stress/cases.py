@@ -1,44 +1,25 @@
-"""The boards that a solver is given. The judge allows 12 settled rows of R, G, B, Y and P."""
+"""The cases of a stress test: drawn ones, then random ones without end."""
 
-from collections.abc import Iterator
-from itertools import count, cycle
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
 
-from puyochain._board.trace import trace
+import numpy as np
+from numpy.typing import NDArray
+
+from puyochain._batch.boards import Boards
+from puyochain._board.board import LETTERS, MOVES, Board
 from puyochain._random import random_boards
+from puyochain._stress import drawings
+from puyochain._stress.bulk import mix_cases, write_lines
 
-_COLORS = "RGBYP"
+Bytes = NDArray[np.uint8]
 
-# Every shape of four cells, top row first.
-_SHAPES = """
-    xxxx     x/x/x/x  xx/xx
-    xxx/.x.  .x./xxx  x./xx/x.  .x/xx/.x
-    xx./.xx  .xx/xx.  x./xx/.x  .x/xx/x.
-    x../xxx  ..x/xxx  x./x./xx  .x/.x/xx
-    xxx/x..  xxx/..x  xx/x./x.  xx/.x/.x
-"""
-
-_DRAWINGS = [
-    "......",
-    ".Y..../.YG.../RRYG../RRYGG.",  # the judge's sample
-    *(f"{color * 4}.." for color in _COLORS),
-    "RRR...",
-    "R.R.../GRGR..",  # diagonals do not join
-    "RR..RR",  # nor do the walls
-    "R...../GBGRRR",  # nor the end of one row and the start of the next
-    "/".join(["R.....", *["G.....", "B....."] * 4, *["R....."] * 3]),  # nor top and floor
-    "RRRR../GGGG..",  # groups that pop together: of two colors, of one, and of five
-    "RR.RR./RR.RR.",
-    "/".join([_COLORS + "."] * 4),
-    "G...../R...../R...../R...../R...../GGG...",  # a fall of four rows
-    "GG..../RR..../RR..../GG....",  # no fall between two groups of one step
-    "G...../RRRR../GGGG..",
-    "/".join(["RRRRRR"] * 12),  # huge groups
-    "/".join(["RRRRRR", "GGGGGR", "RRRRRR", "RGGGGG"] * 3),
-    "/".join(["RGRGRG", "GRGRGR"] * 6),  # full, and nothing pops
-]
-
-# The kinds and colors of the random boards, in turn.
-_MIX = [
+_LONG_CHAINS, _CASES_FOR_LONG_CHAINS = 8, 1 << 20  # each takes a millisecond to build
+_JUDGE_BLOCK = 64  # turns of the kinds of board
+_UNIFORM_KINDS = [
     ("ragged", 4),
     ("full", 5),
     ("ragged", 3),
@@ -49,38 +30,182 @@ _MIX = [
 ]
 
 
+class Case(NamedTuple):
+    board: Board
+    pair: str | None = None
+    move: int | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    """All that a case depends on, besides its index."""
+
+    seed: int
+    rows: int
+    colors: int
+    garbage: bool
+    moves: str | None
+
+    def allow(self, cases: "Cases") -> NDArray[np.bool_]:
+        """Which of these settled cases, of 13 rows, an engine may be given."""
+        codes = [*range(self.colors + 1), *[LETTERS.index("#")] * self.garbage]
+        allowed = np.asarray(np.isin(cases.cells, codes).all((1, 2)))
+        allowed &= ~cases.cells[:, : 13 - self.rows].any((1, 2))
+        if cases.plays is not None:
+            boards = Boards(cases.cells)
+            allowed &= np.isin(cases.pairs, codes).all(1) & (boards.resolve().chains == 0)
+            if self.moves == "legal":
+                allowed &= is_in_reach(boards, cases.moves)
+        return allowed
+
+    def select(self, cases: Sequence[Case]) -> "Cases":
+        """Those that an engine may be given."""
+        whole = Cases.of(cases, 13)
+        kept = whole[self.allow(whole)]
+        return Cases(np.ascontiguousarray(kept.cells[:, -self.rows :]), kept.plays)
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    cells: Bytes  # (N, rows, 6)
+    plays: Bytes | None  # (N, 3): a pair's two colors, and a move
+
+    @classmethod
+    def of(cls, cases: Sequence[Case], rows: int) -> "Cases":
+        codes = bytearray().join(case.board._codes()[-6 * rows :] for case in cases)
+        plays = [(*map(LETTERS.index, pair), move) for _, pair, move in cases if pair]
+        cells = np.frombuffer(codes, np.uint8).reshape(-1, rows, 6)
+        return cls(cells, np.array(plays, np.uint8) if plays else None)
+
+    @property
+    def pairs(self) -> Bytes:
+        assert self.plays is not None
+        return self.plays[:, :2].copy()
+
+    @property
+    def moves(self) -> NDArray[np.int32]:
+        assert self.plays is not None
+        return self.plays[:, 2].astype(np.int32)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, part: slice | list[int] | NDArray[np.bool_]) -> "Cases":
+        return Cases(self.cells[part], None if self.plays is None else self.plays[part])
+
+    def __add__(self, later: "Cases") -> "Cases":
+        plays = [cases.plays for cases in (self, later) if cases.plays is not None]
+        return Cases(np.vstack([self.cells, later.cells]), np.vstack(plays) if plays else None)
+
+    def case(self, index: int) -> Case:
+        if self.plays is None:
+            return Case(Board(self.cells[index]))
+        axis, child, move = self.plays[index].tolist()
+        return Case(Board(self.cells[index]), LETTERS[axis] + LETTERS[child], move)
+
+    def text(self) -> bytearray:
+        """A line for each case."""
+        plays = b"" if self.plays is None else self.plays.tobytes()
+        return write_lines(self.cells.tobytes(), 6 * self.cells.shape[1], plays)
+
+
+def is_in_reach(boards: Boards, moves: NDArray[np.int32]) -> NDArray[np.bool_]:
+    return boards.legal_moves()[np.arange(len(boards)), moves]
+
+
+def engine_cases(options: Options, indexes: range) -> Cases:
+    """Case 0 is the empty board."""
+    drawn = _drawn_cases(options)
+    parts = [drawn[indexes.start : indexes.stop]] if indexes.start < len(drawn) else []
+    start = max(indexes.start, len(drawn))
+    while start < indexes.stop:
+        stop = min(start - start % _CASES_FOR_LONG_CHAINS + _CASES_FOR_LONG_CHAINS, indexes.stop)
+        parts.append(_random_cases(options, start, stop - start))
+        start = stop
+    return sum(parts[1:], parts[0])
+
+
 def judge_boards(seed: int) -> Iterator[list[str]]:
-    """The edge cases, then random boards without end."""
-    for drawing in _DRAWINGS:
-        rows = drawing.split("/")
-        yield ["......"] * (12 - len(rows)) + rows
-    colors = cycle(_COLORS)
-    for shape in (shape.split("/") for shape in _SHAPES.split()):
-        for top in (12 - len(shape), 0):
-            for left in (0, 6 - len(shape[0])):
-                yield _propped(shape, top, left, next(colors))
-    long_ones = (trace(_random(seed, index, "long", 5)) for index in count())
-    longest = next(chain for chain in long_ones if chain.chains == 18)
-    for board in [*(step.board for step in longest.steps[-2::-1]), longest.start]:
-        yield str(board).split()  # a chain of every length
-    for index in count():
-        for kind, how_many in [*_MIX, ("long", 4 + index % 2)]:
-            yield _random(seed, index, kind, how_many)
+    """Boards of 12 rows and no garbage. Uniform ones alternate with those that engines get."""
+    for drawing in drawings.count_drawings():
+        yield _rows_of(drawing)[1:]
+    options = Options(seed, rows=12, colors=5, garbage=False, moves=None)
+    for start in count(0, _JUDGE_BLOCK):
+        uniform = [
+            random_boards(_JUDGE_BLOCK, seed=seed, start=start, kind=kind, colors=colors)
+            for kind, colors in _UNIFORM_KINDS
+        ]
+        mixed = _random_cases(options, 8 * start, 8 * _JUDGE_BLOCK).cells
+        turns = np.hstack([np.stack(uniform, 1), mixed.reshape(_JUDGE_BLOCK, 8, 12, 6)])
+        letters = np.frombuffer(LETTERS.encode(), np.uint8)[turns]
+        yield from letters.view("S6").astype("U6").reshape(-1, 12).tolist()
 
 
-def _propped(shape: list[str], top: int, left: int, color: str) -> list[str]:
-    """Place a shape, and fill in under it with a checkerboard of two other colors."""
-    others = _COLORS.replace(color, "")
-    rows = [["."] * 6 for _ in range(12)]
-    for row in range(top, 12):
-        for column in range(left, left + len(shape[0])):
-            if row - top < len(shape) and shape[row - top][column - left] == "x":
-                rows[row][column] = color
-            elif row > 0 and rows[row - 1][column] != ".":
-                rows[row][column] = others[(row + column) % 2]
-    return ["".join(row) for row in rows]
+@lru_cache(8)
+def _drawn_cases(options: Options) -> Cases:
+    return _read_drawings(options, [*drawings.count_drawings(), *drawings.rule_drawings()])
 
 
-def _random(seed: int, index: int, kind: str, colors: int) -> list[str]:
-    cells = random_boards(1, seed=seed, start=index, kind=kind, colors=colors)[0]
-    return ["".join(f".{_COLORS}"[code] for code in row) for row in cells.tolist()]
+def _read_drawings(options: Options, drawn: list[str]) -> Cases:
+    if options.moves:
+        return options.select([_lift_pair(text) for text in drawn if text != text.upper()])
+    return options.select([Case(Board(_rows_of(text))) for text in drawn])
+
+
+def _rows_of(drawing: str) -> list[str]:
+    rows = drawing.split("/")
+    return ["......"] * (13 - len(rows)) + rows
+
+
+def _lift_pair(drawing: str) -> Case:
+    letters = "".join(_rows_of(drawing))
+    places = [at for at in range(77, -1, -1) if letters[at].islower()]
+    axis, child = sorted(places, key=lambda at: at % 6)  # the left one, or else the lower
+    board = Board("".join("." if letter.islower() else letter for letter in letters))
+    move = MOVES.index((axis % 6, child % 6 - axis % 6))
+    return Case(board, (letters[axis] + letters[child]).upper(), move)
+
+
+def _random_cases(options: Options, start: int, n: int) -> Cases:
+    """The cases must share their long chains."""
+    models = _models(options, start // _CASES_FOR_LONG_CHAINS)
+    shape = options.rows, options.colors, options.garbage, options.moves
+    cells, plays = mix_cases(options.seed, start, n, *shape, *models)
+    return Cases(
+        np.frombuffer(cells, np.uint8).reshape(n, options.rows, 6),
+        np.frombuffer(plays, np.uint8).reshape(n, 3) if options.moves else None,
+    )
+
+
+@lru_cache(8)
+def _models(options: Options, part: int) -> tuple[bytes, bytes]:
+    """The cases that random ones are variations of: drawn ones, and long chains."""
+    drawn = _drawn_cases(options)
+    longest = _read_drawings(options, [drawings.CHAIN_OF_18, drawings.CHAIN_OF_19])
+    if options.colors >= 4:
+        seed, start = options.seed, part * _LONG_CHAINS
+        built = random_boards(
+            _LONG_CHAINS, seed=seed, start=start, kind="long", colors=options.colors
+        )
+        cases = [_best_firing(board) if options.moves else Case(board) for board in Boards(built)]
+        longest += options.select(cases)
+    return _as_models(drawn), _as_models(longest or drawn)
+
+
+def _best_firing(board: Board) -> Case:
+    """Cut two columns down so that a pair can fire as much of the board's chain as possible."""
+    heights = np.full((6, 12, 6), 12)
+    heights[:, :, 2] = 11  # room to start in
+    for column in range(6):
+        heights[column, :, column] = range(12)
+    cuts = Boards(board.to_array() * (np.arange(13, 0, -1)[:, None] <= heights.reshape(-1, 1, 6)))
+    cuts = cuts.resolve().boards
+    found = cuts.potential(2)
+    best = int(found.chains.argmax())
+    return Case(cuts[best], LETTERS[found.color[best] or 1] * 2, int(found.column[best]))
+
+
+def _as_models(cases: Cases) -> bytes:
+    cells = Boards(cases.cells).to_array().reshape(-1, 78)
+    plays = np.zeros((len(cases), 3), np.uint8) if cases.plays is None else cases.plays
+    return np.hstack([cells, plays]).tobytes()

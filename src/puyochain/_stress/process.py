@@ -1,7 +1,10 @@
 """Runs a program that may misbehave, and leaves nothing of it running."""
 
+import codecs
 import contextlib
 import enum
+import math
+import numbers
 import os
 import shutil
 import signal
@@ -11,26 +14,54 @@ import tempfile
 import threading
 import time
 import uuid
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from puyochain._stress.diagnosis import explain_failed_start
 
 MAX_OUTPUT = 16 << 20  # bytes
-_TAIL = 64 << 10  # bytes that are kept of each output
+NEVER_CANCELLED = threading.Event()
+_TAIL = 64 << 10  # bytes that are kept of the standard error
 _MARK = "PUYOCHAIN_STRESS_RUN"
 
 
 class Ending(enum.Enum):
     TIMEOUT = enum.auto()
     FLOOD = enum.auto()
-    CANCELLED = enum.auto()
+
+
+class Limits(NamedTuple):
+    seconds: float
+    answer: int = 0  # the clock starts again whenever the output grows, up to so many bytes
+    errors: int = MAX_OUTPUT  # bytes
+
+
+class Run(NamedTuple):
+    ending: int | Ending  # the exit status, or why we ended the program
+    output: bytes
+    errors: str  # only their end
+
+
+def read_command(command: object, name: str) -> list[str]:
+    if isinstance(command, str | bytes) or not isinstance(command, Sequence):
+        raise TypeError(f'{name} must be a callable, or a list such as ["python3", "{name}.py"]')
+    if not command:
+        raise ValueError(f"the {name}'s argument list is empty")
+    return [os.fsdecode(word) for word in command]
+
+
+def check_timeout(timeout: float) -> float:
+    if not isinstance(timeout, numbers.Real) or not 0 < timeout < math.inf:
+        raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    return float(timeout)
 
 
 def run_program(
-    words: list[str], given: bytes, timeout: float, cancelled: threading.Event
-) -> tuple[int | Ending, str, str]:
-    """Return the exit status or why we ended the program, and the end of each of its outputs."""
+    words: list[str], given: bytes | bytearray, limits: Limits, cancelled: threading.Event
+) -> Run:
+    """Raises `CancelledError` if another thread sets the event."""
     # Windows looks beside our own executable before the PATH, and so finds a venv's base Python.
     program = shutil.which(words[0]) or words[0]
     # Files, not pipes: a child that keeps one open cannot hold us up.
@@ -54,32 +85,41 @@ def run_program(
                 )
             except OSError as error:
                 raise explain_failed_start(words, error) from error
-            ending = _watch(process, (stdout, stderr), timeout, cancelled)
+            ending = _watch(process, stdout, stderr, limits, cancelled)
         finally:
             if process:
                 _end_group(process)
             _end_marked(mark, older)
-        return ending or process.returncode, _tail(stdout), _tail(stderr)
+        stdout.seek(0)
+        output = stdout.read(min(_size(stdout), MAX_OUTPUT)).removeprefix(codecs.BOM_UTF8)
+        return Run(ending or process.returncode, output, _tail(stderr))
 
 
 def _watch(
     process: subprocess.Popen[bytes],
-    outputs: tuple[IO[bytes], ...],
-    timeout: float,
+    stdout: IO[bytes],
+    stderr: IO[bytes],
+    limits: Limits,
     cancelled: threading.Event,
 ) -> Ending | None:
-    deadline = time.monotonic() + timeout
+    deadline, answered = time.monotonic() + limits.seconds, 0
     while True:
-        exited = _has_exited(process)
-        if sum(os.fstat(output.fileno()).st_size for output in outputs) > MAX_OUTPUT:
+        exited, written = _has_exited(process), _size(stdout)
+        if written > MAX_OUTPUT or _size(stderr) > limits.errors:
             return Ending.FLOOD
         if exited:
             return None
+        if answered < written <= limits.answer:
+            deadline, answered = time.monotonic() + limits.seconds, written
         if time.monotonic() > deadline:
             return Ending.TIMEOUT
         if cancelled.is_set():
-            return Ending.CANCELLED
+            raise CancelledError
         time.sleep(0.001)
+
+
+def _size(output: IO[bytes]) -> int:
+    return os.fstat(output.fileno()).st_size
 
 
 def _has_exited(process: subprocess.Popen[bytes]) -> bool:

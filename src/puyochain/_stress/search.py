@@ -7,17 +7,17 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import chain, islice
 
 from puyochain._board.count import count_chains
+from puyochain._stress.process import NEVER_CANCELLED
 from puyochain._stress.solvers import Ask, Reply
 
 _BOARDS_A_THREAD = 4  # handed out ahead, so that one slow run does not idle the other threads
 _WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
-_NEVER_CANCELLED = threading.Event()
 
 Advance = Callable[[int], object]
 
 
 def fault_on(
-    ask: Ask, rows: list[str], cancelled: threading.Event = _NEVER_CANCELLED
+    ask: Ask, rows: list[str], cancelled: threading.Event = NEVER_CANCELLED
 ) -> Reply | None:
     reply = ask(rows, cancelled)
     return None if reply.is_right(count_chains(rows)) else reply

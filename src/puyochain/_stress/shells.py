@@ -15,18 +15,18 @@ def shell_words(words: list[str]) -> str:
     return shlex.join(words)
 
 
-def reproducing_command(rows: list[str], words: list[str]) -> str:
-    """A command that gives the rows to the program."""
+def reproducing_command(lines: list[str], words: list[str]) -> str:
+    """A command that gives the lines to the program."""
     if sys.platform == "win32":
-        return _powershell_command(rows, words)
-    return f"printf '%s\\n' {' '.join(rows)} | {shlex.join(words)}"
+        return _powershell_command(lines, words)
+    return f"printf '%s\\n' {shlex.join(lines)} | {shlex.join(words)}"
 
 
-def _powershell_command(rows: list[str], words: list[str]) -> str:
+def _powershell_command(lines: list[str], words: list[str]) -> str:
     # Not cmd, where no quoting stops %NAME% from being replaced.
     program, *arguments = words
     passed = [_windows_word(word) if _GARBLED.fullmatch(word) else word for word in arguments]
-    command = f"{','.join(map(_powershell_string, rows))} | & {shell_words([program, *passed])}"
+    command = f"{','.join(map(_powershell_string, lines))} | & {shell_words([program, *passed])}"
     if passed != arguments:
         # Later versions would quote those arguments a second time.
         command = f"& {{ $PSNativeCommandArgumentPassing = 'Legacy'; {command} }}"

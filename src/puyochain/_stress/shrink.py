@@ -1,47 +1,63 @@
-"""Removes puyos from a board for as long as it still shows a fault."""
+"""Makes a case smaller for as long as it still shows a fault."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
+Item = TypeVar("Item", bound=Hashable)
 Fault = TypeVar("Fault")
 Columns = tuple[str, ...]  # each from the floor up, so that removing a puyo lets the rest fall
 
+SHRINK_SECONDS = 30
+
 
 def shrink(
-    rows: list[str], fault: Fault, fault_on: Callable[[list[str]], Fault | None], seconds: float
-) -> tuple[list[str], Fault, bool]:
-    """Return a smaller board, its fault, and whether the time sufficed to try every removal."""
-    deadline = time.monotonic() + seconds
-    columns = tuple("".join(column).lstrip(".")[::-1] for column in zip(*rows, strict=True))
-    tried = {columns}
-    while True:
-        # Smallest first: a pass is cheap, but every time-out costs the whole time limit.
-        for smaller in sorted(_smaller(columns), key=lambda board: sum(map(len, board))):
-            if smaller in tried:
-                continue
-            if time.monotonic() > deadline:
-                return _as_rows(columns), fault, False
-            tried.add(smaller)
-            if (found := fault_on(_as_rows(smaller))) is not None:
-                columns, fault = smaller, found
-                break
-        else:
-            return _as_rows(columns), fault, True
+    item: Item,
+    fault: Fault,
+    smaller: Callable[[Item], Iterable[Item]],
+    first_fault: Callable[[Iterator[Item]], tuple[Item, Fault] | None],
+    seconds: float,
+) -> tuple[Item, Fault, bool]:
+    """Return a smaller item, its fault, and whether the time sufficed to try all that is smaller.
+
+    `first_fault` gets a round's candidates, and may take them one by one or all at once.
+    """
+    deadline, tried, in_time = time.monotonic() + seconds, {item}, True
+
+    def untried(candidates: Iterable[Item]) -> Iterator[Item]:
+        nonlocal in_time
+        for candidate in candidates:
+            if candidate not in tried:
+                if time.monotonic() > deadline:
+                    in_time = False
+                    return
+                tried.add(candidate)
+                yield candidate
+
+    while found := first_fault(untried(smaller(item))):
+        item, fault = found
+    return item, fault, in_time
 
 
-def _smaller(columns: Columns) -> Iterator[Columns]:
-    for color in "RGBYP":
-        yield tuple(column.replace(color, "") for column in columns)
-    for low, high in (
-        (0, 12),
-        (0, 8),
-        (4, 12),
-        (0, 4),
-        (4, 8),
-        (8, 12),
-        *((y, y + 1) for y in range(12)),
-    ):
+def one_by_one(
+    fault_on: Callable[[Item], Fault | None],
+) -> Callable[[Iterator[Item]], tuple[Item, Fault] | None]:
+    def first_fault(items: Iterator[Item]) -> tuple[Item, Fault] | None:
+        return next(((item, fault) for item in items if (fault := fault_on(item))), None)
+
+    return first_fault
+
+
+def fewer_puyos(columns: Columns) -> list[Columns]:
+    """Smallest first: a pass is cheap, but every time-out costs the whole time limit."""
+    return sorted(_removals(columns), key=lambda board: sum(map(len, board)))
+
+
+def _removals(columns: Columns) -> Iterator[Columns]:
+    for letter in "RGBYP#":
+        yield tuple(column.replace(letter, "") for column in columns)
+    bands = [(0, 13), (0, 8), (4, 13), (0, 4), (4, 8), (8, 13), *((y, y + 1) for y in range(13))]
+    for low, high in bands:
         yield tuple(column[:low] + column[high:] for column in columns)
     for half in (range(3), range(3, 6)):
         yield tuple(column * (x in half) for x, column in enumerate(columns))
@@ -51,6 +67,10 @@ def _smaller(columns: Columns) -> Iterator[Columns]:
             yield (*columns[:x], cut, *columns[x + 1 :])
 
 
-def _as_rows(columns: Columns) -> list[str]:
-    padded = (column[::-1].rjust(12, ".") for column in columns)
+def as_columns(rows: list[str]) -> Columns:
+    return tuple("".join(column).lstrip(".")[::-1] for column in zip(*rows, strict=True))
+
+
+def as_rows(columns: Columns, rows: int) -> list[str]:
+    padded = (column[::-1].rjust(rows, ".") for column in columns)
     return ["".join(row) for row in zip(*padded, strict=True)]

@@ -5,11 +5,10 @@ import re
 import threading
 import traceback
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Literal
 
-from puyochain._stress.process import MAX_OUTPUT, Ending, run_program
+from puyochain._stress.process import MAX_OUTPUT, Ending, Limits, run_program
 
 _DETAIL_LINES = 12
 
@@ -35,26 +34,34 @@ def ask_callable(
     try:
         return Reply(solver(list(rows)))  # a copy, which it may change
     except (Exception, SystemExit) as error:
-        lines = traceback.format_exception(type(error), error, error.__traceback__, limit=-3)
-        return Reply(failure="crash", detail=_last_lines("".join(lines)))
+        return Reply(failure="crash", detail=describe_error(error))
 
 
 def ask_program(
     words: list[str], timeout: float, rows: list[str], cancelled: threading.Event
 ) -> Reply:
-    given = "\n".join([*rows, ""]).encode()
-    ending, output, errors = run_program(words, given, timeout, cancelled)
-    if ending is Ending.CANCELLED:
-        raise CancelledError
-    if ending is Ending.TIMEOUT:
+    run = run_program(words, "\n".join([*rows, ""]).encode(), Limits(timeout), cancelled)
+    if run.ending is Ending.TIMEOUT:
         return Reply(failure="timeout", detail=f"It was still running after {timeout:g} s.")
-    if ending is Ending.FLOOD:
+    if run.ending is Ending.FLOOD:
         return Reply(failure="crash", detail=f"It wrote more than {MAX_OUTPUT >> 20} MB.")
-    if ending:
-        how = f"was ended by signal {-ending}" if ending < 0 else f"exited with status {ending}"
-        return Reply(failure="crash", detail=f"It {how}.\n{_last_lines(errors)}".rstrip())
-    line = (output.strip().splitlines() or [""])[-1].strip()
-    return Reply(int(line) if re.fullmatch("-?[0-9]{1,20}", line) else line)
+    if run.ending:
+        return Reply(failure="crash", detail=describe_exit(run.ending, run.errors))
+    line = (run.output.decode(errors="replace").strip().splitlines() or [""])[-1].strip()
+    if re.fullmatch("-?[0-9]{1,20}", line):
+        return Reply(int(line))
+    came = f"Its last line was {line[:200]!r}" if line else "It printed nothing"
+    return Reply(line, detail=f"{came}. Expected a last line with the count alone, such as '0'.")
+
+
+def describe_error(error: BaseException) -> str:
+    lines = traceback.format_exception(type(error), error, error.__traceback__, limit=-3)
+    return _last_lines("".join(lines))
+
+
+def describe_exit(status: int, errors: str) -> str:
+    how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+    return f"It {how}.\n{_last_lines(errors)}".rstrip()
 
 
 def _last_lines(text: str) -> str:

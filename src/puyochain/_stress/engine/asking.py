@@ -1,0 +1,94 @@
+"""Gives a batch to a callable or a program, and traces a crash or a hang to its case."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from puyochain._stress.cases import Cases
+from puyochain._stress.engine.answers import Fault, Passed, compare, read_output, read_result
+from puyochain._stress.process import MAX_OUTPUT, Ending, Limits, run_program
+from puyochain._stress.solvers import describe_error, describe_exit
+
+_ANSWER_BYTES = 128  # for each case
+_ERROR_BYTES = 1024  # likewise: room to draw each board
+_PIECES = 16  # of a silent batch. A piece that passes is cheap; one that hangs costs the time limit
+
+
+@dataclass(frozen=True)
+class Function:
+    function: Callable[..., object]
+    # A function cannot be started anew. The nearest thing is a call with the empty board, which
+    # leaves the same state behind every time. These are the cases of that call, if it is made.
+    reset: Cases | None = None
+
+    def ask(self, cases: Cases, cancelled: threading.Event, grace: float) -> Passed | Fault:
+        if self.reset:
+            with suppress(Exception, SystemExit):
+                self._call(self.reset)
+        try:
+            result = self._call(cases)
+        except (Exception, SystemExit) as error:
+            return Fault(len(cases) - 1, "crash", describe_error(error))
+        return compare(cases, read_result(result, cases))
+
+    def _call(self, cases: Cases) -> object:
+        play = () if cases.plays is None else (cases.pairs, cases.moves)
+        return self.function(cases.cells.copy(), *play)
+
+
+@dataclass(frozen=True)
+class Program:
+    words: list[str]
+    timeout: float
+
+    def ask(self, cases: Cases, cancelled: threading.Event, grace: float) -> Passed | Fault:
+        n = len(cases)
+        limits = Limits(self.timeout + grace, n * _ANSWER_BYTES, MAX_OUTPUT + n * _ERROR_BYTES)
+        run = run_program(self.words, cases.text(), limits, cancelled)
+        if run.ending is Ending.TIMEOUT:
+            return Fault(n - 1, "timeout", f"It was still running after {self.timeout:g} s.")
+        if run.ending is Ending.FLOOD:
+            start = (run.output or run.errors.encode())[:60].decode(errors="replace")
+            came = f"the engine wrote more than {MAX_OUTPUT >> 20} MB, such as {start!r}"
+            raise ValueError(f"{came}; expected one line for each case, and it had {n:,}")
+        if run.ending:
+            return Fault(n - 1, "crash", describe_exit(run.ending, run.errors))
+        return compare(cases, read_output(run.output, cases))
+
+
+Engine = Function | Program
+
+
+def examine(engine: Engine, cases: Cases, cancelled: threading.Event) -> Passed | Fault:
+    """Find the first fault of a batch. It may need the cases before it to show."""
+    found, grace = engine.ask(cases, cancelled, 0), 0.0
+    if len(cases) > 1 and isinstance(found, Fault) and found.reason == "timeout":
+        started = time.monotonic()
+        found = _examine_pieces(engine, cases, cancelled)
+        if isinstance(found, Fault):
+            return found
+        # Either it is slow and buffers, or it hangs only after other cases. Give it time to tell.
+        grace = 2 * (time.monotonic() - started)
+        found = engine.ask(cases, cancelled, grace)
+
+    # With no answers to go by, a crash or a hang belongs to the shortest start that shows it.
+    passes = 0
+    while isinstance(found, Fault) and found.reason != "wrong" and found.at > passes:
+        middle = (passes + found.at + 1) // 2
+        shorter = engine.ask(cases[:middle], cancelled, grace)
+        if isinstance(shorter, Fault):
+            found = shorter
+        else:
+            passes = middle
+    return found
+
+
+def _examine_pieces(engine: Engine, cases: Cases, cancelled: threading.Event) -> Passed | Fault:
+    size = -(-len(cases) // _PIECES)
+    for start in range(0, len(cases), size):
+        found = examine(engine, cases[start : start + size], cancelled)
+        if isinstance(found, Fault):
+            return found._replace(at=start + found.at)
+    return Passed()

@@ -1,0 +1,100 @@
+"""A fault, and how it is put to its owner."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from puyochain._board.board import MOVES, Board
+from puyochain._board.trace import trace
+from puyochain._formats.pickles import Record
+from puyochain._formats.printable import printable
+from puyochain._formats.wording import describe_move
+from puyochain._names import public
+
+Field = Literal["chains", "score", "board", "reach"]
+Reason = Literal["wrong", "crash", "timeout"]
+
+NOT_SHRUNK = "The fault could not be shrunk, as"
+DID_NOT_START = "The program probably did not start, or does not read standard input."
+
+_WRONG = {"chains": "answer", "score": "score", "board": "final board", "reach": "reach"}
+_EARLIER_SHOWN = 8
+
+
+@public
+@dataclass(frozen=True)
+class Counterexample(Record):
+    """A `board` on which a solver or an engine fails. Print it for a report.
+
+    `reason` is "wrong", with the right value of `field` in `expected` and the answer in `got`: a
+    number for "chains" and "score", a `Board` for "board", and whether the move can be made for
+    "reach". Or it is "crash" or "timeout", with the chain's length in `expected` and `got` None.
+    `detail` has what is known of the cause. `minimal` is whether shrinking finished, so that the
+    fault goes once any one puyo is removed. `command` reproduces a program's fault.
+
+    If moves are tested, `pair` is played by `move`, an index into `MOVES`. `earlier` has the cases
+    that must be run first for the fault to show: boards, or with moves (board, pair, move).
+    """
+
+    board: Board
+    expected: int | Board
+    got: object
+    reason: Reason
+    detail: str = ""
+    minimal: bool = True
+    command: str | None = None
+    field: Field = "chains"
+    pair: str | None = None
+    move: int | None = None
+    earlier: tuple[Board | tuple[Board, str, int], ...] = ()
+
+    def __str__(self) -> str:
+        is_bare = self.command and self.board == Board() and not (self.pair or self.earlier)
+        parts = [
+            self._bare_heading() if is_bare else self._heading(),
+            f"The move: {_describe(self.pair, self.move)}" if self.pair else "",
+            self._earlier_cases(),
+            f"expected  {self._spell(self.expected)}\n"
+            f"got       {self._spell(self.got) if self.reason == 'wrong' else 'no answer'}",
+            self.detail,
+            "" if is_bare else self._our_trace(),
+            f"To reproduce it:\n{printable(self.command)}" if self.command else "",
+        ]
+        return "\n".join(map(printable, "\n\n".join(filter(None, parts)).split("\n")))
+
+    def _fault(self) -> str:
+        wrong = f"Wrong {_WRONG[self.field]}"
+        return {"wrong": wrong, "crash": "Crash", "timeout": "Time-out"}[self.reason]
+
+    def _heading(self) -> str:
+        size = " No puyo can be removed." if self.minimal else " Shrinking ran out of time."
+        size = "" if NOT_SHRUNK in self.detail else size
+        return f"{self._fault()} on this board.{size}\n{self.board}"
+
+    def _bare_heading(self) -> str:
+        is_silent = self.reason != "wrong" or self.got == ""
+        return f"{self._fault()} even on the empty board. {DID_NOT_START * is_silent}".rstrip()
+
+    def _spell(self, value: object) -> str:
+        if self.field == "reach":
+            return "in reach" if value else "out of reach"
+        return repr(value)[:200]
+
+    def _our_trace(self) -> str:
+        if self.pair is None or self.move is None:
+            return f"Our trace: {trace(self.board)}"
+        if self.move not in self.board.legal_moves():
+            return ""
+        return f"Our trace: {trace(self.board.place(self.pair, self.move))}"
+
+    def _earlier_cases(self) -> str:
+        lines = [
+            repr(case) if isinstance(case, Board) else f"{case[0]!r}, {_describe(*case[1:])}"
+            for case in self.earlier[:_EARLIER_SHOWN]
+        ]
+        if more := len(self.earlier) - len(lines):
+            lines.append(f"and {more:,} more")
+        return "\n  ".join(["It fails only after:", *lines]) if lines else ""
+
+
+def _describe(pair: str, move: int | None) -> str:
+    return f"{describe_move(pair, *MOVES[move or 0])} (pair {pair}, move {move})"

@@ -1,0 +1,119 @@
+"""Engines for `stress_engine` to try."""
+
+import subprocess
+import sys
+from functools import lru_cache
+
+import numpy as np
+
+import oracle
+from puyochain import Board, Boards, trace
+from support import ROOT
+
+PYTHON = [sys.executable, "-S", "-E"]  # starts fastest
+
+
+def right(cells, pairs=None, moves=None):
+    boards, legal = Boards(cells), True
+    if moves is None:
+        outcomes = boards.resolve()
+    else:
+        legal = boards.legal_moves()[np.arange(len(moves)), moves]
+        outcomes = boards.play(pairs, moves, where=legal)
+    finals = outcomes.boards.to_array()[:, -cells.shape[1] :]
+    return np.where(legal, outcomes.chains, -1), outcomes.score, finals
+
+
+def stops_at_three(*case):
+    return np.minimum(right(*case)[0], 3)
+
+
+def wrong_when_rare(cells):
+    """Fails on some one case in 100,000, so in several batches and not in the first."""
+    return right(cells)[0] + (cells[:, 0] == [6, 1, 6, 2, 0, 3]).all(1)
+
+
+@lru_cache(10_000)
+def steps_of(board):
+    """Each step's colors, and the sizes of its groups."""
+    return [
+        (len({group.color for group in step.groups}), [len(group.cells) for group in step.groups])
+        for step in trace(board).steps
+    ]
+
+
+def with_wrong_entry(table, entry, error):
+    """An engine whose "power", "colors" or "group" table is off by `error` at `entry`."""
+    tables = {
+        "power": dict(enumerate(oracle.CHAIN_POWER, 1)),
+        "colors": dict(oracle.COLOR_BONUS),
+        "group": {**oracle.GROUP_BONUS, 11: 10},
+    }
+    tables[table][entry] += error
+
+    def score(board):
+        total = 0
+        for step, (colors, sizes) in enumerate(steps_of(board), 1):
+            bonus = tables["power"][step] + tables["colors"][colors]
+            bonus += sum(tables["group"][min(size, 11)] for size in sizes)
+            total += 10 * sum(sizes) * max(bonus, 1)
+        return total
+
+    def engine(cells, *play):
+        boards = Boards(cells).place(*play) if play else Boards(cells)
+        return boards.resolve().chains, [score(board) for board in boards]
+
+    return engine
+
+
+def puyos(board: Board):
+    return sum(board.heights)
+
+
+# Text of examples/engine.c, and what takes its place. @ is the text, and BUG the switch.
+BUGS = {
+    "3 colors": ("COLOR_BONUS[colors]", "@ + (BUG && colors == 3)"),
+    "5 colors": ("COLOR_BONUS[colors]", "@ - 8 * (BUG && colors == 5)"),
+    "group of 10": ("GROUP_BONUS[size < 11 ? size : 11]", "@ + 3 * (BUG && size == 10)"),
+    "step 19": ("CHAIN_POWER[step]", "@ - 32 * (BUG && step == 18)"),
+    "16 bits": ("chains, score, CELLS", "chains, BUG ? score & 0xFFFF : score, CELLS"),
+    "garbage below": ("cells[near[n]] == '#'", "@ && !(BUG && near[n] == group[i] + 6)"),
+    "hidden garbage": (
+        "cells[group[i]] = '.';",
+        "@ if (BUG && group[i] < 12 && cells[group[i] - 6] == '#') cells[group[i] - 6] = '.';",
+    ),
+    "garbage scores": ("cells[near[n]] = '.';", "puyos += BUG, @"),
+    "garbage groups": ("color == '#'", "(@ && !BUG)"),
+    "hidden pops": ("cell >= 2 * COLUMNS", "@ || (BUG && cell >= 6)"),
+    "hidden stays": ("from >= 0", "@ + 6 * BUG"),
+    "wall": (
+        "    return n;",
+        "if (BUG && cell % 6 % 5 == 0) found[n++] = cell + 5 - cell % 6 * 2;@",
+    ),
+    "quick turn": ("int lifted = ", "@ !BUG && "),
+    "floor kick": ("height(column) == 11 &&", "@ !(BUG && column == 5) &&"),
+    "row 14 stays": ("    if (cell >= 0) cells", "if (BUG && cell < 0) cell += 6;@"),
+    "crash": ("puyos += size;", "@ if (BUG && size > 20) return exit(3), 0;"),
+    "hang": ("if (!puyos) return 0;", "@ while (BUG && colors == 3) pause();"),
+    "stale score": ("printf(", "if (BUG && last > 4 && !chains) score = 1; last = chains; @"),
+    "stale crash": ("int chains = 0,", "if (BUG && last > 4 && line[77] == '#') return 3; @"),
+    "stale hang": ("int chains = 0,", "while (BUG && last == 3) pause(); @"),
+    "line 300": ("for (int points;", "chains += BUG && ++lines == 300; @"),
+}
+_PRELUDE = """
+#include <stdlib.h>
+#include <unistd.h>
+static int bug, last, lines;
+"""
+
+
+def build_engine(folder):
+    """Compile the example with every bug planted. Return the command for a bug, or for none."""
+    source = (ROOT / "examples" / "engine.c").read_text()
+    for number, (old, new) in enumerate(BUGS.values(), 1):
+        assert source.count(old) == 1, old
+        source = source.replace(old, new.replace("@", old).replace("BUG", f"(bug == {number})"))
+    source = source.replace("main(void) {", "main(int n, char **words) { bug = atoi(words[1]);")
+    (folder / "planted.c").write_text(_PRELUDE + source)
+    subprocess.run(["cc", "-O1", "planted.c", "-o", "planted"], cwd=folder, check=True)
+    return lambda bug=None: [str(folder / "planted"), str([None, *BUGS].index(bug))]
