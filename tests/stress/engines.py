@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 import oracle
-from puyochain import Board, Boards, trace
+from puyochain import Boards, trace
+from puyochain._stress.cases import Options, engine_cases
 from support import ROOT
 
 PYTHON = [sys.executable, "-S", "-E"]  # starts fastest
@@ -28,9 +29,15 @@ def stops_at_three(*case):
     return np.minimum(right(*case)[0], 3)
 
 
-def wrong_when_rare(cells):
-    """Fails on some one case in 100,000, so in several batches and not in the first."""
-    return right(cells)[0] + (cells[:, 0] == [6, 1, 6, 2, 0, 3]).all(1)
+@lru_cache
+def _late_boards():
+    options = Options(0, 13, 5, True, None)
+    return [engine_cases(options, range(at, at + 1)).cells for at in (100_000, 200_000, 300_000)]
+
+
+def wrong_when_late(cells):
+    """Fails on one case in each of three late batches."""
+    return right(cells)[0] + sum((cells == board).all((1, 2)) for board in _late_boards())
 
 
 @lru_cache(10_000)
@@ -64,10 +71,6 @@ def with_wrong_entry(table, entry, error):
         return boards.resolve().chains, [score(board) for board in boards]
 
     return engine
-
-
-def puyos(board: Board):
-    return sum(board.heights)
 
 
 # Text of examples/engine.c, and what takes its place. @ is the text, and BUG the switch.

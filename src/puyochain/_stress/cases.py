@@ -206,6 +206,7 @@ def _best_firing(board: Board) -> Case:
 
 
 def _as_models(cases: Cases) -> bytes:
-    cells = Boards(cases.cells).to_array().reshape(-1, 78)
+    boards = Boards(cases.cells)
     plays = np.zeros((len(cases), 3), np.uint8) if cases.plays is None else cases.plays
-    return np.hstack([cells, plays]).tobytes()
+    parts = [boards.to_array().reshape(-1, 78), plays, boards.heights.astype(np.uint8)]
+    return np.hstack(parts).tobytes()

@@ -58,6 +58,7 @@ _WITH_A_PAIR = [
     "R....R/RRrrRR/GBRGBG",
     "R....R/RRrrRR/GBRRBG",
     "R....R/RRrrRR/GBRRBG/BGRBGB",
+    "....B./...BG./..BGGB/..GBBG/..GBGB/..BGBG/..GBGG/..BGBB/.gGBGG/.gBGBG/.GGBGB/.BBGGB",  # more
     "rg..../RG..../RG..../RG....",  # two colors
     "rr..RR",  # the walls do not join
     "..RRrr/RGBGBG",

@@ -24,19 +24,29 @@ cdef struct Answer:
     uint8_t* cells
 
 
+cdef inline void spell(const uint8_t* codes, int size, uint8_t* letters) noexcept nogil:
+    """By comparisons, which a compiler does for 16 cells at once, as it cannot a look-up."""
+    cdef int cell
+    cdef uint8_t code, letter
+    for cell in range(size):
+        letter = 0
+        for code in range(NO_CELL):
+            letter |= <uint8_t>(-(codes[cell] == code) & letter_of_code(code))
+        letters[cell] = letter
+
+
 def write_lines(bytes cells not None, int size, bytes plays not None):
     """Spell cases of `size` cells each. `plays` is empty if there are no moves."""
     cdef bint has_moves = len(plays) > 0
     cdef Py_ssize_t i, n = len(cells) // size
-    cdef int cell, width = size + PLAY_LETTERS * has_moves + 1
+    cdef int width = size + PLAY_LETTERS * has_moves + 1
     text = new_bytes(n * width)
     cdef uint8_t* line = data_of(text)
     cdef const uint8_t* codes = cells
     cdef const uint8_t* play = plays
     with nogil:
         for i in range(n):
-            for cell in range(size):
-                line[cell] = letter_of_code(codes[i * size + cell])
+            spell(codes + i * size, size, line)
             if has_moves:
                 memset(line + size, c" ", PLAY_LETTERS)
                 line[size + 1], line[size + 2] = letter_of_code(play[0]), letter_of_code(play[1])

@@ -27,7 +27,7 @@ cdef enum:
     STRIDE = 55691  # shares no factor with that, so it visits them all
 
     PLAY = 3  # bytes: the axis's color, the child's, and the move
-    MODEL = CELLS + PLAY  # a case that others are variations of
+    MODEL = CELLS + PLAY + COLUMNS  # a case that others are variations of, and its heights
 
 cdef enum Kind:
     TALL, RAGGED, LEVEL, DRAWN, LONG
@@ -184,11 +184,9 @@ cdef inline void vary_case(
         names[code], names[other] = names[other], code
     for column in range(COLUMNS):
         other = COLUMNS - 1 - column if mirror else column
-        heights[column] = 0
+        heights[column] = model[CELLS + PLAY + other]
         for row in range(ROWS):
-            code = model[row * COLUMNS + other]
-            case.cells[row * COLUMNS + column] = names[code]
-            heights[column] += code != EMPTY
+            case.cells[row * COLUMNS + column] = names[model[row * COLUMNS + other]]
     for _ in range(take_digit(&dice, 3)):
         edit(heights, draw(&state) >> 8, options, case)
     if options.moves:

@@ -17,7 +17,7 @@ from puyochain._names import public
 from puyochain._stress.cases import Options
 from puyochain._stress.engine.answers import Fault, Passed
 from puyochain._stress.engine.asking import Engine, Function, Program
-from puyochain._stress.engine.reducing import reduce_fault
+from puyochain._stress.engine.reducing import DID_NOT_RECUR, reduce_fault
 from puyochain._stress.engine.search import Advance, ignore, search, tasks_of
 from puyochain._stress.engine.verdict import counterexample
 from puyochain._stress.process import NEVER_CANCELLED, check_timeout, read_command
@@ -110,7 +110,7 @@ def try_engine(
 ) -> Passed | Counterexample:
     n, workers = check_integer(n, "n", 0, 2**63 - 1), as_integer(workers, "workers")
     timeout = check_timeout(timeout)
-    thread_count(workers)  # bad arguments are refused here, not on a distant worker
+    threads = thread_count(workers)  # bad arguments are refused here, not on a distant worker
     engine = Function(given) if callable(given) else Program(read_command(given, "engine"), timeout)
 
     with progress_bar(n, "cases", progress) as advance:
@@ -121,12 +121,16 @@ def try_engine(
         return found
 
     indexes = range(found.at, found.at + 1)
-    if executor is None:
-        with progress_bar(None, "smaller cases tried", progress) as advance:
-            return _report(engine, options, found, advance, indexes, NEVER_CANCELLED)
-    # Maybe only its workers can run the engine.
-    with tasks_of(executor, partial(_report, engine, options, found, ignore), [indexes]) as done:
-        return next(done)[1].result()
+    if executor is not None:  # maybe only its workers can run the engine
+        task = partial(_report, engine, options, found, ignore)
+        with tasks_of(executor, task, [indexes]) as completed:
+            return next(completed)[1].result()
+    with progress_bar(None, "smaller cases tried", progress) as advance:
+        report = _report(engine, options, found, advance, indexes, NEVER_CANCELLED)
+    if DID_NOT_RECUR in report.detail and isinstance(engine, Program) and threads > 1:
+        # That many copies disturbed each other: they compete for time, memory and files.
+        return try_engine(given, options, n, timeout, threads // 2, None, progress)
+    return report
 
 
 def _report(

@@ -28,7 +28,7 @@ _FEW = 8  # cases, whose boards are then worth shrinking
 _CARRIED = 256  # cases of the batch before, from which a callable may have kept state
 _SHORTEST_LIMIT = 0.1  # seconds
 
-_DID_NOT_RECUR = (
+DID_NOT_RECUR = (
     f"{NOT_SHRUNK} it did not recur. It may depend on chance, on memory that is never set,\n"
     "on later cases of its batch, or on other copies of the engine that run at once."
 )
@@ -66,7 +66,7 @@ def reduce_fault(
         again = examine(engine, needed, cancelled)
         if isinstance(again, Fault):
             return trials.reduce(needed[: again.at + 1], again)
-    return unshrunk._replace(note=_DID_NOT_RECUR)
+    return unshrunk._replace(note=DID_NOT_RECUR)
 
 
 @dataclass(frozen=True)

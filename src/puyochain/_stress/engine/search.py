@@ -105,9 +105,9 @@ def _search_here(
     task = partial(_examine_batch, engine, options)
     if threads > 1:
         with ThreadPoolExecutor(threads) as pool:
-            return _first_of_tasks(pool, task, _batches(indexes), advance, cancelled)
+            return _first_of_tasks(pool, task, batches(indexes), advance, cancelled)
     passed = Passed()
-    for batch in _batches(indexes):
+    for batch in batches(indexes):
         found = task(batch, cancelled)
         if isinstance(found, Fault):
             return found
@@ -116,7 +116,7 @@ def _search_here(
     return passed
 
 
-def _batches(indexes: range) -> Iterator[range]:
+def batches(indexes: range) -> Iterator[range]:
     start = indexes.start
     while start < indexes.stop:
         stop = min(batch_of(start).stop, indexes.stop)

@@ -62,10 +62,11 @@ def probable_rule(case: Case, fault: Fault, needs_earlier: bool) -> str | None:
         return None
     board, pair, move = case
     if pair is not None and move is not None:
+        rules = [_rule_of_reach(board, move)] if fault.field == "reach" else []
         if _loses_a_puyo(board, move):
-            return "row 14: a pair may stand on a column of 12, and its upper puyo is lost"
-        if fault.field == "reach":
-            return _rule_of_reach(board, move)
+            rules.append("row 14: a pair may stand on a column of 12, and its upper puyo is lost")
+        if rules:
+            return ",\nor ".join(rules)
         board = board.place(pair, move)
     chain = trace(board)
     is_plain = chain.chains <= _PLAIN_STEPS
@@ -105,7 +106,7 @@ def _rule_of_popping(chain: Trace) -> str | None:
     if "#" in "".join(visible):
         return (
             "garbage: it is cleared by a pop directly beside, above or below it,\n"
-            "and it neither scores nor forms groups"
+            "but not across a wall, and it neither scores nor forms groups"
         )
     if not chain.steps and all(chain.start.heights[::5]):
         return "the walls: the first and last columns are not neighbors"
