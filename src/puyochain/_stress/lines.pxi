@@ -36,7 +36,7 @@ cdef inline void spell(const uint8_t* codes, int size, uint8_t* letters) noexcep
 
 
 def write_lines(bytes cells not None, int size, bytes plays not None):
-    """Spell cases of `size` cells each. `plays` is empty if there are no moves."""
+    """Spell cases of 12 or 13 rows, `size` cells each. `plays` is empty if there are no moves."""
     cdef bint has_moves = len(plays) > 0
     cdef Py_ssize_t i, n = len(cells) // size
     cdef int width = size + PLAY_LETTERS * has_moves + 1
@@ -46,7 +46,8 @@ def write_lines(bytes cells not None, int size, bytes plays not None):
     cdef const uint8_t* play = plays
     with nogil:
         for i in range(n):
-            spell(codes + i * size, size, line)
+            spell(codes + i * size, 64, line)  # 72 or 78 cells are whole vectors if two overlap
+            spell(codes + (i + 1) * size - 16, 16, line + size - 16)
             if has_moves:
                 memset(line + size, c" ", PLAY_LETTERS)
                 line[size + 1], line[size + 2] = letter_of_code(play[0]), letter_of_code(play[1])
