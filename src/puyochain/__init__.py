@@ -11,7 +11,7 @@ __version__ = "0.1.0"
 
 # A name is imported on first use, so counting text never loads NumPy.
 _HOMES = {
-    "_batch.boards": ("Boards", "Children", "Lines", "Outcomes", "Potentials", "Triggers"),
+    "_batch.boards": ("Boards", "Children", "Lines", "Outcomes", "Potentials", "Steps", "Triggers"),
     "_batch.count": ("count_chains_batch",),
     "_board.board": ("MOVES", "Board", "Line", "Outcome", "Trigger"),
     "_board.count": ("count_chains",),

@@ -1,4 +1,4 @@
-from puyochain._batch.boards import Boards, Children, Lines, Outcomes, Potentials, Triggers
+from puyochain._batch.boards import Boards, Children, Lines, Outcomes, Potentials, Steps, Triggers
 from puyochain._batch.count import count_chains_batch
 from puyochain._board.board import MOVES, Board, Line, Outcome, Trigger
 from puyochain._board.count import count_chains
@@ -44,6 +44,7 @@ __all__ = [
     "Potentials",
     "Puzzle",
     "Step",
+    "Steps",
     "Survey",
     "Trace",
     "Trigger",

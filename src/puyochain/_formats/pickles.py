@@ -20,7 +20,7 @@ VERSION = 2
 _BOARD_BYTES = 36
 _KINDS = {
     *("Board", "Outcome", "Trigger", "Line", "Trace", "Step", "Group"),
-    *("Boards", "Outcomes", "Children", "Potentials", "Triggers", "Lines"),
+    *("Boards", "Outcomes", "Children", "Potentials", "Triggers", "Lines", "Steps"),
     *("Game", "GarbageDrop", "Goal", "Puzzle", "Counterexample", "Survey"),
 }
 StoredArray = tuple[str, tuple[int, ...], bytes]
