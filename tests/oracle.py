@@ -180,6 +180,18 @@ def group_counts(board):
     return tuple(sizes.count(size) for size in (1, 2, 3))
 
 
+def group_sizes(board):
+    sizes = {cell: len(cells) for _, cells in groups(board) for cell in cells}
+    return [[sizes.get((row, column), 0) for column in range(6)] for row in range(13)]
+
+
+def step_counts(board):
+    """Yield each step's puyos, groups, colors, garbage and score."""
+    for popping, garbage, score, _ in steps(board):
+        puyos, colors = sum(len(cells) for _, cells in popping), {color for color, _ in popping}
+        yield puyos, len(popping), len(colors), len(garbage), score
+
+
 def canonical(board):
     """Return the renamed board, and the new code of each code."""
     met = "".join("".join(column)[::-1] for column in zip(*board, strict=True)) + COLORS

@@ -10,7 +10,7 @@ import numpy as np
 
 import puyochain
 from puyochain import Board, capi
-from support import game_boards, with_heights
+from support import game_boards, mixed_boards, tall_boards, with_heights
 
 # The released signatures. None of these may ever change.
 SIGNATURES = {
@@ -24,7 +24,15 @@ SIGNATURES = {
     "place": "int (board_t *, int, int, int)",
     "drop": "int (board_t *, int, int)",
     "potential": "int (board_t const *, int, int *, int *, int *, int *)",
+    "is_dead": "int (board_t const *)",
+    "hash": "PY_LONG_LONG (board_t const *)",
+    "group_sizes": "int (board_t const *, unsigned char *)",
+    "group_counts": "int (board_t const *, int *)",
+    "color_counts": "int (board_t const *, int *)",
+    "expand": "int (board_t const *, int, int, board_t *, int *, int *, int *)",
+    "drop_garbage": "int (board_t *, int, int)",
 }
+WRITERS = ("to_cells", "group_sizes", "group_counts", "color_counts")
 Struct = ctypes.c_uint64 * 6
 capsule_name = ctypes.PYFUNCTYPE(c_char_p, py_object)(("PyCapsule_GetName", ctypes.pythonapi))
 capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(
@@ -36,7 +44,8 @@ def call(name, *arguments):
     capsule = capi.__pyx_capi__[name]
     types = [c_void_p if "*" in part else c_int for part in SIGNATURES[name].split(",")]
     address = capsule_pointer(capsule, capsule_name(capsule))
-    return ctypes.CFUNCTYPE(c_int, *types)(address)(*arguments)
+    result = c_int if SIGNATURES[name].startswith("int") else ctypes.c_longlong
+    return ctypes.CFUNCTYPE(result, *types)(address)(*arguments)
 
 
 def to_struct(board):
@@ -87,14 +96,50 @@ def test_agrees_with_python(kernel):
         assert (to_board(struct), chains, score.value) == astuple(board.resolve())[:3]
 
 
+def test_looking_agrees_with_python(kernel):
+    sizes, groups, colors = np.empty((13, 6), np.uint8), (c_int * 3)(), (c_int * 7)()
+    for board in map(Board, mixed_boards(150, seed=6)):
+        struct = to_struct(board)
+        assert call("is_dead", struct) == board.dead
+        assert ctypes.c_ssize_t(call("hash", struct)).value == hash(board)
+        assert call("group_sizes", struct, sizes.ctypes.data) == 0
+        assert call("group_counts", struct, groups) == call("color_counts", struct, colors) == 0
+        assert np.array_equal(sizes, board.group_sizes())
+        assert (tuple(groups), tuple(colors)) == (board.group_counts(), board.color_counts())
+
+
+def test_expand_agrees_with_python(kernel):
+    for turn, board in enumerate(map(Board, game_boards(60, seed=7) + tall_boards(30, seed=7))):
+        pair, numbers = (1 + turn % 5, 1 + turn % 3), [(c_int * 22)() for _ in range(3)]
+        children = (Struct * 22)(*[Struct(*[2**64 - 1] * 6)] * 22)
+        children[0] = to_struct(board)  # the parent may lie among its children
+        count = call("expand", children, *pair, children, *numbers)
+        assert list(zip(map(bytes, children), *numbers, strict=True))[:count] == [
+            (bytes(to_struct(outcome.board)), move, outcome.chains, outcome.score)
+            for move, outcome in board.expand(pair).items()
+        ]
+        assert call("expand", to_struct(board), *pair, None, None, None, None) == count
+
+
+def test_drop_garbage_agrees_with_python():
+    for turn, board in enumerate(map(Board, game_boards(63, seed=8))):
+        columns = [column for column in range(6) if turn >> column & 1]
+        count, struct = 6 * (0, 1, 5, 300_000_000)[turn % 4] + len(columns), to_struct(board)
+        assert call("drop_garbage", struct, count, turn) == 0
+        assert to_board(struct) == board.drop_garbage(count, columns)
+
+
 def test_bad_arguments(kernel):
     good, floating = to_struct(Board("RRR...")), to_struct(Board("R...../......"))
+    room = (c_int * 78)()
     refused = [
         ("from_cells", None, bytes(78), 13),
         ("from_cells", good, None, 13),
         ("from_cells", good, bytes(84), 14),
         ("from_cells", good, bytes(71) + b"\7", 12),
-        ("to_cells", good, None),
+        *((name, good, None) for name in WRITERS),
+        *(("expand", good, *pair, good, None, None, None) for pair in ((0, 1), (1, 6))),
+        *(("drop_garbage", good, *rest) for rest in ((1, 0), (0, 1), (1, 64), (2, -1), (-4, 0))),
         *(("height", good, column) for column in (-1, 6)),
         *(("legal_moves", good, *pair) for pair in ((0, 1), (1, 6))),
         *(("play", good, 1, 1, move, None) for move in (-1, 22, 32)),
@@ -108,7 +153,9 @@ def test_bad_arguments(kernel):
         refused += [("legal_moves", bad, 1, 2), ("play", bad, 1, 2, 0, None)]
         refused += [("place", bad, 1, 2, 0), ("drop", bad, 0, 1)]
         refused += [("potential", bad, 3, None, None, None, None)]
+        refused += [("expand", bad, 1, 2, None, None, None, None), ("drop_garbage", bad, 6, 0)]
         if bad is not floating:
+            refused += [("is_dead", bad), ("hash", bad), *((name, bad, room) for name in WRITERS)]
             refused += [("count_chains", bad), ("resolve", bad, None), ("height", bad, 0)]
     assert [call(*each) for each in refused] == [-1] * len(refused)
     assert to_board(good) == Board("RRR...")

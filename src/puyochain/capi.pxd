@@ -4,7 +4,8 @@
 # Any pointer to an extra result may be NULL. Cells are codes: 0 empty, 1 to 5 colors, 6 garbage.
 # Nothing released here will change.
 
-# Copy a board by assignment. Its bytes are private, but all zeros is the empty board.
+# Copy a board by assignment. Its bytes are private, but all zeros is the empty board, and equal
+# boards have equal bytes.
 ctypedef struct board_t:
     unsigned long long opaque[6]
 
@@ -16,6 +17,21 @@ cdef int to_cells(const board_t* board, unsigned char* cells) noexcept nogil
 
 # The height of column 0 to 5. A board is dead when column 2 is 12 high or more.
 cdef int height(const board_t* board, int column) noexcept nogil
+
+# 1 if the board is dead, else 0.
+cdef int is_dead(const board_t* board) noexcept nogil
+
+# A hash of 63 bits, the same on every kernel, but not in every release.
+cdef long long hash(const board_t* board) noexcept nogil
+
+# Write 13 x 6 sizes, each that of the cell's group: 0 if empty, garbage or hidden. Returns 0.
+cdef int group_sizes(const board_t* board, unsigned char* sizes) noexcept nogil
+
+# Write 3 numbers: how many visible groups have 1, 2 and 3 puyos. Returns 0.
+cdef int group_counts(const board_t* board, int* counts) noexcept nogil
+
+# Write 7 numbers: how many of the 78 cells have each code. Returns 0.
+cdef int color_counts(const board_t* board, int* counts) noexcept nogil
 
 # The length of the board's chain.
 cdef int count_chains(const board_t* board) noexcept nogil
@@ -31,11 +47,21 @@ cdef int legal_moves(const board_t* board, int axis, int child) noexcept nogil
 # Place the pair by any reachable move, then resolve. Returns the chain's length.
 cdef int play(board_t* board, int axis, int child, int move, int* score) noexcept nogil
 
+# Play every legal move, which is much quicker than one by one. Returns how many there are.
+# Each array has room for 22, and gets an entry for each legal move, in order. Any may be NULL.
+cdef int expand(
+    const board_t* board, int axis, int child, board_t* boards, int* moves, int* chains, int* scores
+) noexcept nogil
+
 # As play, but nothing pops. Returns 0.
 cdef int place(board_t* board, int axis, int child, int move) noexcept nogil
 
 # Drop one puyo or garbage (code 1 to 6) on any column. Nothing pops. Returns 0.
 cdef int drop(board_t* board, int column, int color) noexcept nogil
+
+# Drop count // 6 garbage on every column, and one more on each column x for which `columns` has
+# bit x. It must have count % 6 bits. Returns 0.
+cdef int drop_garbage(board_t* board, int count, int columns) noexcept nogil
 
 # As Board.potential, with `max_added` 1 to 3. Returns the best trigger's chain length.
 cdef int potential(

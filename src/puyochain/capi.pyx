@@ -1,13 +1,17 @@
-"""The C-level API, for `cimport` from Cython or a call from Numba. capi.pxd is its reference."""
+"""The C-level API, for `cimport` from Cython. capi.pxd is its reference."""
 
 from libc.stdint cimport int32_t
-from libc.string cimport memset
+from libc.string cimport memcpy
 
-cimport puyochain._rules.moves as moves
+cimport puyochain._rules.boards as whole
+cimport puyochain._rules.colors as colors
+cimport puyochain._rules.garbage as garbage
+cimport puyochain._rules.moves as rules
 cimport puyochain._rules.triggers as triggers
 cimport puyochain._kernels.dispatch as dispatch
 cimport puyochain._kernels.layout as layout
 from puyochain._kernels.layout cimport ROWS, VISIBLE_ROWS, Packed
+from puyochain._rules.trials cimport Expansion, expand_board
 
 
 cdef inline bint is_board(const board_t* board) noexcept nogil:
@@ -15,12 +19,17 @@ cdef inline bint is_board(const board_t* board) noexcept nogil:
 
 
 cdef inline bint is_playable(const board_t* board) noexcept nogil:
-    return is_board(board) and moves.is_settled(<const Packed*>board)
+    return is_board(board) and rules.is_settled(<const Packed*>board)
 
 
 cdef inline void give(int* result, int value) noexcept nogil:
     if result != NULL:
         result[0] = value
+
+
+cdef inline void give_board(board_t* board, const Packed* packed) noexcept nogil:
+    board.opaque[4] = board.opaque[5] = 0  # the bytes that `packed` does not fill
+    memcpy(board, packed, sizeof(Packed))
 
 
 cdef int from_cells(board_t* board, const unsigned char* cells, int rows) noexcept nogil:
@@ -29,8 +38,7 @@ cdef int from_cells(board_t* board, const unsigned char* cells, int rows) noexce
         return -1
     if not dispatch.active.pack_cells(cells, rows, 1, &packed):
         return -1
-    memset(board, 0, sizeof(board_t))
-    (<Packed*>board)[0] = packed
+    give_board(board, &packed)
     return 0
 
 
@@ -42,9 +50,38 @@ cdef int to_cells(const board_t* board, unsigned char* cells) noexcept nogil:
 
 
 cdef int height(const board_t* board, int column) noexcept nogil:
-    if not moves.is_column(column) or not is_board(board):
+    if not rules.is_column(column) or not is_board(board):
         return -1
     return layout.height(<const Packed*>board, column)
+
+
+cdef int is_dead(const board_t* board) noexcept nogil:
+    return <int>rules.is_dead(<const Packed*>board) if is_board(board) else -1
+
+
+cdef long long hash(const board_t* board) noexcept nogil:
+    return whole.positive_hash_of(<const Packed*>board) if is_board(board) else -1
+
+
+cdef int group_sizes(const board_t* board, unsigned char* sizes) noexcept nogil:
+    if sizes == NULL or not is_board(board):
+        return -1
+    dispatch.active.size_groups(<const Packed*>board, sizes)
+    return 0
+
+
+cdef int group_counts(const board_t* board, int* counts) noexcept nogil:
+    if counts == NULL or not is_board(board):
+        return -1
+    dispatch.active.count_groups(<const Packed*>board, <int32_t*>counts)
+    return 0
+
+
+cdef int color_counts(const board_t* board, int* counts) noexcept nogil:
+    if counts == NULL or not is_board(board):
+        return -1
+    colors.count_colors(<const Packed*>board, <int32_t*>counts)
+    return 0
 
 
 cdef int count_chains(const board_t* board) noexcept nogil:
@@ -63,19 +100,19 @@ cdef int resolve(board_t* board, int* score) noexcept nogil:
 
 
 cdef int legal_moves(const board_t* board, int axis, int child) noexcept nogil:
-    cdef moves.Pair pair = moves.make_pair(axis, child)
+    cdef rules.Pair pair = rules.make_pair(axis, child)
     if not pair or not is_playable(board):
         return -1
-    return moves.distinct_moves(<const Packed*>board, pair)
+    return rules.distinct_moves(<const Packed*>board, pair)
 
 
 cdef int place(board_t* board, int axis, int child, int move) noexcept nogil:
-    cdef moves.Pair pair = moves.make_pair(axis, child)
-    if not pair or not moves.is_move(move) or not is_board(board):
+    cdef rules.Pair pair = rules.make_pair(axis, child)
+    if not pair or not rules.is_move(move) or not is_board(board):
         return -1
-    if not moves.can_play(<Packed*>board, move):
+    if not rules.can_play(<Packed*>board, move):
         return -1
-    moves.place_pair(<Packed*>board, pair, move, <Packed*>board)
+    rules.place_pair(<Packed*>board, pair, move, <Packed*>board)
     return 0
 
 
@@ -83,10 +120,39 @@ cdef int play(board_t* board, int axis, int child, int move, int* score) noexcep
     return -1 if place(board, axis, child, move) else run_chain(board, score)
 
 
-cdef int drop(board_t* board, int column, int color) noexcept nogil:
-    if not moves.is_column(column) or not moves.is_puyo(color) or not is_playable(board):
+cdef int expand(
+    const board_t* board, int axis, int child, board_t* boards, int* moves, int* chains, int* scores
+) noexcept nogil:
+    cdef rules.Pair pair = rules.make_pair(axis, child)
+    cdef Expansion found
+    cdef int i
+    if not pair or not is_playable(board):
         return -1
-    moves.drop_puyo(<Packed*>board, column, color, <Packed*>board)
+    expand_board(<const Packed*>board, pair, &found)
+    for i in range(found.count):
+        if boards != NULL:
+            give_board(boards + i, &found.finals[i])
+        if moves != NULL:
+            moves[i] = found.moves[i]
+        if chains != NULL:
+            chains[i] = found.chains[i]
+        if scores != NULL:
+            scores[i] = found.scores[i]
+    return found.count
+
+
+cdef int drop(board_t* board, int column, int color) noexcept nogil:
+    if not rules.is_column(column) or not rules.is_puyo(color) or not is_playable(board):
+        return -1
+    rules.drop_puyo(<Packed*>board, column, color, <Packed*>board)
+    return 0
+
+
+cdef int drop_garbage(board_t* board, int count, int columns) noexcept nogil:
+    if count < 0 or not garbage.can_share(count, columns) or not is_playable(board):
+        return -1
+    cdef garbage.Garbage falling = garbage.share_garbage(garbage.limit_garbage(count), columns)
+    garbage.drop_garbage(<Packed*>board, falling, <Packed*>board)
     return 0
 
 

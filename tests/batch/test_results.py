@@ -14,6 +14,7 @@ BOARDS = Boards([Board("RRR...")] * 2)
 RECORDS = {
     "Outcomes": (BOARDS.resolve(), "boards chains score all_clear"),
     "Children": (BOARDS.expand("RG"), "boards chains score all_clear parent move"),
+    "Steps": (BOARDS.steps(), "parent puyos groups colors garbage score"),
     "Potentials": (BOARDS.potential(), "chains score column color added boards"),
     "Triggers": (BOARDS.triggers(), "chains score column color added boards parent"),
     "Lines": (BOARDS.lookahead([["RG"]]), "chains score moves"),
@@ -27,9 +28,9 @@ def test_record(kind):
     assert [field.name for field in dataclasses.fields(record)] == list(vars(record)) == names
     assert list(typing.get_type_hints(type(record))) == names
 
-    changed = dataclasses.replace(record, score=None)
-    assert (changed.score, changed.chains is record.chains) == (None, True)
-    assert copy.copy(record).chains is record.chains
+    changed, first = dataclasses.replace(record, score=None), names[0]
+    assert (changed.score, getattr(changed, first) is getattr(record, first)) == (None, True)
+    assert copy.copy(record).score is record.score
     with pytest.raises(dataclasses.FrozenInstanceError):
         record.score = None
     for name in set(names) - {"boards"}:

@@ -108,11 +108,15 @@ for every core.
 
     def one_hot(self, dtype="float32"):
         """Return (N, 6, 13, 6) zeros and ones: a plane for each of the codes 1 to 6."""
-        return measure(self, features.ONE_HOT).astype(dtype, copy=False)
+        return features.one_hot(self, dtype)
 
     def hashes(self):
         """Return a uint64 for each board: the same on every kernel, but not in every release."""
         return measure(self, features.HASHES)
+
+    def group_sizes(self):
+        """Return (N, 13, 6) uint8: the size of each cell's group, as `Board.group_sizes` does."""
+        return measure(self, features.GROUP_SIZES)
 
     def group_counts(self):
         """Return (N, 3): how many visible groups have 1, 2 and 3 puyos."""
@@ -165,6 +169,14 @@ for every core.
     def resolve(self, *, workers=1):
         """Run each board's chain, and return the `Outcomes`."""
         return make_record(Outcomes, running.resolve(self, workers))
+
+    def steps(self, *, workers=1):
+        """Run each board's chain, and count what each step does: by board, and then by step.
+
+        The result, `Steps`, has .parent, the .puyos that pop, their .groups and .colors, the
+        .garbage that is cleared, and the .score.
+        """
+        return make_record(Steps, running.steps(self, workers))
 
     def play(self, pairs, moves, *, where=None, workers=1):
         """Play one move on each board and run its chain, giving the `Outcomes`.

@@ -1,4 +1,4 @@
-# The calls that give each board many results: one for each legal move, or for each trigger.
+# The calls that give each board many results: one for each legal move, trigger or step.
 # A first pass finds each board's branches, so that the outputs can be made at their exact size.
 #
 # From chains.pyx this needs `Outcomes`, `PileArrays`, and the five functions that follow them.
@@ -7,15 +7,16 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, uint64_t
 
+cimport puyochain._kernels.dispatch as dispatch
 from puyochain._batch.arguments cimport Values, read_pairs
 from puyochain._batch.arrays cimport PackedBoards
 from puyochain._batch.job cimport HEAVY, LIGHT, Job
 from puyochain._input.moves cimport as_max_added
-from puyochain._kernels.layout cimport count_bits
+from puyochain._kernels.layout cimport MAX_CHAINS, count_bits
 from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport BLOCK, FEW, Results, Trials
+from puyochain._kernels.table cimport BLOCK, FEW, Results, StepCounts, Trials
 from puyochain._rules.moves cimport MOVE_COUNT, distinct_moves
-from puyochain._rules.trials cimport list_moves, results_from, run_trials
+from puyochain._rules.trials cimport list_moves, resolve_block, results_from, run_trials
 from puyochain._rules.triggers cimport (
     MAX_TRIGGERS, count_triggers, find_triggers, list_triggers, pile_of_label,
 )
@@ -137,3 +138,58 @@ cdef class Triggers(Branching):
         cdef int i
         for i in range(trials.count):
             set_pile(piles, at + i, pile_of_label(trials.labels[i]))
+
+
+cdef dict steps(PackedBoards source, object workers):
+    cdef Steps job = Steps.__new__(Steps)
+    job.needs_scratch = source.n > 1
+    cdef Py_ssize_t total = job.count_branches(source, workers)
+    job.needs_scratch = False
+    job.parents = job.field_of_numbers("parent", total)
+    job.puyos = job.field_of_numbers("puyos", total)
+    job.groups = job.field_of_numbers("groups", total)
+    job.colors = job.field_of_numbers("colors", total)
+    job.garbage = job.field_of_numbers("garbage", total)
+    job.scores = job.field_of_numbers("score", total)
+    return job.run(source.n, workers, LIGHT // 4)
+
+
+@cython.final
+cdef class Steps(Branching):
+    """A board's branches are its chain's length. They are no trials, and it may float."""
+
+    cdef int32_t* puyos
+    cdef int32_t* groups
+    cdef int32_t* colors
+    cdef int32_t* garbage
+    cdef int32_t* scores
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Py_ssize_t i
+        if self.parents == NULL:
+            self.count_chains(start, stop, for_kernel(scratch))
+            return 0
+        for i in range(start, stop):
+            if self.branches[i]:
+                self.write_steps(i)
+        return 0
+
+    cdef void count_chains(self, Py_ssize_t start, Py_ssize_t stop, void* scratch) noexcept nogil:
+        cdef int32_t chains[BLOCK]
+        cdef int size, i
+        while start < stop:
+            size = min(stop - start, BLOCK)
+            resolve_block(self.boards + start, size, Results(&chains[0], NULL, NULL), scratch)
+            for i in range(size):
+                self.branches[start + i] = self.starts[start + i] = chains[i]
+            start += size
+
+    cdef void write_steps(self, Py_ssize_t index) noexcept nogil:
+        cdef StepCounts counts[MAX_CHAINS]
+        cdef Py_ssize_t at = self.starts[index]
+        cdef StepCounts step
+        for step in counts[:dispatch.active.count_steps(self.boards + index, counts)]:
+            self.parents[at], self.puyos[at], self.groups[at] = index, step.puyos, step.groups
+            self.colors[at], self.garbage[at] = step.colors, step.garbage
+            self.scores[at] = step.score
+            at += 1

@@ -1,16 +1,22 @@
 """What follows from each board alone."""
 
+import numpy as np
+
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._batch.arrays cimport BOOL, INT32, UINT8, UINT64, PackedBoards
+from puyochain._batch.arrays cimport BOOL, INT32, UINT8, UINT64, PackedBoards, data_of
 from puyochain._batch.job cimport LIGHT, Job
 from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed, height, unpack
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._rules.boards cimport hash_of, mirror
 from puyochain._rules.colors cimport CODES, count_colors, find_canonical_codes, make_canonical
 from puyochain._rules.moves cimport is_dead
+
+cdef enum:
+    CONVERTED_AT_ONCE = 256  # boards, whose planes stay in the cache
 
 
 cdef object measure(PackedBoards source, Feature feature):
@@ -22,10 +28,8 @@ cdef object measure(PackedBoards source, Feature feature):
         job.out = job.output(INT32, n, COLUMNS)
     elif feature == DEAD:
         job.out = job.output(BOOL, n)
-    elif feature == CELL_CODES:
+    elif feature in (CELL_CODES, GROUP_SIZES):
         job.out = job.output(UINT8, n, ROWS, COLUMNS)
-    elif feature == ONE_HOT:
-        job.out = job.output(BOOL, n, GARBAGE, ROWS, COLUMNS)
     elif feature == HASHES:
         job.out = job.output(UINT64, n)
     elif feature == GROUP_COUNTS:
@@ -35,6 +39,27 @@ cdef object measure(PackedBoards source, Feature feature):
     else:
         job.out = job.output_boards(n)
     return job.run(n, 1, LIGHT)
+
+
+cdef object one_hot(PackedBoards source, object dtype):
+    """The planes are made as bytes. A wider type is filled from those, a few boards at a time."""
+    cdef Measure job = Measure.__new__(Measure)
+    cdef Py_ssize_t n = source.n, start, size
+    planes = np.empty((n, GARBAGE, ROWS, COLUMNS), dtype)
+    job.read_from(source)
+    job.feature = ONE_HOT
+    if planes.dtype.char in "?bB":
+        job.out, job.result = data_of(planes), planes
+        return job.run(n, 1, LIGHT)
+    job.out = job.output(BOOL, min(n, CONVERTED_AT_ONCE), GARBAGE, ROWS, COLUMNS)
+    if n <= CONVERTED_AT_ONCE:
+        planes[...] = job.run(n, 1, LIGHT)
+        return planes
+    for start in range(0, n, CONVERTED_AT_ONCE):
+        job.boards, size = source.boards + start, min(n - start, CONVERTED_AT_ONCE)
+        planes[start:start + size] = job.run(size, 1, LIGHT)[:size]
+        PyErr_CheckSignals()
+    return planes
 
 
 @cython.final
@@ -75,6 +100,8 @@ cdef inline void measure_one(
         spread_codes(board, <uint8_t*>out + GARBAGE * CELLS * i)
     elif feature == HASHES:
         (<uint64_t*>out)[i] = hash_of(board)
+    elif feature == GROUP_SIZES:
+        dispatch.active.size_groups(board, <uint8_t*>out + CELLS * i)
     elif feature == GROUP_COUNTS:
         dispatch.active.count_groups(board, <int32_t*>out + 3 * i)
     elif feature == COLOR_COUNTS:

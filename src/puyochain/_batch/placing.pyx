@@ -134,9 +134,17 @@ cdef object drop_garbage(PackedBoards source, object counts, object columns, obj
     job.read_from(source)
     job.counts = read_numbers(counts, n, "counts", 0, COLUMNS * ROWS, as_garbage_count, None)
     check_garbage_source(columns, rng)
-    job.columns = read_column_masks(columns, n) if columns is not None else draw(job.counts, n, rng)
+    job.columns = read_columns(columns, n) if columns is not None else draw(job.counts, n, rng)
     job.after = job.output_boards(n)
     return job.run(n, 1, LIGHT)
+
+
+cdef Values read_columns(object columns, Py_ssize_t n):
+    try:
+        return read_column_masks(columns, n)
+    except TypeError as error:
+        difference = "Boards.drop_garbage takes a mask, and Board.drop_garbage column numbers"
+        raise TypeError(f"{error}; {difference}") from None
 
 
 cdef Values draw(Values counts, Py_ssize_t n, object rng):
@@ -164,7 +172,7 @@ cdef class DropGarbage(Job):
         cdef Py_ssize_t i
         for i in range(start, stop):
             self.require_settled(i)
-            if count_bits(self.columns.items[i]) != self.counts.items[i] % COLUMNS:
+            if not garbage.can_share(self.counts.items[i], self.columns.items[i]):
                 self.refuse(i)
             falling = garbage.share_garbage(self.counts.items[i], self.columns.items[i])
             garbage.drop_garbage(self.boards + i, falling, self.after + i)

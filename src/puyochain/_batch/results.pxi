@@ -34,6 +34,19 @@ class Children(Outcomes):
 
 @public
 @dataclass(frozen=True, eq=False)
+class Steps(Record):
+    """How many of each vanish in a step of the board at index `parent`, and the step's `score`."""
+
+    parent: NDArray[np.int32]
+    puyos: NDArray[np.int32]
+    groups: NDArray[np.int32]
+    colors: NDArray[np.int32]
+    garbage: NDArray[np.int32]
+    score: NDArray[np.int32]
+
+
+@public
+@dataclass(frozen=True, eq=False)
 class Potentials(Record):
     """The chain that `added` puyos of `color` fire on `column`, and the `boards` that it leaves."""
 
@@ -64,7 +77,7 @@ class Lines(Record):
 
 
 # Cython keeps annotations as text, which `puyochain` could not look up for `get_type_hints`.
-for _kind in (Outcomes, Children, Potentials, Triggers, Lines):
+for _kind in (Outcomes, Children, Steps, Potentials, Triggers, Lines):
     _kind.__annotations__ = inspect.get_annotations(_kind, globals=globals(), eval_str=True)
 
 cdef object new_object = object.__new__

@@ -16,11 +16,10 @@ from puyochain._input.moves cimport as_column, as_garbage, as_max_added, as_pair
 from puyochain._kernels.layout cimport (
     CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code, unpack,
 )
-from puyochain._kernels.table cimport Results, Trials
 from puyochain._rules.moves cimport (
     MOVE_COUNT, Pair, column_of, distinct_moves, drop_puyo, is_dead, reachable_moves, rotation_of,
 )
-from puyochain._rules.trials cimport list_moves, run_trials
+from puyochain._rules.trials cimport Expansion, expand_board
 from puyochain._rules.triggers cimport find_best
 from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
@@ -64,9 +63,16 @@ One position. Immutable, hashable and picklable.
 
     def to_array(self):
         """Return the (13, 6) uint8 codes, with the hidden row first."""
-        import numpy
+        return as_grid(self._codes())
 
-        return numpy.frombuffer(self._codes(), numpy.uint8).reshape(ROWS, COLUMNS)
+    def group_sizes(self):
+        """Return (13, 6) uint8: the size of each cell's group, laid out as `to_array` is.
+
+        It is 0 for an empty cell, for garbage, and in the hidden row.
+        """
+        cdef bytearray sizes = bytearray(CELLS)
+        dispatch.active.size_groups(&self.packed, sizes)
+        return as_grid(sizes)
 
     def group_counts(self):
         """Return how many visible groups have 1, 2 and 3 puyos."""
@@ -191,18 +197,14 @@ One position. Immutable, hashable and picklable.
     def expand(self, pair):
         """Return a dict of each legal move's `Outcome`, in the order of the moves."""
         cdef Pair puyos = as_pair(pair)
-        cdef Trials trials
-        cdef Packed finals[MOVE_COUNT]
-        cdef int32_t chains[MOVE_COUNT]
-        cdef int32_t scores[MOVE_COUNT]
+        cdef Expansion found
         cdef int i
         require_settled(&self.packed)
-        trials.count = 0
-        list_moves(&trials, 0, puyos, distinct_moves(&self.packed, puyos))
-        run_trials(&self.packed, &trials, Results(&chains[0], &scores[0], &finals[0]), NULL)
-        cdef dict outcomes = EVERY_MOVE.copy() if trials.count == MOVE_COUNT else {}
-        for i in range(trials.count):
-            outcomes[trials.labels[i]] = make_outcome(finals + i, chains[i], scores[i])
+        expand_board(&self.packed, puyos, &found)
+        cdef dict outcomes = EVERY_MOVE.copy() if found.count == MOVE_COUNT else {}
+        for i in range(found.count):
+            outcome = make_outcome(&found.finals[i], found.chains[i], found.scores[i])
+            outcomes[found.moves[i]] = outcome
         return outcomes
 
     # Searching
@@ -244,11 +246,17 @@ One position. Immutable, hashable and picklable.
         return boards.are_equal(&self.packed, &(<Board>other).packed)
 
     def __hash__(self):
-        return <Py_hash_t>(boards.hash_of(&self.packed) >> 1)
+        return <Py_hash_t>boards.positive_hash_of(&self.packed)
+
+    @property
+    def _numba_type_(self):
+        return numba_type_of(Board)
 
     def __reduce__(self):
-        words = [word for word in (<uint16_t*>&self.packed)[:WORDS]]
-        return reduce_words("Board", STORED_WORDS.pack(*words))
+        return reduce_words("Board", self._to_words())
+
+    def _to_words(self):
+        return STORED_WORDS.pack(*[word for word in (<uint16_t*>&self.packed)[:WORDS]])
 
     @staticmethod
     def _from_words(bytes data not None):
@@ -292,6 +300,12 @@ cdef inline Outcome run_chain(Packed board):
     cdef int32_t score
     cdef int chains = dispatch.active.resolve(&board, &score)
     return make_outcome(&board, chains, score)
+
+
+cdef object as_grid(bytearray cells):
+    import numpy
+
+    return numpy.frombuffer(cells, numpy.uint8).reshape(ROWS, COLUMNS)
 
 
 cdef tuple heights_of(const Packed* board):

@@ -1,5 +1,7 @@
 # What the calls of `Board` return. From board.pyx this needs `Board` and `make_board`.
 
+import sys
+
 cimport cython
 
 from puyochain._kernels.layout cimport Packed
@@ -24,6 +26,10 @@ cdef class Outcome:
     score: cython.int
     all_clear: cython.bint
 
+    @property
+    def _numba_type_(self):
+        return numba_type_of(Outcome)
+
     def __reduce__(self):
         return reduce_record(self)
 
@@ -38,6 +44,10 @@ cdef class Trigger:
     column: cython.int
     color: cython.int
     added: cython.int
+
+    @property
+    def _numba_type_(self):
+        return numba_type_of(Trigger)
 
     def __reduce__(self):
         return reduce_record(self)
@@ -68,3 +78,15 @@ cdef inline Trigger make_trigger(Best best):
     trigger.chains, trigger.score, trigger.added = best.chains, best.score, best.pile.added
     trigger.column, trigger.color = best.pile.column, best.pile.color
     return trigger
+
+
+cdef dict NUMBA_TYPES = {}
+
+
+cdef object numba_type_of(type kind):
+    """`numba.typeof` asks for this even before Numba has loaded its extensions."""
+    if not NUMBA_TYPES:
+        if sys.modules.get("numba") is None:
+            raise AttributeError("_numba_type_")
+        NUMBA_TYPES.update(__import__("puyochain._numba", fromlist=["register"]).register())
+    return NUMBA_TYPES[kind]

@@ -12,7 +12,7 @@ from puyochain._kernels.layout cimport (
     code_of_letter, count_bits, height, pack, unpack,
 )
 from puyochain._kernels.one_by_one cimport resolve_each, try_each
-from puyochain._kernels.table cimport Letters, Piles, Results, Trials
+from puyochain._kernels.table cimport Letters, Piles, Results, StepCounts, Trials
 
 # Beyond a wall, the floor or the top visible row, a place is its own neighbor.
 cdef uint8_t NEIGHBORS[CELLS][4]
@@ -125,15 +125,21 @@ cdef bint advance(Grid* grid, Step* step) noexcept nogil:
     return True
 
 
+cdef inline int colors_in(const Step* step) noexcept nogil:
+    cdef int group, colors = 0
+    for group in range(step.groups):
+        colors |= 1 << step.group_colors[group]
+    return count_bits(colors)
+
+
 cdef int score_of(const Step* step, int number) noexcept nogil:
     """The Tsu score of step 1, 2, ... The rule's upper clamp of 999 cannot bind on 78 cells."""
     cdef int bonus = 8 * (number - 1) if number < 4 else 32 * (number - 3)
-    cdef int group, size, colors = 0
+    cdef int group, size
     for group in range(step.groups):
         size = step.group_ends[group] - (step.group_ends[group - 1] if group else 0)
         bonus += 0 if size == MIN_GROUP else size - 3 if size < 11 else 10
-        colors |= 1 << step.group_colors[group]
-    bonus += 3 * (1 << count_bits(colors) >> 2)  # 0, 3, 6, 12, 24
+    bonus += 3 * (1 << colors_in(step) >> 2)  # 0, 3, 6, 12, 24
     return 10 * step.popped * max(bonus, 1)
 
 

@@ -81,6 +81,38 @@ cdef void count_groups(const Packed* board, int32_t* counts) noexcept nogil:
                 counts[size - 1] += 1
 
 
+cdef void size_groups(const Packed* board, uint8_t* sizes) noexcept nogil:
+    cdef Grid grid
+    cdef uint8_t seen[CELLS]
+    cdef uint8_t stack[CELLS + 1]
+    cdef int place, size, i
+    load(&grid, board)
+    memset(seen, False, CELLS)
+    memset(sizes, 0, CELLS)
+    for place in range(COLUMNS, CELLS):
+        if is_colored(grid.cells[place]) and not seen[place]:
+            size = flood(grid.cells, place, seen, stack)
+            for i in range(size):
+                sizes[stack[i]] = size
+
+
+cdef int count_steps(const Packed* board, StepCounts* steps) noexcept nogil:
+    cdef Grid grid
+    cdef Step step
+    cdef int chains = 0
+    load(&grid, board)
+    while advance(&grid, &step):
+        steps[chains] = StepCounts(
+            puyos=step.popped,
+            groups=step.groups,
+            colors=colors_in(&step),
+            garbage=step.cleared - step.popped,
+            score=score_of(&step, chains + 1),
+        )
+        chains += 1
+    return chains
+
+
 cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
     cdef Grid grid, trial
     cdef Step step

@@ -8,4 +8,6 @@ cdef void install_one(Kernel* table) noexcept:
     table.resolve = resolve
     table.settle = settle
     table.count_groups = count_groups
+    table.size_groups = size_groups
+    table.count_steps = count_steps
     table.find_piles = find_piles

@@ -32,6 +32,14 @@ cdef struct Results:
     int32_t* scores
     Packed* finals  # what the chains leave
 
+# What one step of a chain does, in numbers.
+cdef struct StepCounts:
+    int32_t puyos  # that pop
+    int32_t groups
+    int32_t colors
+    int32_t garbage  # that is cleared
+    int32_t score
+
 cdef struct Kernel:
     # One board. Letters other than ".RGBYP#" may be declined, with -1 or False.
     int (*count)(const Packed* board) noexcept nogil
@@ -41,6 +49,10 @@ cdef struct Kernel:
     void (*settle)(const Packed* before, Packed* after) noexcept nogil
     # Three numbers: the visible groups of size 1, 2 and 3.
     void (*count_groups)(const Packed* board, int32_t* counts) noexcept nogil
+    # For each of the 78 cells, the size of its visible group, or 0.
+    void (*size_groups)(const Packed* board, uint8_t* sizes) noexcept nogil
+    # Returns the chain's length. `steps` has room for MAX_CHAINS.
+    int (*count_steps)(const Packed* board, StepCounts* steps) noexcept nogil
     # `board` is settled. One that pops already has no piles.
     Piles (*find_piles)(const Packed* board, int max_added) noexcept nogil
 

@@ -1,6 +1,6 @@
 # A board as a whole.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcmp
 
 from puyochain._kernels.layout cimport COLUMNS, PLANES, Packed, is_empty
@@ -34,3 +34,8 @@ cdef inline uint64_t hash_of(const Packed* board) noexcept nogil:
         state *= 0x9E3779B97F4A7C15ULL
         state ^= state >> 29
     return state
+
+
+cdef inline int64_t positive_hash_of(const Packed* board) noexcept nogil:
+    """For callers to whom -1 is an error."""
+    return hash_of(board) >> 1

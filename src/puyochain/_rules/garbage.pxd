@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from puyochain._kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, occupied, put
+from puyochain._kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, count_bits, occupied, put
 
 cdef struct Garbage:
     unsigned char counts[COLUMNS]  # each at most ROWS + 1
@@ -13,8 +13,12 @@ cdef inline int limit_garbage(uint64_t count) noexcept nogil:
     return min(count // COLUMNS, <uint64_t>ROWS) * COLUMNS + count % COLUMNS
 
 
+cdef inline bint can_share(uint64_t count, unsigned columns) noexcept nogil:
+    """Whether `columns` has a bit for each of the count % 6 that get one more."""
+    return columns >> COLUMNS == 0 and count_bits(columns) == <int>(count % COLUMNS)
+
+
 cdef inline Garbage share_garbage(int count, unsigned columns) noexcept nogil:
-    """`columns` has a bit for each of the count % 6 that get one more."""
     cdef Garbage garbage
     cdef int column
     for column in range(COLUMNS):

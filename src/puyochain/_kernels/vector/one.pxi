@@ -28,6 +28,10 @@ cdef inline vec size_of(const vec* mask) noexcept nogil:
     return v_splat(count_bits(v_low(mask[0])) + count_bits(v_high(mask[0])))
 
 
+cdef inline int number_of(vec number) noexcept nogil:
+    return <uint16_t>v_low(number)
+
+
 cdef inline void first_cells(const vec* mask, vec* first) noexcept nogil:
     cdef uint64_t low = v_low(mask[0]), high = v_high(mask[0])
     first[0] = from_halves(low & (0 - low), high & (0 - high) if low == 0 else 0)
@@ -72,7 +76,7 @@ cdef int resolve(Packed* board, int32_t* score) noexcept nogil:
     load_board(&field, board)
     cdef int chains = run_chain(&field, NULL, &tens)
     store_board(&field, board)
-    score[0] = 10 * <uint16_t>v_low(tens)
+    score[0] = 10 * number_of(tens)
     return chains
 
 
@@ -90,7 +94,7 @@ cdef void count_groups(const Packed* board, int32_t* counts) noexcept nogil:
     load_board(&field, board)
     count_small_groups(&field, totals)
     for size in range(3):
-        counts[size] = <uint16_t>v_low(totals[size])
+        counts[size] = number_of(totals[size])
 
 
 cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
@@ -104,5 +108,6 @@ cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
     return join_columns(words, 1)
 
 
+include "one_groups.pxi"
 include "../one_entries.pxi"
 capsule = PyCapsule_New(<void*>install_one, "puyochain.Install", NULL)
