@@ -4,16 +4,16 @@ from puyochain cimport capi
 
 
 cdef int search(const capi.board_t* board, const int[:, ::1] pairs, int turn) noexcept nogil:
-    cdef capi.board_t child
-    cdef int move, moves, score = 0, best = 0
+    cdef capi.board_t children[22]
+    cdef int chains[22]
+    cdef int count, i, score = 0, best = 0
     if turn == pairs.shape[0]:
         capi.potential(board, 3, &score, NULL, NULL, NULL)
         return score
-    moves = capi.legal_moves(board, pairs[turn, 0], pairs[turn, 1])
-    for move in range(22):
-        child = board[0]
-        if moves >> move & 1 and capi.play(&child, pairs[turn, 0], pairs[turn, 1], move, NULL) == 0:
-            best = max(best, search(&child, pairs, turn + 1))
+    count = capi.expand(board, pairs[turn, 0], pairs[turn, 1], children, NULL, chains, NULL)
+    for i in range(count):
+        if chains[i] == 0:
+            best = max(best, search(&children[i], pairs, turn + 1))
     return best
 
 

@@ -1,0 +1,106 @@
+"""Checks the types of arguments, and widens their integers. Native code checks the values."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from numba.core import types
+from numba.core.errors import TypingError
+from numba.cpython.unsafe.tuple import tuple_setitem
+from numba.extending import intrinsic, overload, overload_method
+
+from puyochain._numba.linking import INLINED
+
+
+def method_of(kind: type, name: str = "") -> Callable[[Any], Any]:
+    """Make a function a method, by default of its own name, compiled for whatever it is given."""
+
+    def declare(function: Any) -> Any:
+        choose = wraps(function)(lambda *arguments, **options: function)
+        overload_method(kind, name or function.__name__, jit_options=INLINED)(choose)
+        return function
+
+    return declare
+
+
+def is_integer(kind: Any) -> bool:
+    """A variable that was None before it got a number is optional."""
+    kind = kind.type if isinstance(kind, types.Optional) else kind
+    return isinstance(kind, types.Integer | types.IntEnumMember)
+
+
+def holds_integers(kind: Any) -> bool:
+    if isinstance(kind, types.BaseTuple):
+        return all(map(is_integer, kind))
+    if isinstance(kind, types.Array):  # Numba cannot iterate over one of no dimensions
+        return kind.ndim == 1 and is_integer(kind.dtype)
+    return isinstance(kind, types.IterableType) and is_integer(kind.iterator_type.yield_type)
+
+
+def unchanged(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Numba has cast the argument to the type that the signature asks for."""
+    return values[0]
+
+
+@intrinsic
+def as_integer(context: Any, number: Any) -> Any:
+    if not is_integer(number):
+        raise TypingError(f"an integer is expected, not {number}")
+    return types.int64(types.int64), unchanged
+
+
+@intrinsic
+def as_integers(context: Any, numbers: Any) -> Any:
+    """Give a tuple's items one type."""
+    widened = types.UniTuple(types.int64, len(numbers))
+    return widened(widened), unchanged
+
+
+def as_pair(pair: Any) -> tuple[int, int, int]:
+    """Return its length, its axis and its child.
+
+    This must not raise, or Numba would count references to an array on every call, atomically.
+    """
+    raise NotImplementedError("only for compiled code")
+
+
+@overload(as_pair, jit_options=INLINED, strict=False)
+def choose_pair_reader(pair: Any) -> Any:
+    if holds_integers(pair):
+        if isinstance(pair, types.BaseTuple) and len(pair) == 2:
+            return lambda pair: (2, as_integer(pair[0]), as_integer(pair[1]))
+        if isinstance(pair, types.Array | types.List | types.ListType):
+            return read_pair
+    raise TypingError(f"a pair is two integers, in a tuple or an array, not {pair}")
+
+
+def read_pair(pair: Any) -> Any:
+    if len(pair) != 2:
+        return len(pair), 0, 0
+    return 2, as_integer(pair[0]), as_integer(pair[1])
+
+
+def as_columns(columns: Any) -> tuple[int, tuple[int, ...]]:
+    """Return how many are given, up to six, and six numbers that start with them."""
+    raise NotImplementedError("only for compiled code")
+
+
+@overload(as_columns, strict=False)
+def choose_column_reader(columns: Any) -> Any:
+    if columns in (types.none, types.Tuple(())):
+        return lambda columns: (0, (0, 0, 0, 0, 0, 0))
+    if not holds_integers(columns):
+        raise TypingError(f"columns are column numbers, as only Boards takes a mask; not {columns}")
+    if isinstance(columns, types.Tuple):
+        return lambda columns: as_columns(as_integers(columns))
+    return read_columns
+
+
+def read_columns(columns: Any) -> Any:
+    given, first_six = 0, as_integers((0, 0, 0, 0, 0, 0))
+    for column in columns:
+        first_six = tuple_setitem(first_six, given, as_integer(column))
+        given += 1
+        if given == 6:
+            break
+    return given, first_six

@@ -1,0 +1,233 @@
+"""What compiled code can do with a `Board`, an `Outcome` and a `Trigger`."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numba.core.errors import TypingError
+from numba.extending import intrinsic, overload, overload_attribute
+
+from puyochain._board.board import Board, Outcome, Trigger
+from puyochain._numba.arguments import as_columns, as_integer, as_pair, method_of
+from puyochain._numba.linking import INLINED, native
+from puyochain._numba.moves import make_expansion, make_moves
+from puyochain._numba.values import (
+    BoardType,
+    OutcomeType,
+    TriggerType,
+    Value,
+    board_type,
+    make_struct,
+    outcome_type,
+    trigger_type,
+)
+
+INTEGER, ADDRESS, EMPTY = types.int64, types.uintp, Board()
+TWO, THREE, SIX, SEVEN = (types.UniTuple(INTEGER, length) for length in (2, 3, 6, 7))
+PAIR = THREE  # see as_pair
+
+native_from_cells = native("from_cells", board_type, ADDRESS, TWO, TWO, INTEGER, may_refuse=True)
+native_heights = native("heights", SIX, board_type)
+native_to_cells = native("to_cells", types.none, board_type, ADDRESS)
+native_group_sizes = native("group_sizes", types.none, board_type, ADDRESS)
+native_group_counts = native("group_counts", THREE, board_type)
+native_color_counts = native("color_counts", SEVEN, board_type)
+native_canonical_codes = native("canonical_codes", SEVEN, board_type)
+native_hash = native("hash_of", INTEGER, board_type)
+native_mirror = native("mirror", board_type, board_type)
+native_canonical = native("canonical", board_type, board_type)
+native_settle = native("settle", board_type, board_type)
+native_place = native("place", board_type, board_type, PAIR, INTEGER, may_refuse=True)
+native_drop = native("drop", board_type, board_type, *TWO, may_refuse=True)
+native_drop_garbage = native("drop_garbage", board_type, board_type, *TWO, SIX, may_refuse=True)
+native_resolve = native("resolve", outcome_type, board_type)
+native_legal_moves = native("legal_moves", INTEGER, board_type, PAIR, may_refuse=True)
+native_play = native("play", outcome_type, board_type, PAIR, INTEGER, may_refuse=True)
+native_potential = native("potential", trigger_type, board_type, INTEGER, may_refuse=True)
+
+member = method_of(BoardType)
+
+
+# Making
+
+
+@overload(Board, strict=False)
+def choose_board_maker(board: Any = EMPTY) -> Any:
+    if board is EMPTY or isinstance(board, types.Omitted | BoardType):
+        return lambda board=EMPTY: board
+    is_grid = isinstance(board, types.Array) and board.ndim == 2
+    if not is_grid or not isinstance(board.dtype, types.Integer):
+        raise TypingError(f"in Numba a board is made of a 2-D array of codes, not {board}")
+    size = board.dtype.bitwidth // 8 * (-1 if board.dtype.signed else 1)
+    # The array outlives the call, as our caller holds it.
+    return lambda board=EMPTY: native_from_cells(
+        board.ctypes.data, board.shape, board.strides, size
+    )
+
+
+@intrinsic
+def make_record(context: Any, fields: Any) -> Any:
+    kind = outcome_type if fields[0] == board_type else trigger_type
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        items = [builder.extract_value(values[0], place) for place in range(len(fields))]
+        return make_struct(context, builder, kind, items)
+
+    return kind(types.Tuple([field for _, field in kind.fields])), lower
+
+
+@overload(Outcome, strict=False)
+def choose_outcome_maker(board: Any, chains: Any, score: Any, all_clear: Any) -> Any:
+    return make_outcome if board == board_type else None
+
+
+def make_outcome(board: Any, chains: Any, score: Any, all_clear: Any) -> Any:
+    return make_record((board, as_integer(chains), as_integer(score), int(bool(all_clear))))
+
+
+@overload(Trigger, strict=False)
+def choose_trigger_maker(chains: Any, score: Any, column: Any, color: Any, added: Any) -> Any:
+    return make_trigger
+
+
+def make_trigger(chains: Any, score: Any, column: Any, color: Any, added: Any) -> Any:
+    pile = as_integer(column), as_integer(color), as_integer(added)
+    return make_record((as_integer(chains), as_integer(score), *pile))
+
+
+# Looking
+
+
+@overload_attribute(BoardType, "heights", jit_options=INLINED, strict=False)
+def heights(board: Any) -> Any:
+    return lambda board: native_heights(board)
+
+
+@member
+def to_array(board: Any) -> Any:
+    cells = np.empty((13, 6), np.uint8)
+    native_to_cells(board, cells.ctypes.data)
+    return cells
+
+
+@member
+def group_sizes(board: Any) -> Any:
+    sizes = np.empty((13, 6), np.uint8)
+    native_group_sizes(board, sizes.ctypes.data)
+    return sizes
+
+
+@member
+def group_counts(board: Any) -> Any:
+    return native_group_counts(board)
+
+
+@member
+def color_counts(board: Any) -> Any:
+    return native_color_counts(board)
+
+
+@member
+def canonical_codes(board: Any) -> Any:
+    return native_canonical_codes(board)
+
+
+# Changing, with no chain
+
+
+@member
+def mirror(board: Any) -> Any:
+    return native_mirror(board)
+
+
+@member
+def canonical(board: Any) -> Any:
+    return native_canonical(board)
+
+
+@member
+def settle(board: Any) -> Any:
+    return native_settle(board)
+
+
+@member
+def place(board: Any, pair: Any, move: Any) -> Any:
+    return native_place(board, as_pair(pair), as_integer(move))
+
+
+@member
+def drop(board: Any, column: Any, color: Any) -> Any:
+    return native_drop(board, as_integer(column), as_integer(color))
+
+
+@member
+def drop_garbage(board: Any, count: Any, columns: Any = None) -> Any:
+    given, first_six = as_columns(columns)
+    return native_drop_garbage(board, as_integer(count), given, first_six)
+
+
+# Playing
+
+
+@member
+def resolve(board: Any) -> Any:
+    return native_resolve(board)
+
+
+@member
+def legal_moves(board: Any, pair: Any = None) -> Any:
+    if pair is None:
+        return make_moves(native_legal_moves(board, as_pair((1, 2))))  # two colors have every move
+    return make_moves(native_legal_moves(board, as_pair(pair)))
+
+
+@member
+def play(board: Any, pair: Any, move: Any) -> Any:
+    return native_play(board, as_pair(pair), as_integer(move))
+
+
+@member
+def expand(board: Any, pair: Any) -> Any:
+    puyos = as_pair(pair)
+    return make_expansion(board, puyos, native_legal_moves(board, puyos))
+
+
+@member
+def potential(board: Any, max_added: Any = 3) -> Any:
+    return native_potential(board, as_integer(max_added))
+
+
+# As values
+
+
+@intrinsic
+def fields_of(context: Any, value: Any) -> Any:
+    kind = types.Tuple([field for _, field in value.fields])
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        items = [builder.extract_value(values[0], place) for place in range(len(kind))]
+        return context.make_tuple(builder, kind, items)
+
+    return kind(value), lower
+
+
+@overload(operator.eq, jit_options=INLINED, strict=False)
+def choose_equal(a: Any, b: Any) -> Any:
+    return (lambda a, b: fields_of(a) == fields_of(b)) if isinstance(a, Value) and a == b else None
+
+
+@overload(operator.ne, jit_options=INLINED, strict=False)
+def choose_unequal(a: Any, b: Any) -> Any:
+    return (lambda a, b: fields_of(a) != fields_of(b)) if isinstance(a, Value) and a == b else None
+
+
+@method_of(BoardType, "__hash__")
+def hash_board(board: Any) -> Any:
+    return native_hash(board)
+
+
+@method_of(OutcomeType, "__hash__")
+@method_of(TriggerType, "__hash__")
+def hash_record(record: Any) -> int:
+    return hash(fields_of(record))

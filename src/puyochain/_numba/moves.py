@@ -1,0 +1,260 @@
+"""What `legal_moves` and `expand` give in place of a tuple and a dict.
+
+Each has `legal`, a bit for each move. An expansion also shares an array of outcomes, by move.
+"""
+
+import operator
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.core.datamodel.models import StructModel
+from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl
+from numba.extending import (
+    box,
+    intrinsic,
+    lower_builtin,
+    make_attribute_wrapper,
+    overload,
+    register_model,
+)
+
+from puyochain._board.board import MOVES
+from puyochain._numba.arguments import as_integer, method_of
+from puyochain._numba.linking import INLINED, OBJECT, VOID, as_argument, call, native
+from puyochain._numba.values import board_type, make_struct, outcome_type
+
+MOVE_COUNT = len(MOVES)
+refuse_key = native("refuse_key", types.none, types.int64, may_refuse=True)
+
+
+class ByMove(types.IterableType):
+    """A collection with an item for each legal move. `items` says which: as a dict's view does."""
+
+    fields: Any
+
+    def __init__(self, name: str, items: str) -> None:
+        super().__init__(name)
+        self.items = items
+
+    @property
+    def iterator_type(self) -> Any:
+        return ByMoveIterator(self)
+
+
+class MovesType(ByMove):
+    fields = (("legal", types.int64),)
+
+
+class ViewType(ByMove):
+    fields = (
+        ("legal", types.int64),
+        ("memory", types.MemInfoPointer(types.voidptr)),
+        ("outcomes", types.CPointer(outcome_type)),
+    )
+
+
+class ExpansionType(ViewType):
+    pass
+
+
+ITEMS = {
+    "keys": types.int64,
+    "values": outcome_type,
+    "items": types.Tuple((types.int64, outcome_type)),
+}
+
+
+class ByMoveIterator(types.SimpleIteratorType):
+    def __init__(self, source: ByMove) -> None:
+        super().__init__(f"iter({source})", ITEMS[source.items])
+        self.source = source
+        self.fields = (("source", source), ("left", types.EphemeralPointer(types.int64)))
+
+
+moves_type, expansion_type = MovesType("LegalMoves", "keys"), ExpansionType("Expansion", "keys")
+VIEWS = {items: ViewType(f"Expansion.{items}", items) for items in ITEMS}
+
+for _kind in (MovesType, ViewType, ExpansionType, ByMoveIterator):
+    register_model(_kind)(lambda manager, kind: StructModel(manager, kind, kind.fields))
+make_attribute_wrapper(ByMove, "legal", "_legal")
+
+
+# Making
+
+
+@intrinsic
+def make_moves(context: Any, legal: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return make_struct(context, builder, moves_type, values)
+
+    return moves_type(types.int64), lower
+
+
+@intrinsic
+def make_expansion(context: Any, board: Any, pair: Any, legal: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        *arguments, legal = (as_argument(builder, value) for value in values)
+        outcome = context.get_value_type(outcome_type)
+        size = context.get_constant(types.intp, MOVE_COUNT * context.get_abi_sizeof(outcome))
+        memory = context.nrt.meminfo_alloc_unchecked(builder, size)
+        cgutils.guard_memory_error(context, builder, memory, "no memory for the outcomes")
+        outcomes = builder.bitcast(context.nrt.meminfo_data(builder, memory), outcome.as_pointer())
+        call(builder, "expand", VOID, [*arguments, outcomes])
+        return make_struct(context, builder, expansion_type, [legal, memory, outcomes])
+
+    return expansion_type(board_type, pair, types.int64), lower
+
+
+def viewer(view: ViewType) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return impl_ret_borrowed(context, builder, view, values[0])
+
+    return intrinsic(lambda context, expansion: (view(expansion), lower))
+
+
+keys_of, values_of, items_of = map(viewer, VIEWS.values())
+
+
+@method_of(ExpansionType)
+def keys(expansion: Any) -> Any:
+    return keys_of(expansion)
+
+
+@method_of(ExpansionType)
+def values(expansion: Any) -> Any:
+    return values_of(expansion)
+
+
+@method_of(ExpansionType)
+def items(expansion: Any) -> Any:
+    return items_of(expansion)
+
+
+# Back to Python
+
+
+@box(MovesType)
+def box_moves(kind: MovesType, value: Any, c: Any) -> Any:
+    return call(c.builder, "box_moves", OBJECT, [c.builder.extract_value(value, 0)])
+
+
+@box(ExpansionType)
+@box(ViewType)
+def box_view(kind: ViewType, value: Any, c: Any) -> Any:
+    view = c.context.make_helper(c.builder, kind, value)
+    name = "box_expansion" if kind == expansion_type else f"box_{kind.items}"
+    boxed = call(c.builder, name, OBJECT, [view.legal, view.outcomes])
+    c.context.nrt.decref(c.builder, kind, value)
+    return boxed
+
+
+# Iterating
+
+
+def load_outcome(context: Any, builder: Any, kind: ViewType, value: Any, move: Any) -> Any:
+    return builder.load(builder.gep(context.make_helper(builder, kind, value).outcomes, [move]))
+
+
+@lower_builtin("getiter", ByMove)
+def start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    left = cgutils.alloca_once_value(builder, builder.extract_value(values[0], 0))
+    iterator = make_struct(context, builder, signature.return_type, [values[0], left])
+    return impl_ret_borrowed(context, builder, signature.return_type, iterator)
+
+
+@lower_builtin("iternext", ByMoveIterator)
+@iternext_impl(RefType.BORROWED)
+def take_next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    kind = signature.args[0]
+    iterator = context.make_helper(builder, kind, values[0])
+    left = builder.load(iterator.left)
+    any_left = cgutils.is_not_null(builder, left)
+    result.set_valid(any_left)
+    with builder.if_then(any_left):
+        builder.store(builder.and_(left, builder.sub(left, left.type(1))), iterator.left)
+        item = move = builder.cttz(left, cgutils.true_bit)
+        if kind.source.items != "keys":
+            item = load_outcome(context, builder, kind.source, iterator.source, move)
+        if kind.source.items == "items":
+            item = context.make_tuple(builder, kind.yield_type, [move, item])
+        result.yield_(item)
+
+
+# Looking up
+
+
+@intrinsic
+def count_bits(context: Any, bits: Any) -> Any:
+    return types.intp(types.intp), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
+@intrinsic
+def outcome_at(context: Any, expansion: Any, move: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return load_outcome(context, builder, expansion, *values)
+
+    return outcome_type(expansion, types.int64), lower
+
+
+@overload(len, jit_options=INLINED, strict=False)
+def choose_len(moves: Any) -> Any:
+    return (lambda moves: count_bits(moves._legal)) if isinstance(moves, ByMove) else None
+
+
+@overload(operator.truth, jit_options=INLINED, strict=False)
+def choose_truth(moves: Any) -> Any:
+    return (lambda moves: moves._legal != 0) if isinstance(moves, ByMove) else None
+
+
+@lower_builtin(bool, ByMove)
+def lower_bool(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return cgutils.is_not_null(builder, builder.extract_value(values[0], 0))
+
+
+@overload(operator.not_, jit_options=INLINED, strict=False)
+def choose_not(moves: Any) -> Any:
+    return (lambda moves: moves._legal == 0) if isinstance(moves, ByMove) else None
+
+
+@overload(operator.contains, jit_options=INLINED, strict=False)
+def choose_contains(moves: Any, move: Any) -> Any:
+    if isinstance(moves, ByMove):
+        return has_move if moves.items == "keys" else has_item
+    return None
+
+
+def has_move(moves: Any, move: Any) -> Any:
+    bit = as_integer(move)
+    return 0 <= bit < MOVE_COUNT and moves._legal >> bit & 1 != 0
+
+
+def has_item(view: Any, wanted: Any) -> bool:
+    for item in view:  # noqa: SIM110  (Numba compiles no generator expression)
+        if item == wanted:
+            return True
+    return False
+
+
+@overload(operator.getitem, jit_options=INLINED, strict=False)
+def choose_getitem(moves: Any, index: Any) -> Any:
+    return {ExpansionType: get_outcome, MovesType: get_move}.get(type(moves))
+
+
+def get_outcome(expansion: Any, move: Any) -> Any:
+    if move in expansion:
+        return outcome_at(expansion, as_integer(move))
+    refuse_key(as_integer(move))
+    raise KeyError  # never reached, as that has raised
+
+
+def get_move(moves: Any, index: Any) -> Any:
+    place, legal = as_integer(index), moves._legal
+    if index < 0:  # an unsigned one never is, though its `place` may be
+        place += len(moves)
+    if not 0 <= place < len(moves):
+        raise IndexError("tuple index out of range")
+    if legal & legal + 1 == 0:  # the usual case, where no move is left out before the last
+        return place
+    for _ in range(place):
+        legal &= legal - 1
+    return count_bits(~legal & legal - 1)

@@ -1,0 +1,7 @@
+from typing import Any
+
+from puyochain._board.board import Board
+
+__pyx_capi__: dict[str, Any]
+
+def last_refused() -> tuple[str, Board, list[int]]: ...

@@ -1,0 +1,258 @@
+"""The functions that compiled code calls, as `puyochain_NAME`. Cached code needs each for good.
+
+A result is written through the last pointer. Those that return an int may refuse, with -1.
+Unlike capi they take a board's bytes on trust, as Numba code cannot forge them.
+"""
+
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
+from libc.string cimport memcpy
+
+cimport puyochain._kernels.dispatch as dispatch
+cimport puyochain._kernels.layout as layout
+cimport puyochain._rules.boards as boards
+cimport puyochain._rules.colors as colors
+cimport puyochain._rules.garbage as garbage
+cimport puyochain._rules.moves as moves
+cimport puyochain._rules.triggers as triggers
+from puyochain._board.board cimport Board, make_board
+from puyochain._input.integers cimport IntegerArray, item_at
+from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed
+from puyochain._rules.trials cimport Expansion, expand_board
+
+from puyochain._board.board import Outcome, Trigger
+
+# These match the models in values.py and moves.py.
+
+ctypedef struct board_value:
+    Packed packed
+    uint16_t zeros[6]  # with those, a capi.board_t
+    int64_t dead  # a search asks this of every child, so it costs no call
+
+ctypedef struct outcome_value:
+    board_value board
+    int64_t chains, score, all_clear
+
+ctypedef struct trigger_value:
+    int64_t chains, score, column, color, added
+
+# What was given as a pair. If its length is not 2, its colors are 0.
+ctypedef struct pair_value:
+    int64_t length, axis, child
+
+
+cdef inline void give_board(const Packed* packed, board_value* out) noexcept nogil:
+    cdef int i
+    out.packed, out.dead = packed[0], moves.is_dead(packed)
+    for i in range(6):
+        out.zeros[i] = 0
+
+
+cdef inline void give_outcome(
+    const Packed* final, int chains, int score, outcome_value* out
+) noexcept nogil:
+    give_board(final, &out.board)
+    out.chains, out.score, out.all_clear = chains, score, boards.is_all_clear(final, chains)
+
+
+cdef inline void give_numbers(const int32_t* numbers, int count, int64_t* out) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        out[i] = numbers[i]
+
+
+cdef inline void run_chain(Packed* board, outcome_value* out) noexcept nogil:
+    cdef int32_t score
+    cdef int chains = dispatch.active.resolve(board, &score)
+    give_outcome(board, chains, score, out)
+
+
+include "refused.pxi"
+include "objects.pxi"
+
+
+# Making
+
+cdef api void from_words(const uint16_t* words, board_value* out) noexcept nogil:
+    """A constant is compiled as the words of its pickle, which every release reads."""
+    give_board(<const Packed*>words, out)
+
+
+cdef api int from_cells(
+    const char* data, const int64_t* shape, const int64_t* strides, int64_t size, board_value* out
+) noexcept nogil:
+    """`size` is that of an item, and negative if it is signed."""
+    cdef IntegerArray view
+    cdef uint8_t cells[CELLS]
+    cdef Packed packed
+    cdef int64_t code
+    cdef int row, column
+    if shape[0] > ROWS or shape[0] and shape[1] != COLUMNS:
+        return refuse("shape", NULL, shape[0], shape[1], 0)
+    view.data, view.size = data, size
+    for row in range(shape[0]):
+        for column in range(COLUMNS):
+            code = item_at(&view, row * strides[0] + column * strides[1])
+            if not 0 <= code <= GARBAGE:
+                return refuse("cell", NULL, row, column, code)
+            cells[row * COLUMNS + column] = code
+    layout.pack(cells, shape[0], &packed)
+    give_board(&packed, out)
+    return 0
+
+
+# Looking
+
+cdef api void heights(const board_value* board, int64_t* out) noexcept nogil:
+    cdef int column
+    for column in range(COLUMNS):
+        out[column] = layout.height(&board.packed, column)
+
+
+cdef api void to_cells(const board_value* board, uint8_t* out) noexcept nogil:
+    layout.unpack(&board.packed, ROWS, out)
+
+
+cdef api void group_sizes(const board_value* board, uint8_t* out) noexcept nogil:
+    dispatch.active.size_groups(&board.packed, out)
+
+
+cdef api void group_counts(const board_value* board, int64_t* out) noexcept nogil:
+    cdef int32_t counts[3]
+    dispatch.active.count_groups(&board.packed, counts)
+    give_numbers(counts, 3, out)
+
+
+cdef api void color_counts(const board_value* board, int64_t* out) noexcept nogil:
+    cdef int32_t counts[colors.CODES]
+    colors.count_colors(&board.packed, counts)
+    give_numbers(counts, colors.CODES, out)
+
+
+cdef api void canonical_codes(const board_value* board, int64_t* out) noexcept nogil:
+    cdef int32_t codes[colors.CODES]
+    colors.find_canonical_codes(&board.packed, codes)
+    give_numbers(codes, colors.CODES, out)
+
+
+cdef api void hash_of(const board_value* board, int64_t* out) noexcept nogil:
+    out[0] = boards.positive_hash_of(&board.packed)
+
+
+# Changing, with no chain
+
+cdef api void mirror(const board_value* board, board_value* out) noexcept nogil:
+    cdef Packed after
+    boards.mirror(&board.packed, &after)
+    give_board(&after, out)
+
+
+cdef api void canonical(const board_value* board, board_value* out) noexcept nogil:
+    cdef Packed after
+    colors.make_canonical(&board.packed, &after)
+    give_board(&after, out)
+
+
+cdef api void settle(const board_value* board, board_value* out) noexcept nogil:
+    cdef Packed after
+    dispatch.active.settle(&board.packed, &after)
+    give_board(&after, out)
+
+
+cdef inline int place_checked(
+    const board_value* board, const pair_value* pair, int64_t move, Packed* after
+) noexcept nogil:
+    cdef moves.Pair puyos = moves.make_pair(pair.axis, pair.child)
+    if not (puyos and moves.is_move(move) and moves.can_play(&board.packed, move)):
+        return refuse_pair("place", board, pair, move)
+    moves.place_pair(&board.packed, puyos, move, after)
+    return 0
+
+
+cdef api int place(
+    const board_value* board, const pair_value* pair, int64_t move, board_value* out
+) noexcept nogil:
+    cdef Packed after
+    if place_checked(board, pair, move, &after):
+        return -1
+    give_board(&after, out)
+    return 0
+
+
+cdef api int drop(
+    const board_value* board, int64_t column, int64_t code, board_value* out
+) noexcept nogil:
+    cdef Packed after
+    if not (moves.is_column(column) and moves.is_puyo(code) and moves.is_settled(&board.packed)):
+        return refuse("drop", board, column, code, 0)
+    moves.drop_puyo(&board.packed, column, code, &after)
+    give_board(&after, out)
+    return 0
+
+
+cdef api int drop_garbage(
+    const board_value* board, int64_t count, int64_t given, const int64_t* columns, board_value* out
+) noexcept nogil:
+    """Of the six `columns`, the first `given` count."""
+    cdef Packed after
+    cdef unsigned chosen = 0
+    cdef int i
+    for i in range(given):
+        if moves.is_column(columns[i]):
+            chosen |= 1 << columns[i]
+    cdef bint shares = layout.count_bits(chosen) == given and garbage.can_share(count, chosen)
+    if count < 0 or not shares or not moves.is_settled(&board.packed):
+        memcpy(refused_call().numbers + 3, columns, COLUMNS * sizeof(int64_t))
+        return refuse("drop_garbage", board, count, given, 0)
+    cdef garbage.Garbage falling = garbage.share_garbage(garbage.limit_garbage(count), chosen)
+    garbage.drop_garbage(&board.packed, falling, &after)
+    give_board(&after, out)
+    return 0
+
+
+# Playing
+
+cdef api void resolve(const board_value* board, outcome_value* out) noexcept nogil:
+    cdef Packed after = board.packed
+    run_chain(&after, out)
+
+
+cdef api int legal_moves(
+    const board_value* board, const pair_value* pair, int64_t* out
+) noexcept nogil:
+    cdef moves.Pair puyos = moves.make_pair(pair.axis, pair.child)
+    if not (puyos and moves.is_settled(&board.packed)):
+        return refuse_pair("legal_moves", board, pair, 0)
+    out[0] = moves.distinct_moves(&board.packed, puyos)
+    return 0
+
+
+cdef api int play(
+    const board_value* board, const pair_value* pair, int64_t move, outcome_value* out
+) noexcept nogil:
+    cdef Packed after
+    if place_checked(board, pair, move, &after):
+        return -1
+    run_chain(&after, out)
+    return 0
+
+
+cdef api void expand(
+    const board_value* board, const pair_value* pair, outcome_value* by_move
+) noexcept nogil:
+    """`legal_moves` has accepted these, and says which of the 22 outcomes are written."""
+    cdef Expansion found
+    cdef int i
+    expand_board(&board.packed, moves.make_pair(pair.axis, pair.child), &found)
+    for i in range(found.count):
+        give_outcome(&found.finals[i], found.chains[i], found.scores[i], by_move + found.moves[i])
+
+
+cdef api int potential(
+    const board_value* board, int64_t max_added, trigger_value* out
+) noexcept nogil:
+    if not (triggers.is_max_added(max_added) and moves.is_settled(&board.packed)):
+        return refuse("potential", board, max_added, 0, 0)
+    cdef triggers.Best best = triggers.find_best(&board.packed, max_added)
+    out.chains, out.score = best.chains, best.score
+    out.column, out.color, out.added = best.pile.column, best.pile.color, best.pile.added
+    return 0

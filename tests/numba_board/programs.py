@@ -1,0 +1,196 @@
+"""Functions that must do the same with and without `njit`, and the calls to make of each."""
+
+import numpy as np
+
+from puyochain import Board, Color, Outcome, Trigger
+from support import game_boards, mixed_boards, tall_boards, with_heights
+
+SMALL, FLOATING = Board("R...../GG..../GRRR.."), Board("R...../......")
+DEAD, WALLED = Board(with_heights([0, 0, 12, 0, 0, 0])), Board(with_heights([0, 13, 0, 0, 0, 0]))
+CHAIN, TRIGGER = Board("RRRR..").resolve(), SMALL.potential()
+SETTLED = [Board(), SMALL, DEAD, WALLED, Board("RRR...")]
+SETTLED += map(Board, game_boards(12, seed=1) + tall_boards(12, seed=1))
+ANY = [*SETTLED, FLOATING, *map(Board, mixed_boards(20, seed=1))]
+WILD = [-1, 22, 64, 257, 2**32 + 1, -(2**63), 2**63 - 1]
+PAIRS = [(1, 2), (1, 1), (5, 3)]
+BAD_PAIRS = [(0, 1), (1, 6), *((1, color) for color in WILD)]
+PROGRAMS = {}
+
+
+def program(calls):
+    def add(function):
+        PROGRAMS[function.__name__] = function, list(calls)
+        return function
+
+    return add
+
+
+@program((board,) for board in ANY)
+def look(board):
+    counts = board.group_counts(), board.color_counts(), board.canonical_codes()
+    changed = board.mirror(), board.canonical(), board.settle(), board.resolve()
+    return board.heights, board.dead, board.to_array(), board.group_sizes(), counts, changed
+
+
+def with_cell(code):
+    cells = SMALL.to_array().astype(np.int64)
+    cells[3, 4] = code
+    return cells
+
+
+@program(
+    [
+        *((board.to_array()[top:],) for board in ANY for top in (0, 1, 10, 13)),
+        *((np.zeros(shape, np.uint8),) for shape in ((14, 6), (13, 5), (6, 13), (99, 6), (0, 2))),
+        (np.full((12, 6), 255, np.uint8),),
+        *((with_cell(code)[::-1, ::-1],) for code in (6, 7, *WILD)),
+    ]
+)
+def make(cells):
+    return Board(cells), Board(), Board(Board(cells))
+
+
+@program(
+    [
+        *((board, pair, move) for board in SETTLED for pair in PAIRS for move in range(22)),
+        *((board, pair, 0) for board in (SMALL, FLOATING) for pair in PAIRS + BAD_PAIRS),
+        *((board, (1, 2), move) for board in (SMALL, FLOATING) for move in WILD),
+    ]
+)
+def play(board, pair, move):
+    outcome = board.play(pair, move=move)
+    fields = outcome.board, outcome.board.dead, outcome.chains, outcome.score, outcome.all_clear
+    return outcome, fields, Outcome(outcome.board, outcome.chains, 1, outcome.all_clear)
+
+
+@program((board, np.array(pair), move) for board in SETTLED for pair in PAIRS for move in (0, 9))
+def place(board, pair, move):
+    mixed = Color.RED, np.uint8(pair[1])
+    return board.place(pair, move), board.place([pair[0], 2], 2), board.place(mixed, np.int8(2))
+
+
+@program(
+    [
+        *((board, turn % 6, 1 + turn // 3 % 6) for turn, board in enumerate(ANY)),
+        *((SMALL, column, 1) for column in (6, *WILD)),
+        *((SMALL, 0, color) for color in (0, 7, *WILD)),
+    ]
+)
+def drop(board, column, color):
+    return board.drop(column, color)
+
+
+@program(
+    [
+        *((board, 7 * turn, np.arange(turn % 6)) for turn, board in enumerate(ANY)),
+        *((SMALL, count, np.array([5])) for count in (0, 2, -5, *WILD)),
+        *((SMALL, 1, np.array([column])) for column in (6, *WILD)),
+        *((SMALL, 2, np.array(given)) for given in ([1, 1], [1, 2, 2], [1, 2, 9], range(99))),
+        (SMALL, 6, np.arange(6)),
+    ]
+)
+def drop_garbage(board, count, columns):
+    first = board.drop_garbage(count, columns)
+    return first, board.drop_garbage(12), board.drop_garbage(8, columns=(4, np.uint8(1)))
+
+
+@program([*((board, 1 + n % 3) for n, board in enumerate(ANY)), *((SMALL, n) for n in (0, *WILD))])
+def potential(board, max_added):
+    best = board.potential(max_added=max_added)
+    return board.potential(), Trigger(best.chains, best.score, best.column, best.color, best.added)
+
+
+EXPANSIONS = [*((board, pair) for board in ANY for pair in PAIRS), *((SMALL, p) for p in BAD_PAIRS)]
+
+
+@program(EXPANSIONS)
+def legal_moves(board, pair):
+    moves = board.legal_moves(pair)
+    by_index = [moves[index] for index in range(-len(moves), len(moves))]
+    among = [move in moves for move in range(-70, 70)]
+    return moves, board.legal_moves(), list(moves), by_index, among, not moves, 1 if moves else 0
+
+
+@program(EXPANSIONS)
+def expand(board, pair):
+    children = board.expand(pair)
+    looked_up = [children[move] for move in children if move in children.keys()]  # noqa: SIM118
+    views = children.keys(), children.values(), children.items()
+    has = CHAIN in children.values(), 12 in children, len(children), len(children.items())
+    return children, looked_up, list(children.items()), views, has
+
+
+@program((board, at) for board in (SMALL, WALLED, DEAD) for at in (0, 2, 21, -22, -23, *WILD))
+def missing(board, at):
+    if at % 2:
+        return board.legal_moves()[at]
+    return board.expand((1, 2))[at].score
+
+
+@program((board,) for board in (SMALL, WALLED, DEAD, FLOATING))
+def catch(board):
+    played = 0
+    for move in range(-2, 24):
+        try:  # noqa: SIM105
+            played += 1 + board.play((1, 2), move).score
+        except Exception:
+            pass
+    return played
+
+
+@program((a, b) for a in SETTLED[:5] for b in SETTLED[:5])
+def compare(a, b):
+    outcomes, triggers = (a.resolve(), b.resolve()), (a.potential(), b.potential())
+    same = a == b, a != b, outcomes[0] == outcomes[1], triggers[0] != triggers[1]
+    return same, hash(a), hash(outcomes[0]), hash(triggers[0])
+
+
+@program([(CHAIN, (TRIGGER, DEAD)), (SMALL.resolve(), (Trigger(1, 2, 3, 4, 5), SMALL))])
+def pass_through(outcome, both):
+    return [outcome, CHAIN], [both[0], TRIGGER], [both[1], SMALL], both[1].dead, DEAD.dead
+
+
+@program([(Board(),), (SMALL,), (WALLED,)])
+def transpositions(board):
+    table, distinct = {}, set()
+    for first in board.expand((1, 2)).values():
+        for second in first.board.expand((2, 1)).values():
+            table[second.board] = first
+            distinct.add(second.board)
+    return list(table.items()), len(distinct), board in table
+
+
+def plain(value):
+    """A form that `==` compares whole, with the types."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.tolist()
+    if isinstance(value, Board) or not hasattr(value, "__iter__"):
+        return type(value), value
+    return type(value), [plain(item) for item in (value.items() if type(value) is dict else value)]
+
+
+def result_of(function, arguments):
+    try:
+        return plain(function(*arguments))
+    except (ValueError, LookupError) as error:
+        return type(error), str(error)
+
+
+def check(name, compiled):
+    function, calls = PROGRAMS[name]
+    for arguments in calls:
+        found, expected = result_of(compiled, arguments), result_of(function, arguments)
+        assert found == expected, (name, arguments, found, expected)
+
+
+def compile_cached(name):
+    from numba import njit
+
+    return njit(cache=True, nogil=True)(PROGRAMS[name][0])
+
+
+def check_from_cache():
+    for name in PROGRAMS:
+        check(name, compiled := compile_cached(name))
+        assert compiled.stats.cache_hits, name
+        assert not compiled.stats.cache_misses, name
