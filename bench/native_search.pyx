@@ -1,4 +1,4 @@
-# cython: language_level=3, boundscheck=False, wraparound=False
+# cython: language_level=3
 """The search of native.py, by `capi.expand`."""
 
 from puyochain cimport capi
@@ -17,8 +17,9 @@ cdef int search(const capi.board_t* board, const int* pairs, int depth) noexcept
     return best
 
 
-def best_score(board, const int[:, ::1] pairs):
-    cdef const unsigned char[:, ::1] cells = board.to_array()
+def best_score(board, pairs):
+    """Bytes, as memoryviews would make this take several times as long to build."""
+    cdef bytes cells = board.to_array().tobytes(), colors = pairs.astype("intc").tobytes()
     cdef capi.board_t start
-    capi.from_cells(&start, &cells[0, 0], 13)
-    return search(&start, &pairs[0, 0], len(pairs))
+    capi.from_cells(&start, cells, 13)
+    return search(&start, <const int*><const char*>colors, len(pairs))

@@ -93,13 +93,13 @@ SYMBOLS = """
     void mirror(board_value const *, board_value *)
     void canonical(board_value const *, board_value *)
     void settle(board_value const *, board_value *)
-    int place(board_value const *, pair_value const *, int64_t, board_value *)
+    int place(board_value const *, int64_t, int64_t, int64_t, int64_t, board_value *)
     int drop(board_value const *, int64_t, int64_t, board_value *)
     int drop_garbage(board_value const *, int64_t, int64_t, int64_t const *, board_value *)
     void resolve(board_value const *, outcome_value *)
-    int legal_moves(board_value const *, pair_value const *, int64_t *)
-    int play(board_value const *, pair_value const *, int64_t, outcome_value *)
-    void expand(board_value const *, pair_value const *, outcome_value *)
+    int legal_moves(board_value const *, int64_t, int64_t, int64_t, int64_t *)
+    int play(board_value const *, int64_t, int64_t, int64_t, int64_t, outcome_value *)
+    void expand(board_value const *, int64_t, int64_t, outcome_value *)
     int potential(board_value const *, int64_t, trigger_value *)
     int refuse_key(int64_t)
     PyObject *box_board(board_value const *)
@@ -261,9 +261,9 @@ def test_a_million_calls_leak_nothing(numba, compiled):
         return total
 
     def call_everything(rounds):
-        churn(SMALL, pair, 50 * rounds)
+        churn(SMALL, pair, 5 * rounds)
         for _ in range(rounds):
-            compiled("expand")(WALLED, (1, 2))
+            compiled("expand")(WALLED, (1, 1))
             compiled("pass_through")(*PROGRAMS["pass_through"][1][0])
             programs.result_of(compiled("play"), (FLOATING, (1, 2), 0))
 
@@ -277,8 +277,9 @@ def test_a_million_calls_leak_nothing(numba, compiled):
     _nrt_python.memsys_enable_stats()
     try:
         before, blocks = in_use(), sys.getallocatedblocks()
-        call_everything(1_000)
+        call_everything(10_000)
         assert in_use() == before
-        assert sys.getallocatedblocks() - blocks < 500  # one leaking call would leave 1,000
+        # One leaking call would leave 10,000. CPython's attribute cache keeps up to 4,096 names.
+        assert sys.getallocatedblocks() - blocks < 5_000
     finally:
         _nrt_python.memsys_disable_stats()

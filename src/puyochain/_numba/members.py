@@ -25,7 +25,7 @@ from puyochain._numba.values import (
 
 INTEGER, ADDRESS, EMPTY = types.int64, types.uintp, Board()
 TWO, THREE, SIX, SEVEN = (types.UniTuple(INTEGER, length) for length in (2, 3, 6, 7))
-PAIR = THREE  # see as_pair
+PAIR = [INTEGER] * 3  # what as_pair gives
 
 native_from_cells = native("from_cells", board_type, ADDRESS, TWO, TWO, INTEGER, may_refuse=True)
 native_heights = native("heights", SIX, board_type)
@@ -38,12 +38,12 @@ native_hash = native("hash_of", INTEGER, board_type)
 native_mirror = native("mirror", board_type, board_type)
 native_canonical = native("canonical", board_type, board_type)
 native_settle = native("settle", board_type, board_type)
-native_place = native("place", board_type, board_type, PAIR, INTEGER, may_refuse=True)
+native_place = native("place", board_type, board_type, *PAIR, INTEGER, may_refuse=True)
 native_drop = native("drop", board_type, board_type, *TWO, may_refuse=True)
 native_drop_garbage = native("drop_garbage", board_type, board_type, *TWO, SIX, may_refuse=True)
 native_resolve = native("resolve", outcome_type, board_type)
-native_legal_moves = native("legal_moves", INTEGER, board_type, PAIR, may_refuse=True)
-native_play = native("play", outcome_type, board_type, PAIR, INTEGER, may_refuse=True)
+native_legal_moves = native("legal_moves", INTEGER, board_type, *PAIR, may_refuse=True)
+native_play = native("play", outcome_type, board_type, *PAIR, INTEGER, may_refuse=True)
 native_potential = native("potential", trigger_type, board_type, INTEGER, may_refuse=True)
 
 member = method_of(BoardType)
@@ -153,7 +153,8 @@ def settle(board: Any) -> Any:
 
 @member
 def place(board: Any, pair: Any, move: Any) -> Any:
-    return native_place(board, as_pair(pair), as_integer(move))
+    length, axis, child = as_pair(pair)
+    return native_place(board, length, axis, child, as_integer(move))
 
 
 @member
@@ -178,19 +179,20 @@ def resolve(board: Any) -> Any:
 @member
 def legal_moves(board: Any, pair: Any = None) -> Any:
     if pair is None:
-        return make_moves(native_legal_moves(board, as_pair((1, 2))))  # two colors have every move
-    return make_moves(native_legal_moves(board, as_pair(pair)))
+        return make_moves(native_legal_moves(board, *as_pair((1, 2))))  # two colors have every move
+    return make_moves(native_legal_moves(board, *as_pair(pair)))
 
 
 @member
 def play(board: Any, pair: Any, move: Any) -> Any:
-    return native_play(board, as_pair(pair), as_integer(move))
+    length, axis, child = as_pair(pair)
+    return native_play(board, length, axis, child, as_integer(move))
 
 
 @member
 def expand(board: Any, pair: Any) -> Any:
-    puyos = as_pair(pair)
-    return make_expansion(board, puyos, native_legal_moves(board, puyos))
+    length, axis, child = as_pair(pair)
+    return make_expansion(board, axis, child, native_legal_moves(board, length, axis, child))
 
 
 @member

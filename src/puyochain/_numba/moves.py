@@ -91,7 +91,7 @@ def make_moves(context: Any, legal: Any) -> Any:
 
 
 @intrinsic
-def make_expansion(context: Any, board: Any, pair: Any, legal: Any) -> Any:
+def make_expansion(context: Any, board: Any, axis: Any, child: Any, legal: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         *arguments, legal = (as_argument(builder, value) for value in values)
         outcome = context.get_value_type(outcome_type)
@@ -102,7 +102,7 @@ def make_expansion(context: Any, board: Any, pair: Any, legal: Any) -> Any:
         call(builder, "expand", VOID, [*arguments, outcomes])
         return make_struct(context, builder, expansion_type, [legal, memory, outcomes])
 
-    return expansion_type(board_type, pair, types.int64), lower
+    return expansion_type(board_type, types.int64, types.int64, types.int64), lower
 
 
 def viewer(view: ViewType) -> Any:

@@ -1,5 +1,5 @@
 # Between Python's objects and Numba's values. The caller holds the GIL.
-# From symbols.pyx this needs the three values and `give_board`.
+# From symbols.pyx this needs the three structs and `give_board`.
 
 
 cdef api object box_board(const board_value* board):

@@ -1,5 +1,5 @@
 # Each thread's last refused call, from which refusal.py makes the exception.
-# From symbols.pyx this needs `board_value` and `pair_value`.
+# From symbols.pyx this needs `board_value`.
 
 ctypedef struct Call:
     const char* name
@@ -32,11 +32,12 @@ cdef int refuse(
 
 
 cdef int refuse_pair(
-    const char* name, const board_value* board, const pair_value* pair, int64_t move
+    const char* name, const board_value* board, int64_t length, int64_t axis, int64_t child,
+    int64_t move
 ) noexcept nogil:
-    if pair.length != 2:
-        return refuse("pair_length", NULL, pair.length, 0, 0)
-    return refuse(name, board, pair.axis, pair.child, move)
+    if length != 2:
+        return refuse("pair_length", NULL, length, 0, 0)
+    return refuse(name, board, axis, child, move)
 
 
 cdef api int refuse_key(int64_t move) noexcept nogil:

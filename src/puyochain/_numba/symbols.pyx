@@ -1,11 +1,12 @@
 """The functions that compiled code calls, as `puyochain_NAME`. Cached code needs each for good.
 
 A result is written through the last pointer. Those that return an int may refuse, with -1.
+A pair is the `length` of what was given, and its two colors, which are 0 unless that is 2.
 Unlike capi they take a board's bytes on trust, as Numba code cannot forge them.
 """
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
 cimport puyochain._kernels.layout as layout
@@ -21,7 +22,7 @@ from puyochain._rules.trials cimport Expansion, expand_board
 
 from puyochain._board.board import Outcome, Trigger
 
-# These match the models in values.py and moves.py.
+# These match the models in values.py.
 
 ctypedef struct board_value:
     Packed packed
@@ -35,23 +36,26 @@ ctypedef struct outcome_value:
 ctypedef struct trigger_value:
     int64_t chains, score, column, color, added
 
-# What was given as a pair. If its length is not 2, its colors are 0.
-ctypedef struct pair_value:
-    int64_t length, axis, child
+
+# A board is made where it will stay if it can be, as copying words that were just written stalls
+# the CPU. These fill in the rest from `packed`, which is that board or the one that it copies.
+
+cdef inline void finish_board(const Packed* packed, board_value* out) noexcept nogil:
+    out.dead = moves.is_dead(packed)
+    memset(out.zeros, 0, sizeof(out.zeros))
+
+
+cdef inline void finish_outcome(
+    const Packed* packed, int chains, int score, outcome_value* out
+) noexcept nogil:
+    finish_board(packed, &out.board)
+    out.chains, out.score = chains, score
+    out.all_clear = chains and boards.is_all_clear(packed, chains)
 
 
 cdef inline void give_board(const Packed* packed, board_value* out) noexcept nogil:
-    cdef int i
-    out.packed, out.dead = packed[0], moves.is_dead(packed)
-    for i in range(6):
-        out.zeros[i] = 0
-
-
-cdef inline void give_outcome(
-    const Packed* final, int chains, int score, outcome_value* out
-) noexcept nogil:
-    give_board(final, &out.board)
-    out.chains, out.score, out.all_clear = chains, score, boards.is_all_clear(final, chains)
+    out.packed = packed[0]
+    finish_board(packed, out)
 
 
 cdef inline void give_numbers(const int32_t* numbers, int count, int64_t* out) noexcept nogil:
@@ -60,10 +64,10 @@ cdef inline void give_numbers(const int32_t* numbers, int count, int64_t* out) n
         out[i] = numbers[i]
 
 
-cdef inline void run_chain(Packed* board, outcome_value* out) noexcept nogil:
+cdef inline void run_chain(outcome_value* out) noexcept nogil:
     cdef int32_t score
-    cdef int chains = dispatch.active.resolve(board, &score)
-    give_outcome(board, chains, score, out)
+    cdef int chains = dispatch.active.resolve(&out.board.packed, &score)
+    finish_outcome(&out.board.packed, chains, score, out)
 
 
 include "refused.pxi"
@@ -83,7 +87,6 @@ cdef api int from_cells(
     """`size` is that of an item, and negative if it is signed."""
     cdef IntegerArray view
     cdef uint8_t cells[CELLS]
-    cdef Packed packed
     cdef int64_t code
     cdef int row, column
     if shape[0] > ROWS or shape[0] and shape[1] != COLUMNS:
@@ -95,8 +98,8 @@ cdef api int from_cells(
             if not 0 <= code <= GARBAGE:
                 return refuse("cell", NULL, row, column, code)
             cells[row * COLUMNS + column] = code
-    layout.pack(cells, shape[0], &packed)
-    give_board(&packed, out)
+    layout.pack(cells, shape[0], &out.packed)
+    finish_board(&out.packed, out)
     return 0
 
 
@@ -141,51 +144,48 @@ cdef api void hash_of(const board_value* board, int64_t* out) noexcept nogil:
 # Changing, with no chain
 
 cdef api void mirror(const board_value* board, board_value* out) noexcept nogil:
-    cdef Packed after
-    boards.mirror(&board.packed, &after)
-    give_board(&after, out)
+    boards.mirror(&board.packed, &out.packed)
+    finish_board(&out.packed, out)
 
 
 cdef api void canonical(const board_value* board, board_value* out) noexcept nogil:
-    cdef Packed after
-    colors.make_canonical(&board.packed, &after)
-    give_board(&after, out)
+    colors.make_canonical(&board.packed, &out.packed)
+    finish_board(&out.packed, out)
 
 
 cdef api void settle(const board_value* board, board_value* out) noexcept nogil:
-    cdef Packed after
-    dispatch.active.settle(&board.packed, &after)
-    give_board(&after, out)
+    dispatch.active.settle(&board.packed, &out.packed)
+    finish_board(&out.packed, out)
 
 
 cdef inline int place_checked(
-    const board_value* board, const pair_value* pair, int64_t move, Packed* after
+    const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t move,
+    Packed* after
 ) noexcept nogil:
-    cdef moves.Pair puyos = moves.make_pair(pair.axis, pair.child)
-    if not (puyos and moves.is_move(move) and moves.can_play(&board.packed, move)):
-        return refuse_pair("place", board, pair, move)
-    moves.place_pair(&board.packed, puyos, move, after)
+    cdef moves.Pair pair = moves.make_pair(axis, child)
+    if not (pair and moves.is_move(move) and moves.can_play(&board.packed, move)):
+        return refuse_pair("place", board, length, axis, child, move)
+    moves.place_pair(&board.packed, pair, move, after)
     return 0
 
 
 cdef api int place(
-    const board_value* board, const pair_value* pair, int64_t move, board_value* out
+    const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t move,
+    board_value* out
 ) noexcept nogil:
-    cdef Packed after
-    if place_checked(board, pair, move, &after):
+    if place_checked(board, length, axis, child, move, &out.packed):
         return -1
-    give_board(&after, out)
+    finish_board(&out.packed, out)
     return 0
 
 
 cdef api int drop(
     const board_value* board, int64_t column, int64_t code, board_value* out
 ) noexcept nogil:
-    cdef Packed after
     if not (moves.is_column(column) and moves.is_puyo(code) and moves.is_settled(&board.packed)):
         return refuse("drop", board, column, code, 0)
-    moves.drop_puyo(&board.packed, column, code, &after)
-    give_board(&after, out)
+    moves.drop_puyo(&board.packed, column, code, &out.packed)
+    finish_board(&out.packed, out)
     return 0
 
 
@@ -193,7 +193,6 @@ cdef api int drop_garbage(
     const board_value* board, int64_t count, int64_t given, const int64_t* columns, board_value* out
 ) noexcept nogil:
     """Of the six `columns`, the first `given` count."""
-    cdef Packed after
     cdef unsigned chosen = 0
     cdef int i
     for i in range(given):
@@ -204,47 +203,50 @@ cdef api int drop_garbage(
         memcpy(refused_call().numbers + 3, columns, COLUMNS * sizeof(int64_t))
         return refuse("drop_garbage", board, count, given, 0)
     cdef garbage.Garbage falling = garbage.share_garbage(garbage.limit_garbage(count), chosen)
-    garbage.drop_garbage(&board.packed, falling, &after)
-    give_board(&after, out)
+    garbage.drop_garbage(&board.packed, falling, &out.packed)
+    finish_board(&out.packed, out)
     return 0
 
 
 # Playing
 
 cdef api void resolve(const board_value* board, outcome_value* out) noexcept nogil:
-    cdef Packed after = board.packed
-    run_chain(&after, out)
+    out.board.packed = board.packed
+    run_chain(out)
 
 
 cdef api int legal_moves(
-    const board_value* board, const pair_value* pair, int64_t* out
+    const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t* out
 ) noexcept nogil:
-    cdef moves.Pair puyos = moves.make_pair(pair.axis, pair.child)
-    if not (puyos and moves.is_settled(&board.packed)):
-        return refuse_pair("legal_moves", board, pair, 0)
-    out[0] = moves.distinct_moves(&board.packed, puyos)
+    cdef moves.Pair pair = moves.make_pair(axis, child)
+    if not (pair and moves.is_settled(&board.packed)):
+        return refuse_pair("legal_moves", board, length, axis, child, 0)
+    out[0] = moves.distinct_moves(&board.packed, pair)
     return 0
 
 
 cdef api int play(
-    const board_value* board, const pair_value* pair, int64_t move, outcome_value* out
+    const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t move,
+    outcome_value* out
 ) noexcept nogil:
-    cdef Packed after
-    if place_checked(board, pair, move, &after):
+    if place_checked(board, length, axis, child, move, &out.board.packed):
         return -1
-    run_chain(&after, out)
+    run_chain(out)
     return 0
 
 
 cdef api void expand(
-    const board_value* board, const pair_value* pair, outcome_value* by_move
+    const board_value* board, int64_t axis, int64_t child, outcome_value* by_move
 ) noexcept nogil:
     """`legal_moves` has accepted these, and says which of the 22 outcomes are written."""
     cdef Expansion found
+    cdef outcome_value* out
     cdef int i
-    expand_board(&board.packed, moves.make_pair(pair.axis, pair.child), &found)
+    expand_board(&board.packed, moves.make_pair(axis, child), &found)
     for i in range(found.count):
-        give_outcome(&found.finals[i], found.chains[i], found.scores[i], by_move + found.moves[i])
+        out = by_move + found.moves[i]
+        out.board.packed = found.finals[i]
+        finish_outcome(&found.finals[i], found.chains[i], found.scores[i], out)
 
 
 cdef api int potential(

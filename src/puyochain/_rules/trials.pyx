@@ -61,9 +61,9 @@ cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept 
     cdef Trials trials
     trials.count = 0
     list_moves(&trials, 0, pair, distinct_moves(board, pair))
+    run_trials(board, &trials, Results(&out.chains[0], &out.scores[0], &out.finals[0]), NULL)
     out.count = trials.count
     memcpy(out.moves, trials.labels, MOVE_COUNT)
-    run_trials(board, &trials, Results(&out.chains[0], &out.scores[0], &out.finals[0]), NULL)
 
 
 cdef void resolve_block(const Packed* boards, int n, Results out, void* scratch) noexcept nogil:
