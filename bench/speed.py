@@ -6,7 +6,9 @@ from functools import partial
 from pathlib import Path
 
 import counting
+import native
 import searching
+import stressing
 from puyochain import kernel
 from small_calls import small_calls
 from timing import Rival, print_table, race
@@ -34,10 +36,15 @@ TABLES: dict[str, tuple[str, Columns]] = {
     "potential": ("Chain potential, ns a board", on(MIDGAME, searching.probing)),
     "lookahead": ("Three pairs ahead, ns a node", on(MIDGAME, searching.looking_ahead)),
     "nodes": ("A search from Python, ns a node", on(MIDGAME, searching.node_by_node)),
+    "compiled": ("A compiled search, ns a node", on(MIDGAME, native.compiled_searches)),
+    "sizes": ("Group sizes, ns a board", on(MIDGAME, native.sizing)),
+    "steps": ("Each step of a chain, ns a board", on(COUNTED, native.stepping)),
     "verbs": ("Other verbs, ns a board", on(MIDGAME, searching.bulk_verbs)),
     "small": ("Small calls, ns and units", on(MIDGAME, small_calls)),
     "environment": ("A thousand games, ns a step", {"random moves": searching.stepping}),
     "solve": ("Puzzles, ms", {"all solutions": searching.solving}),
+    "engines": ("Engines, ns a case", for_each(["boards", "moves"], stressing.testing_engines)),
+    "solvers": ("Solvers, ns a board", {"judge's boards": stressing.testing_solvers}),
     "workers": ("Threads, ms", for_each([*SEARCHES, "one tree", "solve"], searching.sharing)),
     "scaling": ("Batch size, ns a board", for_each(["resolve", *SEARCHES], searching.scaling)),
 }

@@ -15,7 +15,7 @@ ONE = p.Board("R...../GG..../GRRR..")
 MANY = p.Boards(p.random_boards(2_100, seed=0)).resolve().boards
 MANY = MANY[np.resize(np.flatnonzero(~MANY.dead), 2_100)]
 PUZZLE = p.Puzzle(ONE, ["GB", *[p.GarbageDrop((0,) * 6)] * 62, "RR"], p.Goal("chain", 1))
-STRUCT, CELLS = to_struct(ONE), np.zeros(78, np.uint8)
+STRUCT, CELLS, COUNTS = to_struct(ONE), np.zeros(78, np.uint8), np.zeros(7, np.intc)
 
 FUNCTIONS = {
     "count_chains": lambda: p.count_chains("A title\n" + SAMPLE_TEXT),
@@ -28,6 +28,7 @@ FUNCTIONS = {
     "random_boards": lambda: p.random_boards(2, seed=0, kind="long"),
     "solve": lambda: p.solve(PUZZLE, workers=2),
     "stress": lambda: p.stress(lambda rows: 0),
+    "stress_engine": lambda: p.stress_engine(lambda *case: [0] * len(case[0]), moves="all"),
     "survey": lambda: p.survey(140_000, seed=0, workers=2),
     "trace": lambda: str(p.trace(SAMPLE_TEXT)),
 }
@@ -43,6 +44,11 @@ ARGUMENTS = {
 C_ARGUMENTS = {
     "from_cells": [CELLS.ctypes.data, 13],
     "to_cells": [CELLS.ctypes.data],
+    "group_sizes": [CELLS.ctypes.data],
+    "group_counts": [COUNTS.ctypes.data],
+    "color_counts": [COUNTS.ctypes.data],
+    "expand": [1, 2, None, None, None, None],
+    "drop_garbage": [7, 1],
     "height": [0],
     "legal_moves": [1, 2],
     "play": [1, 2, 0, None],

@@ -29,6 +29,7 @@ def test_every_table_and_the_chart():
     ("name", "words", "expected"),
     [
         ("command", [], "boards:"),
+        ("native", [], "to compile"),
         ("cluster", [], "cores fed"),
         ("play", ["--games", 1, "--moves", 4], "CPU a move"),
     ],

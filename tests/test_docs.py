@@ -14,12 +14,13 @@ from support import ROOT, run, run_python
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def examples(language):
+def examples(language, marks=()):
     blocks = {
         page.name: re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
         for page in PAGES
     }
-    return [pytest.param("\n".join(found), id=name) for name, found in blocks.items() if found]
+    texts = {name: "\n".join(found) for name, found in blocks.items() if found}
+    return [pytest.param(text, id=name, marks=marks) for name, text in texts.items()]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,9 @@ def test_at_the_prompt(text):
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("text", examples("console"))
+@pytest.mark.parametrize(  # a shell-session needs a compiler
+    "text", [*examples("console"), *examples("shell-session", pytest.mark.integration)]
+)
 def test_at_the_shell(text, monkeypatch):
     monkeypatch.chdir(ROOT)
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"

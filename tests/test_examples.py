@@ -2,7 +2,6 @@
 
 import itertools
 import runpy
-import shutil
 import sys
 
 import numpy as np
@@ -10,8 +9,7 @@ import pytest
 
 import oracle
 import puyochain
-from puyochain import Board
-from support import ROOT, run, run_python, to_rows
+from support import ROOT, run, to_rows
 
 
 def load(name):
@@ -144,45 +142,3 @@ def test_the_vector_environment_is_seeded_and_takes_gymnasiums_wrappers():
     assert recorded.episode_count >= 2
     assert DictInfoToList(make(4)).reset(seed=0)[1][3]["action_mask"].shape == (22,)
     assert run_example("vector_env").startswith("random moves score")
-
-
-@pytest.mark.integration
-def test_the_cython_example(tmp_path):
-    shutil.copy(ROOT / "examples" / "cython_search.pyx", tmp_path)
-    code = f"""
-import os, sys
-os.chdir({str(tmp_path)!r})
-from Cython.Build.Cythonize import main
-main(["-i", "-q", "cython_search.pyx"])
-sys.path.insert(0, os.getcwd())
-from cython_search import best_potential
-from puyochain import Board, pair_sequence
-print(best_potential(Board("R...../GG..../GRRR.."), pair_sequence(0)[:3]))
-"""
-    status, out, err = run_python(code)
-    assert status == 0, err
-    boards = puyochain.Boards([Board("R...../GG..../GRRR..")])
-    for pair in puyochain.pair_sequence(0)[:3]:
-        children = boards.expand(pair)
-        boards = children.boards[children.chains == 0]
-    assert int(out.split()[-1]) == boards.potential().score.max() > 360
-
-
-@pytest.mark.integration
-def test_the_numba_example():
-    assert run_example("numba_call") == "column and rotation (1, 0) score 360\n"
-
-
-@pytest.mark.integration
-def test_the_numba_example_refuses_what_it_would_misread():
-    best_move, cells = load("numba_call")["best_move"], Board("R...../GG..../GRRR..").to_array()
-    assert best_move(cells[1:], 2, 3) == (1, 360)
-    for other_layout in (cells.astype(np.int64), cells[:, ::-1], np.asfortranarray(cells)):
-        with pytest.raises(TypeError):
-            best_move(other_layout, 2, 3)
-    floating = Board("R...../......").to_array()
-    for bad in (cells + 7, cells[2:], cells[:, :5].copy(), floating):
-        with pytest.raises(ValueError, match=r"cells must be|floating"):
-            best_move(bad, 2, 3)
-    with pytest.raises(ValueError, match="colors are 1 to 5"):
-        best_move(cells, 2, 2**32 + 1)

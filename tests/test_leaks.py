@@ -22,6 +22,8 @@ WORKING = [
     *((count_chains_batch, form) for form in (CODES, CODES.astype(int), [SAMPLE], BOARDS)),
     *((call, BOARD) for call in (Board.resolve, Board.potential, Board.to_array, repr, Board)),
     *((call, BOARDS) for call in (Boards.resolve, Boards.potential, Boards.triggers, list)),
+    *((call, BOARDS) for call in (Boards.steps, Boards.group_sizes, Boards.one_hot)),
+    (BOARD.group_sizes,),
     (BOARD.play, (1, 2), 3),
     (BOARD.drop_garbage, 7, [1]),
     (BOARD.expand, CODES[0, 11, 1:3]),

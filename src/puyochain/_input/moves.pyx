@@ -162,8 +162,12 @@ cdef Garbage as_garbage(object count, object columns, object rng) except *:
     check_garbage_source(columns, rng)
     if rng is not None:  # stored seeds depend on this draw
         columns = rng.permutation(COLUMNS)[:extra].tolist()
-    given = () if columns is None else islice(columns, COLUMNS)
-    chosen = [as_column(column) for column in given]
+    try:
+        given = () if columns is None else islice(columns, COLUMNS)
+        chosen = [as_column(column) for column in given]
+    except TypeError as error:
+        difference = "Board.drop_garbage takes column numbers, and Boards.drop_garbage a mask"
+        raise TypeError(f"{error}; {difference}") from None
     if not len(chosen) == len(set(chosen)) == extra:
         raise ValueError(f"count % 6 is {extra}: give that many distinct columns, or an rng")
     return share_garbage(puyos, sum([1 << column for column in chosen]))
