@@ -260,4 +260,9 @@ cdef Boards wrap(object words):
     return boards
 
 
+def boards_of_words(words):
+    """For `_player`, whose words are well formed."""
+    return wrap(words)
+
+
 include "results.pxi"

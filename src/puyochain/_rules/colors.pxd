@@ -40,6 +40,12 @@ cdef inline void count_colors(const Packed* board, int32_t* counts) noexcept nog
         counts[EMPTY] -= counts[code]
 
 
+cdef inline int count_garbage(const Packed* board) noexcept nogil:
+    cdef Cells by_code[CODES]
+    split_by_code(board, by_code)
+    return count_bits(by_code[GARBAGE].halves[0]) + count_bits(by_code[GARBAGE].halves[1])
+
+
 cdef inline void rank_colors(const Cells* by_code, int32_t* new_codes) noexcept nogil:
     """No two colors share a cell, so the one that appears first has the larger number."""
     cdef uint64_t numbers[CODES]

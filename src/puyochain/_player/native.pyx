@@ -1,0 +1,142 @@
+"""Joins the beam and the terms to Python. Its callers have checked every argument."""
+
+cimport cython
+from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
+from libc.stdint cimport int32_t
+from libc.string cimport memcpy
+
+from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
+from puyochain._batch.job cimport HEAVY, Job
+from puyochain._board.board cimport Board, floating_error
+from puyochain._kernels.layout cimport Packed
+from puyochain._kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._kernels.table cimport BLOCK
+from puyochain._player.terms cimport Weights, Workspace, evaluate
+from puyochain._rules.moves cimport MOVE_COUNT, Pair, is_settled
+from puyochain._search.beam cimport Beam, Limits, Plans, new_beam
+
+from puyochain._batch.boards import boards_of_words
+
+
+def weigh(dict weights, PackedBoards boards not None):
+    cdef Weigh job = Weigh.__new__(Weigh)
+    job.read_from(boards)
+    job.weights, job.needs_scratch, job.extra_bytes = weights, True, sizeof(Workspace)
+    job.values = job.output_numbers(boards.n)
+    return job.run(boards.n, 1, HEAVY)
+
+
+@cython.final
+cdef class Weigh(Job):
+    cdef Weights weights
+    cdef int32_t* values
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Py_ssize_t size, i
+        for i in range(start, stop):
+            self.require_settled(i)
+        while start < stop:
+            size = min(stop - start, BLOCK)
+            evaluate(&self.weights, self.boards + start, size, self.values + start, scratch)
+            start += size
+        return 0
+
+
+@cython.final
+cdef class Search:
+    """A board, its queues, and the arrays that receive their plans."""
+
+    cdef Packed root
+    cdef Limits limits
+    cdef object stop, owners
+    cdef const Pair* queues
+    cdef Plans plans
+
+    def __cinit__(self, Board root not None, queues, dict limits, plans, stop):
+        if not is_settled(&root.packed):
+            raise floating_error(&root.packed, "")
+        self.root, self.limits, self.stop, self.owners = root.packed, limits, stop, (queues, plans)
+        self.queues = <const Pair*>data_of(queues)
+        self.plans.chains = <int32_t*>data_of(plans.chains)
+        self.plans.scores = <int32_t*>data_of(plans.score)
+        self.plans.moves = <int32_t*>data_of(plans.moves)
+        self.plans.values = <double*>data_of(plans.value)
+
+    cdef void start(self, Beam beam, Py_ssize_t queue) noexcept nogil:
+        cdef Plans plans = self.plans
+        plans.chains += queue * MOVE_COUNT
+        plans.scores += queue * MOVE_COUNT
+        plans.values += queue * MOVE_COUNT
+        plans.moves += queue * MOVE_COUNT * self.limits.depth
+        beam.start(&self.root, self.queues + queue * self.limits.depth, plans)
+
+    # With `Weights`: a queue at a time, from start to end
+
+    def run(self, dict terms, Py_ssize_t queue):
+        cdef Weights weights = terms
+        cdef Beam beam = new_beam(self.limits, self.stop)
+        cdef Scratch scratch = borrow(sizeof(Workspace))
+        cdef double* values = <double*>PyMem_RawMalloc(
+            <size_t>MOVE_COUNT * self.limits.width * sizeof(double)
+        )
+        if values == NULL:
+            raise MemoryError
+        try:
+            with nogil:
+                self.start(beam, queue)
+                while beam.expand(scratch.kernel):
+                    weigh_children(beam, &weights, values, scratch)
+                    beam.keep(values)
+        finally:
+            PyMem_RawFree(values)
+        give_back(scratch)
+
+    # With any other evaluation: a layer of all queues at a time
+
+    def beam(self, Py_ssize_t queue):
+        cdef Beam beam = new_beam(self.limits, self.stop)
+        self.start(beam, queue)
+        return beam
+
+
+cdef int weigh_children(
+    Beam beam, const Weights* weights, double* values, Scratch scratch
+) except -1 nogil:
+    cdef int32_t numbers[BLOCK]
+    cdef Py_ssize_t at = 0
+    cdef int size, i
+    while at < beam.child_count:
+        size = min(beam.child_count - at, BLOCK)
+        evaluate(weights, beam.children + at, size, numbers, scratch)
+        for i in range(size):
+            values[at + i] = numbers[i]
+        beam.listen(size)
+        at += size
+    return 0
+
+
+def expand(Beam beam not None):
+    cdef Scratch scratch = borrow(0)
+    with nogil:
+        beam.expand(scratch.kernel)
+    give_back(scratch)
+
+
+def children_of(list beams):
+    cdef Beam beam
+    words = new_words(sum([beam.child_count for beam in beams]))
+    cdef Packed* at = <Packed*>data_of(words)
+    for beam in beams:
+        memcpy(at, beam.children, beam.child_count * sizeof(Packed))
+        at += beam.child_count
+    return boards_of_words(words)
+
+
+def keep(list beams, values):
+    """`values` is a contiguous array of doubles, for what `children_of` gave."""
+    cdef const double* at = <const double*>data_of(values)
+    cdef Beam beam
+    for beam in beams:
+        with nogil:
+            beam.keep(at)
+        at += beam.child_count

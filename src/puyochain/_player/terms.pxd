@@ -1,0 +1,163 @@
+# What `Weights` measures; weights.py says what each term means.
+#
+# Running the triggers is most of the work. So all are run for their length alone, which gives
+# each its promise, and only a board's most promising are run again for their score and remains.
+
+from libc.stdint cimport INT32_MIN, int32_t, uint8_t, uint16_t
+
+cimport puyochain._kernels.dispatch as dispatch
+from puyochain._kernels.layout cimport COLUMNS, Packed, height
+from puyochain._kernels.scratch cimport Scratch
+from puyochain._kernels.table cimport BLOCK, Piles, Results, Trials
+from puyochain._rules.colors cimport count_garbage
+from puyochain._rules.trials cimport run_trials
+from puyochain._rules.triggers cimport (
+    MAX_ADDED, MAX_TRIGGERS, Pile, find_triggers, list_triggers, pile_of_label,
+)
+
+cdef struct Weights:
+    int32_t puyos, edges, lean, high, roughness, wells, twos, threes, garbage
+    int32_t chains, added, trigger_height, room
+    int32_t score, ones_left, threes_left
+
+cdef enum:
+    LOW_ROWS = 9
+    SHORTEST_CHAIN = 2
+
+cdef struct Groups:
+    int32_t ones, twos, threes
+
+# Working memory for a block of boards.
+cdef struct Workspace:
+    Packed remains[BLOCK]
+    Piles piles[BLOCK]
+    Groups groups[BLOCK]
+    int32_t chains[BLOCK]
+    int32_t scores[BLOCK]
+    int32_t promises[BLOCK]  # of the long trials
+    int32_t best_promises[BLOCK]  # of boards
+    int32_t best_payoffs[BLOCK]
+    uint16_t long_trials[BLOCK]
+    uint8_t heights[BLOCK][COLUMNS]
+    Trials trials
+    Trials chosen
+
+
+cdef inline int32_t shape_value(const Weights* weights, const uint8_t* heights) noexcept nogil:
+    cdef int left = 0, right = 0, high = 0, roughness = 0, wells = 0, x, before, after
+    for x in range(COLUMNS):
+        left += heights[x] * (x < COLUMNS // 2)
+        right += heights[x] * (x >= COLUMNS // 2)
+        high += max(heights[x] - LOW_ROWS, 0)
+        before = heights[x - 1 if x > 0 else x + 1] - heights[x]
+        after = heights[x + 1 if x < COLUMNS - 1 else x - 1] - heights[x]
+        roughness += before * before * (x > 0)
+        wells += max(min(before, after), 0)
+    return (
+        weights.puyos * (left + right)
+        + weights.edges * (heights[0] + heights[COLUMNS - 1])
+        + weights.lean * (left - right)
+        + weights.high * high
+        + weights.roughness * roughness
+        + weights.wells * wells
+    )
+
+
+cdef inline int32_t promise_of(
+    const Weights* weights, const uint8_t* heights, Pile pile, int chains
+) noexcept nogil:
+    cdef int room = 0, x
+    for x in range(COLUMNS):
+        room += heights[x] <= heights[pile.column]
+    return (
+        weights.chains * chains
+        + weights.added * pile.added
+        + weights.trigger_height * heights[pile.column]
+        + weights.room * room
+    )
+
+
+cdef inline int32_t payoff_of(const Weights* weights, int score, Groups left) noexcept nogil:
+    return (
+        weights.score * (score // 1000)
+        + weights.ones_left * left.ones
+        + weights.threes_left * left.threes
+    )
+
+
+cdef inline int find_promises(const Weights* weights, Workspace* work) noexcept nogil:
+    """Of the trials that have just run, list the long ones. Return how many there are."""
+    cdef const Trials* trials = &work.trials
+    cdef int count = 0, trial, board, i
+    cdef Pile pile
+    for trial in range(trials.count):
+        work.long_trials[count] = trial
+        count += work.chains[trial] >= SHORTEST_CHAIN
+    for i in range(count):
+        trial = work.long_trials[i]
+        board, pile = trials.parents[trial], pile_of_label(trials.labels[trial])
+        work.promises[i] = promise_of(weights, work.heights[board], pile, work.chains[trial])
+        work.best_promises[board] = max(work.best_promises[board], work.promises[i])
+    return count
+
+
+cdef inline void choose_trials(Workspace* work, int long_count) noexcept nogil:
+    cdef const Trials* trials = &work.trials
+    cdef int at = work.chosen.count, trial, i
+    for i in range(long_count):
+        trial = work.long_trials[i]
+        work.chosen.parents[at], work.chosen.drops[at] = trials.parents[trial], trials.drops[trial]
+        at += work.promises[i] == work.best_promises[trials.parents[trial]]
+    work.chosen.count = at
+
+
+cdef inline void run_chosen(
+    const Weights* weights, const Packed* boards, Workspace* work, void* scratch
+) noexcept nogil:
+    cdef Results out = Results(&work.chains[0], &work.scores[0], &work.remains[0])
+    cdef int trial, board
+    run_trials(boards, &work.chosen, out, scratch)
+    dispatch.active.count_groups_many(work.remains, work.chosen.count, <int32_t*>work.groups)
+    for trial in range(work.chosen.count):
+        board = work.chosen.parents[trial]
+        work.best_payoffs[board] = max(
+            work.best_payoffs[board], payoff_of(weights, work.scores[trial], work.groups[trial])
+        )
+    work.chosen.count = 0
+
+
+cdef inline void evaluate(
+    const Weights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
+) noexcept nogil:
+    """Value up to BLOCK settled boards. `scratch.extra` is a Workspace."""
+    cdef Workspace* work = <Workspace*>scratch.extra
+    cdef int listed = 0, long_count, i, x
+    dispatch.active.count_groups_many(boards, n, <int32_t*>work.groups)
+    for i in range(n):
+        for x in range(COLUMNS):
+            work.heights[i][x] = height(boards + i, x)
+        values[i] = (
+            shape_value(weights, work.heights[i])
+            + weights.twos * work.groups[i].twos
+            + weights.threes * work.groups[i].threes
+            + weights.garbage * count_garbage(boards + i)
+        )
+        work.best_promises[i] = work.best_payoffs[i] = INT32_MIN
+
+    find_triggers(boards, n, MAX_ADDED, work.piles)
+    work.chosen.count = 0
+    while listed < n:
+        work.trials.count = 0
+        while listed < n and work.trials.count <= BLOCK - MAX_TRIGGERS:
+            list_triggers(&work.trials, listed, work.piles[listed])
+            listed += 1
+        run_trials(boards, &work.trials, Results(&work.chains[0], NULL, NULL), scratch.kernel)
+        long_count = find_promises(weights, work)
+        if work.chosen.count + long_count > BLOCK:
+            run_chosen(weights, boards, work, scratch.kernel)
+        choose_trials(work, long_count)
+    run_chosen(weights, boards, work, scratch.kernel)
+
+    for i in range(n):
+        if work.best_promises[i] != INT32_MIN:
+            values[i] += work.best_promises[i] + work.best_payoffs[i]

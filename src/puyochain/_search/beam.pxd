@@ -1,0 +1,56 @@
+cimport cython
+from libc.stdint cimport int32_t, uint32_t
+
+from puyochain._kernels.layout cimport Packed
+from puyochain._rules.moves cimport Pair
+from puyochain._search.duplicates cimport Slot
+
+cdef struct Limits:
+    int width  # below 2**20
+    int depth
+    int32_t stop_at
+    int32_t prune_at
+
+# One queue's results, by first move. The caller fills them with "no plan".
+cdef struct Plans:
+    int32_t* chains
+    int32_t* scores
+    int32_t* moves  # `depth` for each
+    double* values
+
+# How a board was reached.
+#
+#     bits   30..10                 9..5          4..0
+#            its parent's rank      first move    last move
+ctypedef uint32_t Route
+
+cdef struct Ranked:
+    double value
+    Py_ssize_t child
+
+
+@cython.final
+cdef class Beam:
+    cdef Limits limits
+    cdef object stop  # an Event that ends the search
+    cdef const Pair* queue
+    cdef Plans plans
+    cdef int turn
+    cdef int unheard  # boards since the last look for Ctrl-C
+
+    cdef Packed* boards  # the best first
+    cdef int size
+    cdef Route* history  # `width` for each turn
+    cdef Packed* children
+    cdef readonly Py_ssize_t child_count
+    cdef Route* routes  # of the children
+    cdef Slot* slots
+    cdef Ranked* heap  # starts the one allocation
+
+    cdef void start(self, const Packed* root, const Pair* queue, Plans plans) noexcept nogil
+    cdef Py_ssize_t expand(self, void* scratch) except -1 nogil
+    cdef int keep(self, const double* values) except -1 nogil
+    cdef int listen(self, int boards) except -1 nogil
+
+
+cdef Beam new_beam(Limits limits, object stop)
