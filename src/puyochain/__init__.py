@@ -7,7 +7,7 @@
 
 from puyochain._names import answer_to_old_names as _answer_to_old_names
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 # A name is imported on first use, so counting text never loads NumPy.
 _HOMES = {
@@ -23,6 +23,9 @@ _HOMES = {
     "_input.aliases": ("BoardLike", "BoardsLike", "Integer", "Integers", "Pair", "Pairs"),
     "_input.color": ("Color",),
     "_kernels.dispatch": ("kernel", "kernels"),
+    "_player.beam": ("Plans", "beam_search"),
+    "_player.suggest": ("Suggestion", "suggest"),
+    "_player.weights": ("Weights",),
     "_puzzles.goal": ("Goal",),
     "_puzzles.puzzle": ("Puzzle",),
     "_puzzles.solve": ("solve",),

@@ -9,6 +9,9 @@ from puyochain._game.links import format_url, parse_url
 from puyochain._input.aliases import BoardLike, BoardsLike, Integer, Integers, Pair, Pairs
 from puyochain._input.color import Color
 from puyochain._kernels.dispatch import kernel, kernels
+from puyochain._player.beam import Plans, beam_search
+from puyochain._player.suggest import Suggestion, suggest
+from puyochain._player.weights import Weights
 from puyochain._puzzles.goal import Goal
 from puyochain._puzzles.puzzle import Puzzle
 from puyochain._puzzles.solve import solve
@@ -41,14 +44,18 @@ __all__ = [
     "Outcomes",
     "Pair",
     "Pairs",
+    "Plans",
     "Potentials",
     "Puzzle",
     "Step",
     "Steps",
+    "Suggestion",
     "Survey",
     "Trace",
     "Trigger",
     "Triggers",
+    "Weights",
+    "beam_search",
     "count_chains",
     "count_chains_batch",
     "format_url",
@@ -60,6 +67,7 @@ __all__ = [
     "solve",
     "stress",
     "stress_engine",
+    "suggest",
     "survey",
     "trace",
 ]

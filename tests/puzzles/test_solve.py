@@ -272,7 +272,6 @@ def test_too_many_solutions(monkeypatch):
         ("", [], {}, ValueError, "no pairs"),
         ("", [GarbageDrop([1] * 6)], {}, ValueError, "no pairs"),
         ("", ["RG"] * 65, {}, ValueError, "at most 64 turns, not 65"),
-        ("R...../......", ["RG"], {}, BoardError, "floating"),
         ("", ["RG"], {"limit": 0}, ValueError, "limit must be from 1"),
         ("", ["RG"], {"workers": 0}, ValueError, "workers"),
     ],

@@ -103,7 +103,7 @@ def test_no_goal_that_is_met_is_called_impossible():
     for kind, number, puyos in product(set(KINDS) - {"clear"}, range(6), ["RGBYP#", "R", "#"]):
         if puyos != "#" or kind not in ("places", "connection"):
             goal = Goal(kind, number, puyos=puyos)
-            assert not (why_impossible(goal) and puzzle_oracle.solutions(tree, goal)), goal
+            assert not (why_impossible(goal) and list(puzzle_oracle.solutions(tree, goal))), goal
     highest = [("colors", 5), ("chain", 19), ("connection", 72), ("places", 18), ("count", 99)]
     assert not any(why_impossible(Goal(*goal)) for goal in highest)
 

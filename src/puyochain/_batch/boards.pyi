@@ -109,3 +109,5 @@ class Lines:
     chains: _Numbers
     score: _Numbers
     moves: _Numbers
+
+def boards_of_words(words: NDArray[np.uint16]) -> Boards: ...

@@ -26,8 +26,8 @@ cdef class Boards(PackedBoards):
     """Boards(boards)\n--\n
 Many positions, at 36 bytes each. Immutable and picklable.
 
-`boards` is anything that `count_chains_batch` takes. An integer index gives a `Board`;
-a slice, an array of indexes or a mask gives a `Boards`.
+`boards` is anything that `count_chains_batch` takes, or boards as `repr` prints them.
+An integer index gives a `Board`; a slice, indexes or a mask give a `Boards`.
 
 `pairs`, `moves` and the like are one value for all boards, or one for each: a pair is "RG" or
 (1, 2), axis first, and N pairs are an (N, 2) array. `workers` is a number of threads, or -1
@@ -36,7 +36,7 @@ for every core.
 
     def __cinit__(self, boards):
         if boards is not UNFILLED:
-            fill(self, pack(boards))
+            fill(self, pack(boards, True))
 
     def __init__(self, boards):
         pass  # for a subclass to call

@@ -1,1 +1,1 @@
-cdef object pack(object boards)
+cdef object pack(object boards, bint short_forms)

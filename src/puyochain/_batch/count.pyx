@@ -47,7 +47,7 @@ def count_chains_batch(boards, *, workers=1):
         cells.chains, cells.needs_scratch = cells.output_numbers(cells.n), True
         return cells.run(cells.n, workers, LIGHT)
     cdef Count job = Count.__new__(Count)
-    job.words = pack(boards)
+    job.words = pack(boards, False)
     job.boards, job.needs_scratch = <const Packed*>data_of(job.words), True
     job.chains = job.output_numbers(len(job.words))
     return job.run(len(job.words), workers, LIGHT)
@@ -56,7 +56,7 @@ def count_chains_batch(boards, *, workers=1):
 public(count_chains_batch)
 
 
-cdef object pack(object boards):
+cdef object pack(object boards, bint short_forms):
     """Return the words of a batch in any form."""
     if isinstance(boards, PackedBoards):
         return (<PackedBoards>boards).words
@@ -69,7 +69,7 @@ cdef object pack(object boards):
     ):
         kind = type(boards).__name__
         raise TypeError(f"boards must be an array or an iterable of boards in order, not {kind}")
-    cdef bytearray packed = pack_each(boards)
+    cdef bytearray packed = pack_each(boards, short_forms=short_forms)
     words = new_words(len(packed) // sizeof(Packed))
     memcpy(data_of(words), <char*>packed, len(packed))
     return words

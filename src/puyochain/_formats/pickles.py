@@ -22,6 +22,7 @@ _KINDS = {
     *("Board", "Outcome", "Trigger", "Line", "Trace", "Step", "Group"),
     *("Boards", "Outcomes", "Children", "Potentials", "Triggers", "Lines", "Steps"),
     *("Game", "GarbageDrop", "Goal", "Puzzle", "Counterexample", "Survey"),
+    *("Plans", "Weights", "Suggestion"),
 }
 StoredArray = tuple[str, tuple[int, ...], bytes]
 
@@ -94,7 +95,7 @@ def _fields_of(record: Any) -> dict[str, Any]:
 
 
 def _is_array(value: Any) -> bool:
-    return type(value).__name__ == "ndarray" and value.dtype.kind in "biu"
+    return type(value).__name__ == "ndarray" and value.dtype.kind in "biuf"
 
 
 def _spell(value: Any) -> bytes:
@@ -105,7 +106,7 @@ def _spell(value: Any) -> bytes:
     if type(value) in (int, bool, str):
         return ascii(value).encode()
     if _is_array(value):
-        return bytes(value.astype("<i8").tobytes())
+        return bytes(value.astype("<f8" if value.dtype.kind == "f" else "<i8").tobytes())
     return b"?"
 
 

@@ -1,0 +1,80 @@
+"""`Weights`, the built-in evaluation. terms.pxd computes it."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from puyochain._batch.boards import Boards
+from puyochain._formats.pickles import Record
+from puyochain._input.aliases import BoardsLike
+from puyochain._input.integers import check_integer
+from puyochain._names import public
+from puyochain._player import native
+
+# The terms of any board add up to less than 3,000, so a value fits 32 bits.
+MAX_WEIGHT = 100_000
+
+
+@public
+@dataclass(frozen=True, kw_only=True)
+class Weights(Record):
+    """An evaluation: a settled board's value is the sum of its terms, each times its weight.
+
+    A weight is an integer within 100,000 of 0. The defaults may be fitted again in a later
+    release. The terms of the shape are:
+
+        puyos      the sum of the heights
+        edges      the heights of the two outer columns
+        lean       the heights of the left half, less those of the right
+        high       the puyos above the lowest 9 rows
+        roughness  the squares of the differences between neighbors' heights
+        wells      how far each column lies below both its neighbors, or its only one
+        twos       the groups of two
+        threes     the groups of three
+        garbage    the garbage puyos
+
+    The others are of one trigger that fires two steps or more, and are 0 if there is none.
+    It is the one whose first four terms are worth most, and then its last three:
+
+        chains          the length of its chain
+        added           the puyos that it needs
+        trigger_height  the height of its column
+        room            the columns that are no higher than that one, itself included
+        score           its points, in whole thousands
+        ones_left       the single puyos that its chain leaves
+        threes_left     the groups of three that its chain leaves
+    """
+
+    puyos: int = -200
+    edges: int = 290
+    lean: int = 50
+    high: int = -150
+    roughness: int = -43
+    wells: int = -330
+    twos: int = 140
+    threes: int = 310
+    garbage: int = -250
+    chains: int = 1000
+    added: int = 0
+    trigger_height: int = 540
+    room: int = 340
+    score: int = 143
+    ones_left: int = -290
+    threes_left: int = 470
+
+    def __post_init__(self) -> None:
+        for name, weight in terms_of(self).items():
+            object.__setattr__(self, name, weight)
+
+    def __call__(self, boards: BoardsLike) -> NDArray[np.int32]:
+        """Return each board's value."""
+        return native.weigh(terms_of(self), Boards(boards))
+
+
+def terms_of(weights: Weights) -> dict[str, int]:
+    """Checked at each use, as a subclass may skip `__post_init__`."""
+    return {
+        term.name: check_integer(getattr(weights, term.name), term.name, -MAX_WEIGHT, MAX_WEIGHT)
+        for term in fields(Weights)
+    }
