@@ -18,7 +18,7 @@ VECTOR = KERNELS / "vector"
 
 # _kernels/choice.py lists the CPU features that these flags allow a compiler to use.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512vbmi2", "-mavx512bitalg"]
+AVX512 = [*AVX2, "-mgfni", *(f"-mavx512{part}" for part in ("bw", "vl", "vbmi", "vbmi2", "bitalg"))]
 # GCC's own limit leaves the transposes as loops, which costs a batch up to a tenth.
 UNROLL = "--param=max-completely-peeled-insns=3000"
 GCC_FLAGS = {
@@ -79,7 +79,7 @@ class BuildWithFlags(build_ext):
             module.extra_link_args = SANITIZER_FLAGS
         else:
             # Setting CFLAGS drops Python's own flags, so they are repeated here.
-            common = ["-O3", "-g0", "-DNDEBUG", "-fno-strict-aliasing"]
+            common = ["-O3", "-g0", "-DNDEBUG", "-fno-strict-aliasing", "-fno-wrapv"]
             # Otherwise a name that a header has lost would fail only when the module is imported.
             common.append("-Werror=implicit-function-declaration")
             module.extra_compile_args = [*common, *GCC_FLAGS.get(name, [])]

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain import count_chains_batch
+from puyochain import Boards, count_chains_batch, random_boards, trace
 from timing import size
 
 Cells = NDArray[np.uint8]
@@ -58,6 +58,20 @@ def midgame() -> Cells:
     return boards
 
 
+@cache
+def tall() -> Cells:
+    """As late in a beam search: a long chain less a step and a puyo, and one more pair."""
+    unfired = []
+    for board in Boards(random_boards(size(1_024), seed=5, kind="long")):
+        first, second, *_ = trace(board).steps
+        cells = first.board.to_array()
+        cells[min(cell for group in second.groups for cell in group.cells)] = 0
+        unfired.append(cells)
+    children = Boards(unfired).settle().expand("RG")
+    quiet = children.boards[(children.chains == 0) & (children.boards.heights.max(axis=1) <= 12)]
+    return np.random.default_rng(5).choice(quiet.to_array()[:, 1:], size(DISTINCT))
+
+
 def as_text(boards: Cells) -> list[str]:
     """Each board as the judge writes it: 12 lines."""
     letters = np.frombuffer(b".RGBYP#", np.uint8)[boards]
@@ -65,7 +79,7 @@ def as_text(boards: Cells) -> list[str]:
     return [board.tobytes().decode() for board in lines]
 
 
-WORKLOADS = {"ragged": ragged, "full": full, "deep": deep, "midgame": midgame}
+WORKLOADS = {"ragged": ragged, "full": full, "deep": deep, "midgame": midgame, "tall": tall}
 
 # Made by taking 5, 6, 7 and 7 pairs off random long chains. Each has its number of solutions.
 PUZZLES = [

@@ -25,6 +25,14 @@ def test_every_table_and_the_chart():
     assert "plain Python" in "".join(chart.itertext())
 
 
+def test_against_another_build():
+    rows = bench("speed", "expand", "--only", "flood", "--against", sys.executable).splitlines()
+    assert [row.split("  ")[1:3] for row in rows[3:]] == [
+        ["Boards.expand, flood", ""],
+        ["", "on the other build"],
+    ]
+
+
 @pytest.mark.parametrize(
     ("name", "words", "expected"),
     [

@@ -1,6 +1,7 @@
 /* Stands in for the compiler's header: AVX-512 in portable C, from SIMDe (libsimde-dev). */
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
+#include <simde/x86/gfni.h>
 #include <string.h>
 
 /* The operations that SIMDe 0.7 lacks. */
@@ -13,6 +14,15 @@ static inline __m512i _mm512_mask_compress_epi16(__m512i rest, __mmask32 lanes, 
     memcpy(out, &rest, 64);
     for (int lane = 0, next = 0; lane < 32; lane++)
         if (lanes >> lane & 1) out[next++] = in[lane];
+    memcpy(&a, out, 64);
+    return a;
+}
+
+#undef _mm512_maskz_loadu_epi8
+static inline __m512i _mm512_maskz_loadu_epi8(uint64_t bytes, const void *address) {
+    uint8_t out[64];
+    __m512i a;
+    for (int at = 0; at < 64; at++) out[at] = bytes >> at & 1 ? ((const uint8_t *)address)[at] : 0;
     memcpy(&a, out, 64);
     return a;
 }

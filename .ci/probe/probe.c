@@ -11,7 +11,9 @@ uint64_t probe(uint16_t *words, const char **names) {
     b = v_sub_to_zero(v_sub(v_mul(v_add(a, b), a), v_shr(a, 2)), v_max_bytes(a, b));
     a = v_zip_high64(v_zip_low16(a, b), v_zip_high16(v_count_byte_bits(a), b));
     b = v_zip_low64(v_zip_low32(a, b), v_zip_high32(a, v_shl_by_count(a, b)));
-#if LANES == 8
+#if CAN_PACK
+    a = v_or(a, v_pack_parts((const uint8_t *)words, 72, 72, (vec *)(words + 256)));
+#elif LANES == 8
     a = v_zip_low8(v_from_lane_before(a), v_from_lane_after(v_equal_bytes(a, b)));
     b = v_look_up((const uint8_t *)words, v_from_low(v_low(a) + v_high(b)));
     a = v_move_bits(a, b, v_load(words + 8));

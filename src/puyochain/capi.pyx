@@ -11,7 +11,7 @@ cimport puyochain._rules.triggers as triggers
 cimport puyochain._kernels.dispatch as dispatch
 cimport puyochain._kernels.layout as layout
 from puyochain._kernels.layout cimport ROWS, VISIBLE_ROWS, Packed
-from puyochain._rules.trials cimport Expansion, expand_board
+from puyochain._rules.children cimport Expansion, expand_board
 
 
 cdef inline bint is_board(const board_t* board) noexcept nogil:

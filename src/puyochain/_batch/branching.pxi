@@ -5,27 +5,25 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._batch.arguments cimport Values, read_pairs
 from puyochain._batch.arrays cimport PackedBoards
 from puyochain._batch.job cimport HEAVY, LIGHT, Job
 from puyochain._input.moves cimport as_max_added
-from puyochain._kernels.layout cimport MAX_CHAINS, count_bits
+from puyochain._kernels.layout cimport MAX_CHAINS, count_bits, lowest_bit
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._kernels.table cimport BLOCK, FEW, Results, StepCounts, Trials
+from puyochain._rules.children cimport Firing, expand_block
 from puyochain._rules.moves cimport MOVE_COUNT, distinct_moves
-from puyochain._rules.trials cimport list_moves, resolve_block, results_from, run_trials
-from puyochain._rules.triggers cimport (
-    MAX_TRIGGERS, count_triggers, find_triggers, list_triggers, pile_of_label,
-)
+from puyochain._rules.trials cimport resolve_block, results_from, run_trials
+from puyochain._rules.triggers cimport count_triggers, find_triggers, list_triggers, pile_of_label
 
 
 cdef class Branching(Job):
     cdef uint64_t* branches  # of each board, as bits
     cdef Py_ssize_t* starts  # where each board's results start
-    cdef int most_branches
     cdef Results out
     cdef int32_t* parents  # NULL during the first pass
 
@@ -46,41 +44,28 @@ cdef class Branching(Job):
         return total
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Trials trials
-        cdef Results results
-        cdef int32_t* parents = self.parents
-        cdef Py_ssize_t first, at, count, i
-        if parents == NULL:
-            for i in range(start, stop):
-                self.require_settled(i)
-            self.find(start, stop)
+        cdef Py_ssize_t i
+        if self.parents != NULL:
+            while start < stop:
+                start = self.follow(start, stop, scratch)
             return 0
-        while start < stop:
-            first, at, trials.count = start, self.starts[start], 0
-            while start < stop and trials.count <= BLOCK - self.most_branches:
-                self.add_trials(&trials, start - first, start)
-                start += 1
-            results, count = results_from(self.out, at), trials.count
-            run_trials(self.boards + first, &trials, results, for_kernel(scratch))
-            for i in range(count):
-                parents[at + i] = first + trials.parents[i]
-            self.describe(&trials, at)
+        for i in range(start, stop):
+            self.require_settled(i)
+        self.find(start, stop)
         return 0
 
     cdef void find(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
         """Set some boards' branches, and put their number in `starts`."""
 
-    cdef void add_trials(self, Trials* trials, int parent, Py_ssize_t index) noexcept nogil:
-        pass
-
-    cdef void describe(self, const Trials* trials, Py_ssize_t at) noexcept nogil:
-        """Fill in the call's own outputs."""
+    cdef Py_ssize_t follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
+        """Write the results of one block of boards or trials. Return where the next starts."""
 
 
 cdef dict expand(PackedBoards source, object pairs, object workers):
     cdef Expand job = Expand.__new__(Expand)
-    job.pairs, job.most_branches = read_pairs(pairs, source.n, None), MOVE_COUNT
+    job.pairs, job.extra_bytes = read_pairs(pairs, source.n, None), sizeof(Firing)
     cdef Py_ssize_t total = job.count_branches(source, workers)
+    job.needs_scratch = True
     job.outcomes = output_outcomes(job, total)
     job.out, job.parents = job.outcomes.results, job.field_of_numbers("parent", total)
     job.moves = job.field_of_numbers("move", total)
@@ -99,20 +84,37 @@ cdef class Expand(Branching):
             self.branches[i] = distinct_moves(self.boards + i, self.pairs.items[i])
             self.starts[i] = count_bits(self.branches[i])
 
-    cdef void add_trials(self, Trials* trials, int parent, Py_ssize_t index) noexcept nogil:
-        list_moves(trials, parent, self.pairs.items[index], self.branches[index])
+    cdef Py_ssize_t follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
+        cdef Py_ssize_t at = self.starts[start], i
+        stop = min(stop, start + BLOCK)
+        expand_block(
+            self.boards + start, self.pairs.items + start, self.branches + start, stop - start,
+            results_from(self.out, at), self.outcomes.all_clear + at, scratch,
+        )
+        for i in range(start, stop):
+            at = self.starts[i]
+            name_children(i, self.branches[i], self.parents + at, self.moves + at)
+        return stop
 
-    cdef void describe(self, const Trials* trials, Py_ssize_t at) noexcept nogil:
-        cdef int32_t* moves = self.moves + at
-        cdef int count = trials.count, i
-        for i in range(count):
-            moves[i] = trials.labels[i]
-        mark_all_clears(self.outcomes, at, count)
+
+cdef inline void name_children(
+    int32_t parent, uint32_t legal, int32_t* parents, int32_t* moves
+) noexcept nogil:
+    cdef int child = 0
+    if legal == (1 << MOVE_COUNT) - 1:  # the usual case, which compiles to a few wide stores
+        for child in range(MOVE_COUNT):
+            parents[child] = parent
+        for child in range(MOVE_COUNT):
+            moves[child] = child
+        return
+    while legal:
+        parents[child], moves[child] = parent, lowest_bit(legal)
+        child, legal = child + 1, legal & (legal - 1)
 
 
 cdef dict triggers(PackedBoards source, object max_added, object workers):
     cdef Triggers job = Triggers.__new__(Triggers)
-    job.max_added, job.most_branches = as_max_added(max_added), MAX_TRIGGERS
+    job.max_added = as_max_added(max_added)
     cdef Py_ssize_t total = job.count_branches(source, workers)
     output_potentials(job, total, &job.out, &job.piles)
     job.parents = job.field_of_numbers("parent", total)
@@ -130,14 +132,16 @@ cdef class Triggers(Branching):
         for i in range(start, stop):
             self.starts[i] = count_triggers(self.branches[i])
 
-    cdef void add_trials(self, Trials* trials, int parent, Py_ssize_t index) noexcept nogil:
-        list_triggers(trials, parent, self.branches[index])
-
-    cdef void describe(self, const Trials* trials, Py_ssize_t at) noexcept nogil:
+    cdef Py_ssize_t follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
+        cdef Trials trials
         cdef PileArrays piles = self.piles
-        cdef int i
+        cdef Py_ssize_t at = self.starts[start], i
+        cdef int listed = list_triggers(&trials, 0, min(stop - start, BLOCK), self.branches + start)
+        run_trials(self.boards + start, &trials, results_from(self.out, at), for_kernel(scratch))
         for i in range(trials.count):
+            self.parents[at + i] = start + trials.parents[i]
             set_pile(piles, at + i, pile_of_label(trials.labels[i]))
+        return start + listed
 
 
 cdef dict steps(PackedBoards source, object workers):

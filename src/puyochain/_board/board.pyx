@@ -16,10 +16,10 @@ from puyochain._input.moves cimport as_column, as_garbage, as_max_added, as_pair
 from puyochain._kernels.layout cimport (
     CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code, unpack,
 )
+from puyochain._rules.children cimport Expansion, expand_board
 from puyochain._rules.moves cimport (
     MOVE_COUNT, Pair, column_of, distinct_moves, drop_puyo, is_dead, reachable_moves, rotation_of,
 )
-from puyochain._rules.trials cimport Expansion, expand_board
 from puyochain._rules.triggers cimport find_best
 from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define CPU_FEATURES_MAX 16
+#define CPU_FEATURES_MAX 24
 
 #if defined(__x86_64__) || defined(_M_X64)
 
@@ -57,8 +57,10 @@ static int cpu_features(const char *names[CPU_FEATURES_MAX]) {
     FEATURE("avx512cd", zmm, leaf7[EBX], 28);
     FEATURE("avx512bw", zmm, leaf7[EBX], 30);
     FEATURE("avx512vl", zmm, leaf7[EBX], 31);
+    FEATURE("avx512vbmi", zmm, leaf7[ECX], 1);
     FEATURE("avx512vbmi2", zmm, leaf7[ECX], 6);
     FEATURE("avx512bitalg", zmm, leaf7[ECX], 12);
+    FEATURE("gfni", 1, leaf7[ECX], 8);
 #undef FEATURE
     return count;
 }

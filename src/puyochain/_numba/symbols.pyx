@@ -18,7 +18,7 @@ cimport puyochain._rules.triggers as triggers
 from puyochain._board.board cimport Board, make_board
 from puyochain._input.integers cimport IntegerArray, item_at
 from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed
-from puyochain._rules.trials cimport Expansion, expand_board
+from puyochain._rules.children cimport Expansion, expand_board
 
 from puyochain._board.board import Outcome, Trigger
 

@@ -11,9 +11,7 @@ from puyochain._kernels.scratch cimport Scratch
 from puyochain._kernels.table cimport BLOCK, Piles, Results, Trials
 from puyochain._rules.colors cimport count_garbage
 from puyochain._rules.trials cimport run_trials
-from puyochain._rules.triggers cimport (
-    MAX_ADDED, MAX_TRIGGERS, Pile, find_triggers, list_triggers, pile_of_label,
-)
+from puyochain._rules.triggers cimport MAX_ADDED, Pile, find_triggers, list_triggers, pile_of_label
 
 cdef struct Weights:
     int32_t puyos, edges, lean, high, roughness, wells, twos, threes, garbage
@@ -147,10 +145,7 @@ cdef inline void evaluate(
     find_triggers(boards, n, MAX_ADDED, work.piles)
     work.chosen.count = 0
     while listed < n:
-        work.trials.count = 0
-        while listed < n and work.trials.count <= BLOCK - MAX_TRIGGERS:
-            list_triggers(&work.trials, listed, work.piles[listed])
-            listed += 1
+        listed = list_triggers(&work.trials, listed, n, work.piles)
         run_trials(boards, &work.trials, Results(&work.chains[0], NULL, NULL), scratch.kernel)
         long_count = find_promises(weights, work)
         if work.chosen.count + long_count > BLOCK:

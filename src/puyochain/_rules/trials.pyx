@@ -8,7 +8,7 @@ from puyochain._kernels.drops cimport Drop
 from puyochain._kernels.layout cimport COLORS, Packed, lowest_bit
 from puyochain._kernels.one_by_one cimport resolve_each, try_each
 from puyochain._kernels.table cimport Results, Trials
-from puyochain._rules.moves cimport MOVE_COUNT, Pair, distinct_moves, drop_of_move, make_pair
+from puyochain._rules.moves cimport MOVE_COUNT, Pair, drop_of_move, make_pair
 
 cdef enum:
     ONE_BY_ONE = 3  # boards; up to here that is quicker than a vector with empty lanes
@@ -54,16 +54,6 @@ cdef void run_trials(
         try_each(&dispatch.active, boards, trials, out)
     else:
         dispatch.active.run_trials(boards, trials, out, scratch)
-
-
-cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept nogil:
-    """The board is settled."""
-    cdef Trials trials
-    trials.count = 0
-    list_moves(&trials, 0, pair, distinct_moves(board, pair))
-    run_trials(board, &trials, Results(&out.chains[0], &out.scores[0], &out.finals[0]), NULL)
-    out.count = trials.count
-    memcpy(out.moves, trials.labels, MOVE_COUNT)
 
 
 cdef void resolve_block(const Packed* boards, int n, Results out, void* scratch) noexcept nogil:

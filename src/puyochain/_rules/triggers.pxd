@@ -18,7 +18,7 @@ cdef struct Best:
     Pile pile
 
 cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles) noexcept nogil
-cdef void list_triggers(Trials* trials, int parent, Piles piles) noexcept nogil
+cdef int list_triggers(Trials* trials, int first, int n, const Piles* piles) noexcept nogil
 cdef Best find_best(const Packed* board, int max_added) noexcept nogil
 cdef void find_each_best(
     const Packed* boards, int n, int max_added, Best* best, Packed* left, void* scratch

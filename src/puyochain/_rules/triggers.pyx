@@ -3,28 +3,53 @@
 Boards are settled.
 """
 
-from libc.stdint cimport int32_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.drops cimport Drop, pile_of
-from puyochain._kernels.layout cimport COLORS, COLUMNS, Packed, lowest_bit
+from puyochain._kernels.drops cimport Drop, on_column, pile_of
+from puyochain._kernels.layout cimport COLORS, COLUMNS, Packed, in_four
 from puyochain._kernels.table cimport BLOCK, Piles, Results, Trials
 from puyochain._rules.moves cimport columns_reaching, is_tall, run_between
 from puyochain._rules.trials cimport run_trials
 
-cdef Drop DROPS[4 * MAX_TRIGGERS]  # by label
+cdef enum:
+    COLUMN_BITS = 2 * COLORS  # of Piles
+    SPREAD = 40  # entries that listing a board may overwrite
+
+# The triggers of column 0, for each value of its bits. Listing a column is then a copy, where
+# a loop over the bits would be mispredicted on every board.
+cdef struct Listing:
+    uint8_t labels[8]
+    Drop drops[COLORS]
+    uint16_t count
+
+cdef Listing LISTINGS[1 << COLUMN_BITS]
+cdef Pile PILES[128]  # by a rank's low bits
+cdef Drop DROPS[128]
+cdef uint8_t PREFERENCE[4 * MAX_TRIGGERS]  # by label: fewest added, then first listed
 
 
-cdef void fill_drops() noexcept:
+cdef void fill_tables() noexcept:
+    cdef Listing* listing
     cdef Pile pile
-    cdef int label
+    cdef int bits, color, added, label, low
+    for bits in range(1 << COLUMN_BITS):
+        listing = LISTINGS + bits
+        for color in range(COLORS):
+            added = bits >> 2 * color & 3
+            if added:
+                listing.drops[listing.count] = pile_of(0, color + 1, added)
+                listing.labels[listing.count] = 4 * color + added
+                listing.count += 1
     for label in range(4 * MAX_TRIGGERS):
         pile = pile_of_label(label)
-        DROPS[label] = pile_of(pile.column, pile.color, pile.added)
+        if pile.added:
+            low = PREFERENCE[label] = (MAX_ADDED - pile.added) << 5 | MAX_TRIGGERS - (label >> 2)
+            PILES[low], DROPS[low] = pile, pile_of(pile.column, pile.color, pile.added)
 
 
-fill_drops()
+fill_tables()
 
 
 cdef inline Piles within_reach(const Packed* board, Piles piles) noexcept nogil:
@@ -49,37 +74,47 @@ cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles
         piles[i] = within_reach(boards + i, piles[i])
 
 
-cdef void list_triggers(Trials* trials, int parent, Piles piles) noexcept nogil:
-    """Add a trial for each pile, by column and then color. There must be room for 30."""
-    cdef uint64_t slots = firing_slots(piles)
-    cdef int at = trials.count, bit, label
-    while slots:
-        bit = lowest_bit(slots)
-        label = 2 * bit | piles >> bit & 3
-        trials.parents[at], trials.drops[at], trials.labels[at] = parent, DROPS[label], label
-        at += 1
-        slots &= slots - 1
+cdef inline void copy_adding(void* target, const void* source, uint16_t addend) noexcept nogil:
+    """Copy four words, and add to each."""
+    cdef uint64_t words = 0
+    memcpy(&words, source, 8)
+    words += in_four(addend)
+    memcpy(target, &words, 8)
+
+
+cdef int list_triggers(Trials* trials, int first, int n, const Piles* piles) noexcept nogil:
+    """Make a trial of each pile, by board, column and color, for the boards from `first` up to n.
+
+    Return the first board that did not fit.
+    """
+    cdef const Listing* listing
+    cdef int at = 0, column, i
+    while first < n and at <= BLOCK - SPREAD:
+        for i in range(SPREAD):
+            trials.parents[at + i] = first
+        for column in range(COLUMNS):
+            listing = LISTINGS + (piles[first] >> COLUMN_BITS * column) % (1 << COLUMN_BITS)
+            copy_adding(trials.drops + at, listing.drops, on_column(column))
+            trials.drops[at + 4] = listing.drops[4] + on_column(column)
+            copy_adding(trials.labels + at, listing.labels, 0x0404 * COLORS * column)
+            at += listing.count
+        first += 1
     trials.count = at
+    return first
 
 
 cdef inline uint64_t rank(const Trials* trials, Results out, int trial) noexcept nogil:
-    """Most chains, then highest score, fewest added, and first listed."""
+    """Most chains, then highest score, fewest added, and first listed. 0 stands for no trigger."""
     return (
-        <uint64_t>out.chains[trial] << 40
-        | <uint64_t>out.scores[trial] << 12
-        | (MAX_ADDED - (trials.labels[trial] & 3)) << 10
-        | BLOCK - trial
+        <uint64_t>out.chains[trial] << 32
+        | <uint32_t>out.scores[trial] << 7
+        | PREFERENCE[trials.labels[trial]]
     )
 
 
-cdef inline int trial_of(uint64_t rank) noexcept nogil:
-    return BLOCK - (rank & 1023)
-
-
-cdef inline Best describe(const Trials* trials, Results out, int trial) noexcept nogil:
+cdef inline Best best_of(uint64_t rank) noexcept nogil:
     cdef Best best
-    best.chains, best.score = out.chains[trial], out.scores[trial]
-    best.pile = pile_of_label(trials.labels[trial])
+    best.chains, best.score, best.pile = rank >> 32, <uint32_t>rank >> 7, PILES[rank % 128]
     return best
 
 
@@ -91,52 +126,42 @@ cdef Best find_best(const Packed* board, int max_added) noexcept nogil:
     cdef int32_t scores[MAX_TRIGGERS]
     cdef Results out = Results(&chains[0], &scores[0], NULL)
     cdef uint64_t best = 0
-    cdef Best none
-    memset(&none, 0, sizeof(Best))
     cdef int trial
     find_triggers(board, 1, max_added, &piles)
-    trials.count = 0
-    list_triggers(&trials, 0, piles)
+    list_triggers(&trials, 0, 1, &piles)
     run_trials(board, &trials, out, NULL)
     for trial in range(trials.count):
         best = max(best, rank(&trials, out, trial))
-    return describe(&trials, out, trial_of(best)) if best else none
+    return best_of(best)
 
 
 cdef void find_each_best(
     const Packed* boards, int n, int max_added, Best* best, Packed* left, void* scratch
 ) noexcept nogil:
     """Up to BLOCK boards. Only each one's best chain is run again for what it has `left`."""
-    cdef Trials trials, winners
-    cdef Piles piles[BLOCK]  # each gives way to its board's best rank, once it is listed
-    cdef uint64_t* ranks = piles
-    cdef uint64_t so_far = 0
+    cdef Trials trials
+    cdef Piles piles[BLOCK]
+    cdef uint64_t ranks[BLOCK]
     cdef int32_t chains[BLOCK]
     cdef int32_t scores[BLOCK]
     cdef Results out = Results(&chains[0], &scores[0], NULL)
-    cdef int listed = 0, parent = -1, first, trial, i
+    cdef uint64_t so_far = 0
+    cdef int listed = 0, trial, i
     find_triggers(boards, n, max_added, piles)
+    memset(ranks, 0, n * sizeof(uint64_t))
     while listed < n:
-        first, trials.count = listed, 0
-        while listed < n and trials.count <= BLOCK - MAX_TRIGGERS:
-            list_triggers(&trials, listed, piles[listed])
-            ranks[listed] = 0
-            listed += 1
+        listed = list_triggers(&trials, listed, n, piles)
         run_trials(boards, &trials, out, scratch)
-
         for trial in range(trials.count):
-            so_far &= 0 - <uint64_t>(trials.parents[trial] == parent)
-            parent, so_far = trials.parents[trial], max(so_far, rank(&trials, out, trial))
-            ranks[parent] = so_far
-        for i in range(first, listed):
-            winners.parents[i], winners.drops[i] = i, 0  # an empty drop, if it has no trigger
-            memset(best + i, 0, sizeof(Best))
-            if ranks[i]:
-                trial = trial_of(ranks[i])
-                best[i], winners.drops[i] = describe(&trials, out, trial), trials.drops[trial]
+            # With the board on top, a running maximum starts afresh at each board.
+            so_far = max(so_far, <uint64_t>trials.parents[trial] << 40 | rank(&trials, out, trial))
+            ranks[trials.parents[trial]] = so_far
 
-    winners.count = n
-    run_trials(boards, &winners, Results(out.chains, NULL, left), scratch)
     for i in range(n):
-        if not ranks[i]:  # it may be one that pops already
+        best[i] = best_of(ranks[i] % (1ULL << 40))
+        trials.parents[i], trials.drops[i] = i, DROPS[ranks[i] % 128]  # or an empty drop
+    trials.count = n
+    run_trials(boards, &trials, Results(out.chains, NULL, left), scratch)
+    for i in range(n):
+        if chains[i] != best[i].chains:  # it has no trigger, as it pops already
             left[i] = boards[i]

@@ -40,4 +40,11 @@
 #define v_move_bits(a, places, targets) ((void)(places), (void)(targets), v_zero())
 #endif
 
+#ifdef v_pack_parts
+#define CAN_PACK 1
+#else
+#define CAN_PACK 0
+#define v_pack_parts(first, size, stride, pairs) ((void)(stride), v_zero())
+#endif
+
 #endif

@@ -21,6 +21,10 @@ cdef extern from "simd.h" nogil:
     # Part i is the 16 bytes at `first + chosen[8 * i] * stride`.
     vec v_gather_parts(const uint8_t* first, Py_ssize_t stride, const uint16_t* chosen)
     void v_store_parts(uint8_t* first, Py_ssize_t stride, vec a)
+    const bint CAN_PACK  # only AVX-512 can
+    # From the `size` cells at `first + i * stride`, part i of pairs[p] gets columns 2p and 2p + 1:
+    # three planes and a spare word each, with the first row in bit 0. Returns an OR of all cells.
+    vec v_pack_parts(const uint8_t* first, Py_ssize_t size, Py_ssize_t stride, vec* pairs)
 
     # Lane by lane
     vec v_and(vec a, vec b)

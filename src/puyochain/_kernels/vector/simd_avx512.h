@@ -62,3 +62,34 @@ typedef __mmask32 selection;
 OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
     v_store(words, _mm512_mask_compress_epi16(a, chosen, a));
 }
+
+/* Packs one board for each part. GFNI transposes the 8x8 bits of every 8 bytes:
+
+       bytes of one column      8 bytes, once transposed
+       row 7 | row 15 << 4      plane 0, rows 0 to 7
+       row 6 | row 14 << 4      plane 0, rows 8 to 15
+       ...                 ->   plane 1, rows 0 to 7
+       row 0 | row  8 << 4      ...                       rows past the board's last are 0 */
+#define v_pack_parts pack_parts
+OPERATION vec pack_parts(const uint8_t *first, ptrdiff_t size, ptrdiff_t stride, vec pairs[3]) {
+    const long long column = 0x00060C12181E242A, next = 0x0101010101010101; /* byte indexes */
+    const vec two_columns = _mm512_set4_epi64(column + next, column, column + next, column);
+    vec all_cells = v_zero();
+    for (int part = 0; part < 4; part++, first += stride) {
+        vec top = v_load(first);
+        vec bottom = _mm512_maskz_loadu_epi8((1ULL << (size - 48)) - 1, first + 48);
+        vec both = v_or(top, v_shl(bottom, 4));
+        /* An OR of three. Plain ORs GCC would regroup, and keep every load on the stack. */
+        all_cells = _mm512_ternarylogic_epi32(all_cells, top, bottom, 0xFE);
+        for (int pair = 0; pair < 3; pair++) {
+            vec indexes = v_add(two_columns, v_splat(0x0202 * pair));
+            pairs[pair] = part ? _mm512_mask_permutexvar_epi8(pairs[pair], 0xFFFFULL << 16 * part,
+                                                              indexes, both)
+                               : _mm512_permutexvar_epi8(indexes, both);
+        }
+    }
+    const vec bit_of_each_byte = _mm512_set1_epi64(0x400420021001);
+    for (int pair = 0; pair < 3; pair++)
+        pairs[pair] = _mm512_gf2p8affine_epi64_epi8(bit_of_each_byte, pairs[pair], 0);
+    return all_cells;
+}

@@ -69,6 +69,31 @@ cdef void store_boards(const Field* field, Packed* boards) noexcept nogil:
 
 cdef inline vec load_cells(Field* field, const uint8_t* cells, int rows) noexcept nogil:
     """Pack LANES boards of codes. The result is nonzero if a code is above 6."""
+    if CAN_PACK:
+        return pack_and_transpose(field, cells, rows)
+    return transpose_and_pack(field, cells, rows)
+
+
+cdef inline vec pack_and_transpose(Field* field, const uint8_t* cells, int rows) noexcept nogil:
+    cdef vec pairs[3]
+    cdef vec eights[3][8]
+    cdef vec faults = v_zero()
+    cdef int size = rows * COLUMNS, pair, i, x, plane
+    for i in range(8):
+        faults = v_or(faults, v_pack_parts(cells + i * size, size, 8 * size, pairs))
+        for pair in range(COLUMNS // 2):
+            eights[pair][i] = pairs[pair]
+    faults = only(faults, 0xF8F8)
+    for pair in range(COLUMNS // 2):
+        transpose(eights[pair])
+    for x in range(COLUMNS):
+        for plane in range(PLANES):
+            field.planes[plane][x] = v_shl(eights[x // 2][4 * (x % 2) + plane], ROWS - rows)
+        faults = v_or(faults, v_and(field.planes[0][x], garbage_in(field, x)))  # code 7
+    return faults
+
+
+cdef inline vec transpose_and_pack(Field* field, const uint8_t* cells, int rows) noexcept nogil:
     cdef vec words[3 * ROWS]  # each has the codes of two neighbors in a row
     cdef vec codes[16]
     cdef vec nibbles[2][4]

@@ -1,0 +1,109 @@
+"""What every move on a settled board leads to."""
+
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+cimport puyochain._kernels.dispatch as dispatch
+from puyochain._kernels.drops cimport landing_cell
+from puyochain._kernels.layout cimport (
+    COLORS, COLUMNS, PLANES, ROWS, WORDS, Packed, count_bits, lowest_bit,
+)
+from puyochain._kernels.scratch cimport Scratch
+from puyochain._kernels.table cimport BLOCK, Results, Trials
+from puyochain._rules.boards cimport is_all_clear
+from puyochain._rules.moves cimport MOVE_COUNT, Pair, distinct_moves, make_pair, place_pair
+from puyochain._rules.trials cimport list_moves, run_trials
+
+# A stamp is a move on the empty board, raised to the lowest two bits. Multiplying a word of it
+# by its column's landing cell puts it in place, as in `add_drop`, for all 18 words alike.
+cdef uint16_t STAMPS[COLORS + 1][COLORS + 1][MOVE_COUNT][WORDS]  # by axis, child and move
+
+
+cdef void fill_stamps() noexcept:
+    cdef Packed empty, placed
+    cdef int axis, child, move, word
+    memset(&empty, 0, sizeof(Packed))
+    for axis in range(1, COLORS + 1):
+        for child in range(1, COLORS + 1):
+            for move in range(MOVE_COUNT):
+                place_pair(&empty, make_pair(axis, child), move, &placed)
+                for word in range(WORDS):
+                    STAMPS[axis][child][move][word] = (<uint16_t*>&placed)[word] >> (ROWS - 2)
+
+
+fill_stamps()
+
+
+cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept nogil:
+    """The board is settled."""
+    cdef Trials trials
+    trials.count = 0
+    list_moves(&trials, 0, pair, distinct_moves(board, pair))
+    run_trials(board, &trials, Results(&out.chains[0], &out.scores[0], &out.finals[0]), NULL)
+    out.count = trials.count
+    memcpy(out.moves, trials.labels, MOVE_COUNT)
+
+
+cdef inline void place_each(
+    const Packed* board, Pair pair, uint32_t moves, Packed* children
+) noexcept nogil:
+    # The loops are over private copies, so that compilers make vector code of them.
+    cdef uint16_t parent[WORDS]
+    cdef uint16_t landing[WORDS]
+    cdef uint16_t stamp[WORDS]
+    cdef int plane, column, word
+    memcpy(parent, board, sizeof(Packed))
+    for column in range(COLUMNS):
+        for plane in range(PLANES):
+            landing[plane * COLUMNS + column] = landing_cell(board, column)
+    while moves:
+        memcpy(stamp, STAMPS[pair & 0xFF][pair >> 8][lowest_bit(moves)], sizeof(Packed))
+        for word in range(WORDS):
+            stamp[word] = parent[word] | <uint16_t>(stamp[word] * landing[word]) >> 1
+        for word in range(WORDS):
+            (<uint16_t*>children)[word] = stamp[word]
+        children += 1
+        moves &= moves - 1
+
+
+cdef void run_firing(
+    const Packed* boards, const uint64_t* moves, Results out, uint8_t* all_clear, Scratch scratch
+) noexcept nogil:
+    cdef Firing* firing = <Firing*>scratch.extra
+    cdef Results results = Results(&firing.chains[0], &firing.scores[0], &firing.finals[0])
+    cdef int trial, parent, child
+    run_trials(boards, &firing.trials, results, scratch.kernel)
+    for trial in range(firing.trials.count):
+        parent = firing.trials.parents[trial]
+        child = firing.first_children[parent]
+        child += count_bits(moves[parent] & ((1 << firing.trials.labels[trial]) - 1))
+        out.chains[child], out.scores[child] = results.chains[trial], results.scores[trial]
+        out.finals[child] = results.finals[trial]
+        all_clear[child] = is_all_clear(results.finals + trial, results.chains[trial])
+    firing.trials.count = 0
+
+
+cdef void expand_block(
+    const Packed* boards, const Pair* pairs, const uint64_t* moves, int n,
+    Results out, uint8_t* all_clear, Scratch scratch,
+) noexcept nogil:
+    """Play a bit set of `moves` on each of up to BLOCK boards. `scratch.extra` is a Firing.
+
+    Most moves fire nothing. So all are only placed, and those that may fire are then tried.
+    """
+    cdef Firing* firing = <Firing*>scratch.extra
+    cdef int total = 0, i
+    for i in range(n):
+        firing.boards[i], firing.pairs[i], firing.first_children[i] = i, pairs[i], total
+        place_each(boards + i, pairs[i], moves[i], out.finals + total)
+        total += count_bits(moves[i])
+    memset(out.chains, 0, total * sizeof(int32_t))
+    memset(out.scores, 0, total * sizeof(int32_t))
+    memset(all_clear, 0, total)
+
+    dispatch.active.screen_moves(boards, firing.boards, firing.pairs, n, firing.moves)
+    firing.trials.count = 0
+    for i in range(n):
+        list_moves(&firing.trials, i, pairs[i], moves[i] & firing.moves[i])
+        if firing.trials.count > BLOCK - MOVE_COUNT or i == n - 1:
+            run_firing(boards, moves, out, all_clear, scratch)
