@@ -20,12 +20,13 @@ VECTOR = KERNELS / "vector"
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mgfni", *(f"-mavx512{part}" for part in ("bw", "vl", "vbmi", "vbmi2", "bitalg"))]
 # GCC's own limit leaves the transposes as loops, which costs a batch up to a tenth.
-UNROLL = "--param=max-completely-peeled-insns=3000"
+# Without its `ter` pass it keeps the source's order, which needs fewer registers.
+UNROLL = ["--param=max-completely-peeled-insns=3000", "-fno-tree-ter"]
 GCC_FLAGS = {
     "avx2_one": [*AVX2, "-mprefer-vector-width=128"],
-    "avx2_many": [*AVX2, UNROLL],
+    "avx2_many": [*AVX2, *UNROLL],
     "avx512_one": [*AVX512, "-mprefer-vector-width=128"],
-    "avx512_many": [*AVX512, UNROLL],
+    "avx512_many": [*AVX512, *UNROLL],
 }
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 

@@ -44,13 +44,11 @@ cdef class Branching(Job):
         return total
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Py_ssize_t i
         if self.parents != NULL:
             while start < stop:
                 start = self.follow(start, stop, scratch)
             return 0
-        for i in range(start, stop):
-            self.require_settled(i)
+        self.require_settled(start, stop)
         self.find(start, stop)
         return 0
 

@@ -160,8 +160,7 @@ cdef class Potential(Job):
         cdef int size, i
         while start < stop:
             size = min(stop - start, BLOCK)
-            for i in range(size):
-                self.require_settled(start + i)
+            self.require_settled(start, start + size)
             left = self.out.finals + start
             find_each_best(self.boards + start, size, self.max_added, best, left, scratch.kernel)
             for i in range(size):
@@ -180,8 +179,7 @@ cdef dict lookahead(PackedBoards source, object queues, object workers):
     cdef Job job = Job.__new__(Job)
     cdef Py_ssize_t n = source.n, i
     job.read_from(source)
-    for i in range(n):
-        job.require_settled(i)
+    job.require_settled(0, n)
     cdef Lookahead tree = make_lookahead(
         (source, pairs), source.boards, n, pairs.items, turns, pairs.count == turns
     )

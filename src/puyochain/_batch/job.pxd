@@ -31,4 +31,4 @@ cdef class Job:
     cdef object run(self, Py_ssize_t n, object workers, Py_ssize_t part_size)
     cdef int run_here(self, Py_ssize_t start, Py_ssize_t stop) except -1
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil
-    cdef int require_settled(self, Py_ssize_t index) except -1 nogil
+    cdef int require_settled(self, Py_ssize_t start, Py_ssize_t stop) except -1 nogil

@@ -77,8 +77,10 @@ cdef class Job:
         with gil:
             raise NotImplementedError
 
-    cdef int require_settled(self, Py_ssize_t index) except -1 nogil:
-        if not is_settled(self.boards + index):
-            with gil:
-                raise floating_error(self.boards + index, f"board {index}: ")
+    cdef int require_settled(self, Py_ssize_t start, Py_ssize_t stop) except -1 nogil:
+        cdef Py_ssize_t i
+        for i in range(start, stop):
+            if not is_settled(self.boards + i):
+                with gil:
+                    raise floating_error(self.boards + i, f"board {i}: ")
         return 0

@@ -39,8 +39,8 @@ cdef class LegalMoves(Job):
         cdef uint8_t* legal = self.legal
         cdef Py_ssize_t i
         cdef int moves, move
+        self.require_settled(start, stop)
         for i in range(start, stop):
-            self.require_settled(i)
             moves = distinct_moves(self.boards + i, self.pairs.items[i])
             for move in range(MOVE_COUNT):
                 legal[MOVE_COUNT * i + move] = moves >> move & 1
@@ -63,7 +63,7 @@ cdef class Moving(Job):
         cdef Py_ssize_t i
         for i in range(self.source.n):
             if self.where is None or self.where.items[i]:
-                self.require_settled(i)
+                self.require_settled(i, i + 1)
         raise move_error(self.boards + index, self.moves.items[index], f"board {index}: ")
 
 
@@ -105,8 +105,8 @@ cdef class DropPuyo(Job):
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Py_ssize_t i
+        self.require_settled(start, stop)
         for i in range(start, stop):
-            self.require_settled(i)
             drop_puyo(self.boards + i, self.columns.items[i], self.codes.items[i], self.after + i)
         return 0
 
@@ -170,8 +170,8 @@ cdef class DropGarbage(Job):
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef garbage.Garbage falling
         cdef Py_ssize_t i
+        self.require_settled(start, stop)
         for i in range(start, stop):
-            self.require_settled(i)
             if not garbage.can_share(self.counts.items[i], self.columns.items[i]):
                 self.refuse(i)
             falling = garbage.share_garbage(self.counts.items[i], self.columns.items[i])

@@ -22,7 +22,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="puyochain",
         description="Count Puyo Puyo chains. With no command, `count` runs: puyochain < board.txt",
-        epilog="Exit status: 0 done, 1 stress found a fault or solve no solution, 2 bad input.",
+        epilog="Exit status: 0 done; 1 a fault found, no solution or no move; 2 bad input.",
     )
     parser.add_argument("--version", action="version", version=f"puyochain {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -37,6 +37,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     show.add_argument("--json", action="store_true", help="print one JSON object a chain")
     show.add_argument("--svg", metavar="FILE", help="also write a picture")
     show.add_argument("--gif", metavar="FILE", help="also write an animation (needs Pillow)")
+    _add_position(add_command("suggest", "draw the best moves for building one long chain"))
     _add_puzzle(add_command("solve", "print every solution of a puzzle's link"))
     _add_stream(add_command("random", "print random boards"), default_n=1)
     survey = add_command("survey", "draw the histogram of many random boards' chain lengths")
@@ -58,6 +59,20 @@ def _add_sources(command: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         help="a file of boards or a simulator's link (default, or -: standard input)",
     )
+    _add_rows(command)
+
+
+def _add_position(command: argparse.ArgumentParser) -> None:
+    about = "a simulator's link, a file of one board, a board such as R...../GG...., or -"
+    command.add_argument("source", metavar="SOURCE", help=about)
+    about = "the pairs that you can see, such as RG,BY (default: the link's unplaced ones)"
+    command.add_argument("--pairs", help=about)
+    command.add_argument("--top", type=int, default=3, metavar="N", help="moves (default: 3)")
+    command.add_argument("--json", action="store_true", help="print the result as JSON")
+    _add_rows(command)
+
+
+def _add_rows(command: argparse.ArgumentParser) -> None:
     about = "13 if boards have the hidden row (default: 12)"
     command.add_argument("--rows", type=int, choices=(12, 13), help=about)
 

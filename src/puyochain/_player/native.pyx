@@ -32,9 +32,8 @@ cdef class Weigh(Job):
     cdef int32_t* values
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Py_ssize_t size, i
-        for i in range(start, stop):
-            self.require_settled(i)
+        cdef Py_ssize_t size
+        self.require_settled(start, stop)
         while start < stop:
             size = min(stop - start, BLOCK)
             evaluate(&self.weights, self.boards + start, size, self.values + start, scratch)

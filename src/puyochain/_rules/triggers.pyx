@@ -25,15 +25,19 @@ cdef struct Listing:
     uint16_t count
 
 cdef Listing LISTINGS[1 << COLUMN_BITS]
+cdef Piles IN_COLUMNS[1 << COLUMNS]  # all the bits of a set of columns
 cdef Pile PILES[128]  # by a rank's low bits
 cdef Drop DROPS[128]
-cdef uint8_t PREFERENCE[4 * MAX_TRIGGERS]  # by label: fewest added, then first listed
 
 
 cdef void fill_tables() noexcept:
     cdef Listing* listing
     cdef Pile pile
-    cdef int bits, color, added, label, low
+    cdef int bits, color, added, label, low, column
+    for bits in range(1 << COLUMNS):
+        for column in range(COLUMNS):
+            if bits >> column & 1:
+                IN_COLUMNS[bits] |= ((1ULL << COLUMN_BITS) - 1) << COLUMN_BITS * column
     for bits in range(1 << COLUMN_BITS):
         listing = LISTINGS + bits
         for color in range(COLORS):
@@ -45,7 +49,7 @@ cdef void fill_tables() noexcept:
     for label in range(4 * MAX_TRIGGERS):
         pile = pile_of_label(label)
         if pile.added:
-            low = PREFERENCE[label] = (MAX_ADDED - pile.added) << 5 | MAX_TRIGGERS - (label >> 2)
+            low = rank(0, 0, label)
             PILES[low], DROPS[low] = pile, pile_of(pile.column, pile.color, pile.added)
 
 
@@ -57,11 +61,7 @@ cdef inline Piles within_reach(const Packed* board, Piles piles) noexcept nogil:
     if not is_tall(board):
         return piles
     cdef unsigned reachable = run_between(columns_reaching(board, 12))
-    cdef int column
-    for column in range(COLUMNS):
-        if not reachable >> column & 1:
-            piles &= ~(((1ULL << 2 * COLORS) - 1) << 2 * COLORS * column)
-    return piles
+    return piles & IN_COLUMNS[reachable]
 
 
 cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles) noexcept nogil:
@@ -103,18 +103,18 @@ cdef int list_triggers(Trials* trials, int first, int n, const Piles* piles) noe
     return first
 
 
-cdef inline uint64_t rank(const Trials* trials, Results out, int trial) noexcept nogil:
-    """Most chains, then highest score, fewest added, and first listed. 0 stands for no trigger."""
-    return (
-        <uint64_t>out.chains[trial] << 32
-        | <uint32_t>out.scores[trial] << 7
-        | PREFERENCE[trials.labels[trial]]
-    )
+cdef inline uint32_t rank(uint32_t chains, uint32_t score, uint32_t label) noexcept nogil:
+    """Most chains, then highest score, fewest added, and first listed. 0 stands for no trigger.
+
+        bits   31..27    26..7    6..5         4..0
+               chains    score    3 - added    30 - its place in Piles
+    """
+    return chains << 27 | score << 7 | (~label & 3) << 5 | MAX_TRIGGERS - (label >> 2)
 
 
-cdef inline Best best_of(uint64_t rank) noexcept nogil:
+cdef inline Best best_of(uint32_t rank) noexcept nogil:
     cdef Best best
-    best.chains, best.score, best.pile = rank >> 32, <uint32_t>rank >> 7, PILES[rank % 128]
+    best.chains, best.score, best.pile = rank >> 27, (rank >> 7) % (1 << 20), PILES[rank % 128]
     return best
 
 
@@ -125,13 +125,13 @@ cdef Best find_best(const Packed* board, int max_added) noexcept nogil:
     cdef int32_t chains[MAX_TRIGGERS]
     cdef int32_t scores[MAX_TRIGGERS]
     cdef Results out = Results(&chains[0], &scores[0], NULL)
-    cdef uint64_t best = 0
+    cdef uint32_t best = 0
     cdef int trial
     find_triggers(board, 1, max_added, &piles)
     list_triggers(&trials, 0, 1, &piles)
     run_trials(board, &trials, out, NULL)
     for trial in range(trials.count):
-        best = max(best, rank(&trials, out, trial))
+        best = max(best, rank(chains[trial], scores[trial], trials.labels[trial]))
     return best_of(best)
 
 
@@ -141,25 +141,28 @@ cdef void find_each_best(
     """Up to BLOCK boards. Only each one's best chain is run again for what it has `left`."""
     cdef Trials trials
     cdef Piles piles[BLOCK]
-    cdef uint64_t ranks[BLOCK]
+    cdef uint32_t ranks[BLOCK]
+    cdef uint32_t best_ranks[BLOCK]
     cdef int32_t chains[BLOCK]
     cdef int32_t scores[BLOCK]
     cdef Results out = Results(&chains[0], &scores[0], NULL)
     cdef uint64_t so_far = 0
     cdef int listed = 0, trial, i
     find_triggers(boards, n, max_added, piles)
-    memset(ranks, 0, n * sizeof(uint64_t))
+    memset(best_ranks, 0, n * sizeof(uint32_t))
     while listed < n:
         listed = list_triggers(&trials, listed, n, piles)
         run_trials(boards, &trials, out, scratch)
         for trial in range(trials.count):
+            ranks[trial] = rank(chains[trial], scores[trial], trials.labels[trial])
+        for trial in range(trials.count):
             # With the board on top, a running maximum starts afresh at each board.
-            so_far = max(so_far, <uint64_t>trials.parents[trial] << 40 | rank(&trials, out, trial))
-            ranks[trials.parents[trial]] = so_far
+            so_far = max(so_far, <uint64_t>trials.parents[trial] << 32 | ranks[trial])
+            best_ranks[so_far >> 32] = <uint32_t>so_far
 
     for i in range(n):
-        best[i] = best_of(ranks[i] % (1ULL << 40))
-        trials.parents[i], trials.drops[i] = i, DROPS[ranks[i] % 128]  # or an empty drop
+        best[i] = best_of(best_ranks[i])
+        trials.parents[i], trials.drops[i] = i, DROPS[best_ranks[i] % 128]  # or an empty drop
     trials.count = n
     run_trials(boards, &trials, Results(out.chains, NULL, left), scratch)
     for i in range(n):

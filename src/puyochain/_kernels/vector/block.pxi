@@ -92,10 +92,10 @@ cdef inline void later_steps(Block* block, bint counting) noexcept nogil:
                 lanes.scores = v_load(&block.live.scores[at])
             going_on = pop(block, &lanes, in_use, step, counting)
             if not counting and going_on != in_use:
-                if block.out.finals == NULL:
-                    shelve(&block.done, &lanes, in_use ^ going_on, SCORES)
-                else:
+                if block.out.finals != NULL:
                     shelve(&block.done, &lanes, in_use ^ going_on, SCORES | FIELDS)
+                elif step > 2:  # or it has nothing to add to the first step's score
+                    shelve(&block.done, &lanes, in_use ^ going_on, SCORES)
             if going_on:
                 shelve(&block.live, &lanes, going_on, FIELDS if counting else FIELDS | SCORES)
             at += LANES

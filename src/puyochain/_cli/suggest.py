@@ -1,0 +1,100 @@
+"""`puyochain suggest`."""
+
+import json
+import re
+import shutil
+from argparse import Namespace
+from collections import deque
+from itertools import islice
+
+from puyochain._board.board import LETTERS, MOVES, Board
+from puyochain._board.trace import final_board
+from puyochain._cli.sources import name_of, read_links
+from puyochain._cli.streams import may_use_color, print_verdict
+from puyochain._errors import BoardError
+from puyochain._formats.drawing import Frame, terminal
+from puyochain._formats.wording import describe_move
+from puyochain._game.game import Game
+from puyochain._game.links import format_url, game_of
+from puyochain._game.replay import plays_to_come, replay
+from puyochain._input.moves import read_pair
+from puyochain._player.suggest import Suggestion, suggest
+
+NO_MOVE = 1
+_WIDTH = 400  # a person has time for more than a game loop does
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.top < 1:
+        raise ValueError("--top must be at least 1")
+    game = _read_game(arguments.source, arguments.rows)
+    board = _last_board(game, name_of(arguments.source))
+    pairs = _link_pairs(game) if arguments.pairs is None else _typed_pairs(arguments.pairs)
+    if not pairs and not board.dead:
+        name = name_of(arguments.source)
+        raise ValueError(f"{name} has no pair to place; give the next ones, as in --pairs RG,BY")
+    best = [] if board.dead else suggest(board, pairs, width=_WIDTH, workers=-1)[: arguments.top]
+    if arguments.json:
+        moves = [{**vars(each), "link": _link_after(board, pairs, each)} for each in best]
+        print_verdict(json.dumps({"board": board._rows(), "pairs": pairs, "suggestions": moves}))
+    elif best:
+        print(_as_text(board, pairs, best))
+    else:
+        print_verdict("No move: the board is dead, as column 3 is 12 high.")
+    return 0 if best else NO_MOVE
+
+
+def _read_game(source: str, rows: int | None) -> Game:
+    links = list(islice(read_links(source, rows), 2))
+    if len(links) != 1:
+        raise BoardError(f"{name_of(source)}: one board or link is expected")
+    return game_of(links[0])
+
+
+def _last_board(game: Game, name: str) -> Board:
+    """A chain that is about to run has run before the next pair comes."""
+    try:
+        played = deque(replay(game), 1)
+    except ValueError as error:
+        raise BoardError(f"{name}: {error}") from None
+    return final_board(played[0].chain) if played else game.board.settle().resolve().board
+
+
+def _link_pairs(game: Game) -> list[str]:
+    return [play[0] for play in plays_to_come(game) if isinstance(play, tuple)]
+
+
+def _typed_pairs(text: str) -> list[str]:
+    try:
+        pairs = [read_pair(word) for word in re.findall(r"[^\s,;/]+", text)]
+    except BoardError as error:
+        raise BoardError(f"--pairs: {error}; separate them, as in RG,BY") from None
+    return [LETTERS[axis] + LETTERS[child] for axis, child in pairs]
+
+
+def _link_after(board: Board, pairs: list[str], suggestion: Suggestion) -> str:
+    return format_url(board, [(pairs[0], suggestion.move), *((pair, None) for pair in pairs[1:])])
+
+
+def _as_text(board: Board, pairs: list[str], best: list[Suggestion]) -> str:
+    frames, lines = [], []
+    for rank, each in enumerate(best, 1):
+        placed = board.place(pairs[0], each.move)
+        new = (placed.to_array() != board.to_array()).nonzero()
+        frames.append(Frame(placed._rows(), frozenset(zip(*new, strict=True)), f"{rank}."))
+        move = describe_move(pairs[0], *MOVES[each.move])
+        lines += [f"{rank}. {move}: {_prospect(board, pairs[0], each)}"]
+        lines += [f"   {_link_after(board, pairs, each)}"]
+    heading = f"Next: {', '.join(pairs[:16])}" + "..." * (len(pairs) > 16)
+    drawing = terminal.draw(heading, frames, shutil.get_terminal_size().columns, may_use_color())
+    return "\n".join([drawing, *lines])
+
+
+def _prospect(board: Board, pair: str, suggestion: Suggestion) -> str:
+    outcome = board.play(pair, suggestion.move)
+    chain = f"a chain of {suggestion.chains}, {suggestion.score:,} points"
+    if outcome.board.dead:
+        return "it loses the game"
+    if not suggestion.chains:
+        return "no chain in sight"
+    return f"fires {chain}" if outcome.score == suggestion.score else f"may lead to {chain}"
