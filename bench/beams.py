@@ -11,7 +11,8 @@ from workloads import Cells
 
 VISIBLE = [(1, 2), (3, 3)]
 QUEUES = [
-    [*VISIBLE, *[pair, sorted({1, 2, 3, 4} - {*pair})] * 7] for pair in combinations((1, 2, 3, 4), 2)
+    [*VISIBLE, *[pair, sorted({1, 2, 3, 4} - {*pair})] * 7]
+    for pair in combinations((1, 2, 3, 4), 2)
 ]
 
 

@@ -50,7 +50,10 @@ TABLES: dict[str, tuple[str, Columns]] = {
     "small": ("Small calls, ns and units", on(MIDGAME, small_calls)),
     "environment": ("A thousand games, ns a step", {"random moves": searching.stepping}),
     "solve": ("Puzzles, ms", {"all solutions": searching.solving}),
-    "engines": ("Engines, ns a case", for_each(["boards", "moves"], later("stressing", "testing_engines"))),
+    "engines": (
+        "Engines, ns a case",
+        for_each(["boards", "moves"], later("stressing", "testing_engines")),
+    ),
     "solvers": ("Solvers, ns a board", {"judge's boards": later("stressing", "testing_solvers")}),
     "workers": ("Threads, ms", for_each([*SEARCHES, "one tree", "solve"], searching.sharing)),
     "scaling": ("Batch size, ns a board", for_each(["resolve", *SEARCHES], searching.scaling)),

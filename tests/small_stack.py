@@ -18,6 +18,7 @@ PUZZLE = p.Puzzle(ONE, ["GB", *[p.GarbageDrop((0,) * 6)] * 62, "RR"], p.Goal("ch
 STRUCT, CELLS, COUNTS = to_struct(ONE), np.zeros(78, np.uint8), np.zeros(7, np.intc)
 
 FUNCTIONS = {
+    "beam_search": lambda: p.beam_search(ONE, [["RG"] * 3] * 2, width=30, workers=2),
     "count_chains": lambda: p.count_chains("A title\n" + SAMPLE_TEXT),
     "count_chains_batch": lambda: p.count_chains_batch(np.ones((40_000, 12, 6), int), workers=2),
     "format_url": lambda: p.format_url(ONE),
@@ -29,6 +30,7 @@ FUNCTIONS = {
     "solve": lambda: p.solve(PUZZLE, workers=2),
     "stress": lambda: p.stress(lambda rows: 0),
     "stress_engine": lambda: p.stress_engine(lambda *case: [0] * len(case[0]), moves="all"),
+    "suggest": lambda: p.suggest(ONE, ["RG"], lambda layer: p.Weights()(layer), width=3, depth=3),
     "survey": lambda: p.survey(140_000, seed=0, workers=2),
     "trace": lambda: str(p.trace(SAMPLE_TEXT)),
 }

@@ -40,6 +40,8 @@ def test_against_another_build():
         ("native", [], "to compile"),
         ("cluster", [], "cores fed"),
         ("play", ["--games", 1, "--moves", 4], "CPU a move"),
+        ("play", [ROOT / "examples/beam_player.py", "--games", 1, "--moves", 4], "CPU a move"),
+        ("fit", ["--rounds", 1], "Weights("),
     ],
 )
 def test_the_other_scripts(name, words, expected):

@@ -37,7 +37,9 @@ def upward_imports(part, text):
     rows = layers()
     named = {dotted or plain for dotted, plain in IMPORT.findall(text)} - {part, "__version__"}
     return sorted(
-        other for other in named if rows.get(other, -1) <= rows[part] and (other, rows[part]) != ("capi", 0)
+        other
+        for other in named
+        if rows.get(other, -1) <= rows[part] and (other, rows[part]) != ("capi", 0)
     )
 
 

@@ -34,6 +34,8 @@ WORKING = [
     (BOARDS.unique_indexes, [1, 2, 3]),
     (BOARDS.__getitem__, [True, False, True]),
     (Boards.where, [True] * 3, BOARD, BOARDS),
+    (puyochain.Weights(), BOARDS),
+    (puyochain.beam_search, BOARD, [["RG"]]),
     (puyochain.pair_sequence, [1, 2]),
     (puyochain.solve, puyochain.Puzzle(BOARD, ["RG"], puyochain.Goal("chain", 3))),
     (pickle.loads, pickle.dumps([BOARD.resolve(), BOARDS])),
@@ -53,6 +55,7 @@ FAILING = [
     (BOARDS.lookahead, [["RG"], ["RG"], ["RX"]]),
     (BOARDS.drop_garbage, 1),
     (Boards([FLOATING]).potential,),
+    (puyochain.beam_search, BOARD, [["RG"]], len),
     (puyochain.parse_url, LINK + "!"),
 ]
 

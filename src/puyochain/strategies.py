@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
+import puyochain
 from puyochain._board.board import Board
 from puyochain._input.integers import check_integer
-
-if TYPE_CHECKING:
-    from puyochain._input.aliases import Integer
 
 __all__ = ["boards"]
 
 
 def boards(
-    *, colors: Integer = 5, garbage: bool = False, hidden_row: bool = False, floating: bool = False
+    *,
+    colors: puyochain.Integer = 5,
+    garbage: bool = False,
+    hidden_row: bool = False,
+    floating: bool = False,
 ) -> st.SearchStrategy[Board]:
     """Return a strategy for `Board`s, which shrink toward the empty one.
 

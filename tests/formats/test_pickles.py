@@ -21,6 +21,9 @@ from puyochain import (
     Goal,
     IllegalMoveError,
     Puzzle,
+    Suggestion,
+    Weights,
+    beam_search,
     survey,
     trace,
 )
@@ -51,8 +54,8 @@ def first_records():
     ]
 
 
-def records():
-    """What format-2.pickle holds. Add to it only through a new file."""
+def second_records():
+    """What format-2.pickle holds."""
     drop, goal = GarbageDrop((0, 1, 0, 0, 1, 1)), Goal("count", 5, puyos="R", at_least=True)
     return [
         *first_records(),
@@ -63,6 +66,23 @@ def records():
         Puzzle(BOARD, ("RG", drop), goal),
         Game(BOARD, (("RG", 3), drop)),
     ]
+
+
+def third_records():
+    """What format-2-more.pickle holds. Add to it only through a new file."""
+    weights = Weights(**{term.name: at for at, term in enumerate(dataclasses.fields(Weights))})
+    fault = {"field": "score", "pair": "RG", "move": 3, "earlier": ((BOARD, "BB", 0),)}
+    return [
+        Boards([CHAIN.start]).steps(),
+        weights,
+        beam_search(BOARDS[1], [["RG", "YY"]], weights, width=2),
+        Suggestion(3, 7, 2, 360),
+        Counterexample(BOARD, 0, 1, "wrong", **fault),
+    ]
+
+
+def records():
+    return second_records() + third_records()
 
 
 def contents(value):
@@ -114,7 +134,8 @@ def test_format_1_still_loads(kernel):
 
 
 def test_format_2_still_loads(kernel):
-    assert contents(pickle.loads((CASES / "format-2.pickle").read_bytes())) == contents(records())
+    for name, held in (("format-2", second_records), ("format-2-more", third_records)):
+        assert contents(pickle.loads((CASES / f"{name}.pickle").read_bytes())) == contents(held())
 
 
 @pytest.mark.parametrize("protocol", [2, 4])

@@ -34,7 +34,7 @@ def test_made_up_cpus(features, kernels):
 
 def test_forcing_names_what_is_missing():
     assert choose_kernel(HASWELL, " SSE2 ") == "sse2"
-    with pytest.raises(KernelError, match="lacks avx512bitalg, .*2, gfni; use one of avx2, sse2"):
+    with pytest.raises(KernelError, match=r"lacks avx512bitalg, .*2, gfni; use one of avx2, sse2"):
         choose_kernel(SKYLAKE_X, "avx512")
 
 

@@ -1,17 +1,15 @@
 """A chain, step by step."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+import puyochain
 from puyochain._board.board import Board, whole_board
 from puyochain._board.steps import record_steps
 from puyochain._formats.drawing import Frame, svg, terminal
 from puyochain._formats.pickles import Record, reduce_record
 from puyochain._input.forms import rows_of_short_form
 from puyochain._names import public
-
-if TYPE_CHECKING:
-    from puyochain._input.aliases import BoardLike
 
 Cells = tuple[tuple[int, int], ...]  # (row, column) into Board.to_array(), in reading order
 
@@ -64,7 +62,7 @@ class Trace(Record):
 
 
 @public
-def trace(board: "BoardLike") -> Trace:
+def trace(board: "puyochain.BoardLike") -> Trace:
     """Run the chain on the flood engine, and return every step of it.
 
     `board` is anything that `count_chains` takes, or short as `repr` prints it: "R...../GRRR..".

@@ -3,16 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
+import puyochain
 from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._input.integers import check_integer
 from puyochain._input.moves import in_order
 from puyochain._names import public
-
-if TYPE_CHECKING:
-    from puyochain._input.aliases import Integer
 
 _MAX_GARBAGE = 13  # in one column
 
@@ -24,7 +21,7 @@ class GarbageDrop(Record):
 
     counts: tuple[int, ...]
 
-    def __init__(self, counts: "Iterable[Integer]") -> None:
+    def __init__(self, counts: "Iterable[puyochain.Integer]") -> None:
         given = list(islice(in_order(counts, "counts"), 7))
         if len(given) != 6:
             raise ValueError("a garbage drop has six counts, one for each column")

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
 
+import puyochain
 from puyochain._board.board import LETTERS, MOVES, board_of_codes, whole_board
 from puyochain._formats import links
 from puyochain._formats.links.common import Garbage, Link, Play, Turns
 from puyochain._game.game import Game, GarbageDrop
 from puyochain._input.moves import read_move, read_pair
 from puyochain._names import public
-
-if TYPE_CHECKING:
-    from puyochain._input.aliases import BoardLike, Integer, Pair
 
 _MAX_PLAYS = links.MAX_LINK // 2
 
@@ -39,8 +36,8 @@ def _name_turn(turn: Play | Garbage) -> tuple[str, int | None] | GarbageDrop:
 
 @public
 def format_url(
-    board: "BoardLike",
-    plays: "Iterable[tuple[Pair, Integer | None] | GarbageDrop]" = (),
+    board: "puyochain.BoardLike",
+    plays: "Iterable[tuple[puyochain.Pair, puyochain.Integer | None] | GarbageDrop]" = (),
     *,
     site: str = "puyop",
 ) -> str:
@@ -58,7 +55,9 @@ def format_url(
     return links.encode(bytes(whole_board(board)._codes()), turns, site)
 
 
-def as_turns(plays: "Iterable[tuple[Pair, Integer | None] | GarbageDrop]") -> Turns:
+def as_turns(
+    plays: "Iterable[tuple[puyochain.Pair, puyochain.Integer | None] | GarbageDrop]",
+) -> Turns:
     turns: Turns = []
     for play in plays:
         if isinstance(play, GarbageDrop):

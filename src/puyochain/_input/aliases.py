@@ -1,4 +1,7 @@
-"""Names for the forms of argument that the API takes."""
+"""Names for the forms of argument that the API takes.
+
+A module that must not load NumPy annotates with "puyochain.Pair", which loads on first use.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias

@@ -65,10 +65,7 @@ def suggest(
     depth, goal = check_integer(depth, "depth", 1, MAX_DEPTH), read_score(stop_at, "stop_at")
     root, seen = _rename_colors(Board(board), read_pairs(pairs, depth))
     queues = _guess(root, seen, depth)
-    prune_at = min(goal, 5_000)
-    plans = beam_search(
-        root, queues, evaluate, width=width, stop_at=goal, prune_at=prune_at, workers=workers
-    )
+    plans = beam_search(root, queues, evaluate, width=width, stop_at=goal, workers=workers)
     children = Boards([root]).expand(seen[0])
     if not len(children.move):
         return []

@@ -1,16 +1,14 @@
 """What a puzzle asks for, in words and in a link's digits."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+import puyochain
 from puyochain._errors import BoardError
 from puyochain._formats.links.common import GoalDigits
 from puyochain._formats.pickles import Record
 from puyochain._input.integers import check_integer
 from puyochain._names import public
-
-if TYPE_CHECKING:
-    from puyochain._input.aliases import Integer
 
 ALL_PUYOS, ALL_COLORS = "RGBYP#", "RGBYP"
 MAX_NUMBER = 999
@@ -72,7 +70,12 @@ class Goal(Record):
     at_least: bool = field(default=False, kw_only=True)
 
     def __init__(
-        self, kind: str, number: "Integer" = 0, *, puyos: str = ALL_PUYOS, at_least: bool = False
+        self,
+        kind: str,
+        number: "puyochain.Integer" = 0,
+        *,
+        puyos: str = ALL_PUYOS,
+        at_least: bool = False,
     ) -> None:
         if not isinstance(kind, str) or kind not in KINDS:
             raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {kind!r:.40}")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
+import puyochain
 from puyochain._board.board import LETTERS, Board, whole_board
 from puyochain._errors import BoardError
 from puyochain._formats import links
@@ -16,9 +16,6 @@ from puyochain._game.links import as_turns, game_of
 from puyochain._input.moves import in_order, read_pair
 from puyochain._names import public
 from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits
-
-if TYPE_CHECKING:
-    from puyochain._input.aliases import BoardLike, Integer, Pair
 
 MAX_TURNS = 65_536
 
@@ -33,7 +30,10 @@ class Puzzle(Record):
     goal: Goal
 
     def __init__(
-        self, board: "BoardLike", turns: "Iterable[Pair | GarbageDrop]", goal: Goal
+        self,
+        board: "puyochain.BoardLike",
+        turns: "Iterable[puyochain.Pair | GarbageDrop]",
+        goal: Goal,
     ) -> None:
         if not isinstance(goal, Goal):
             raise TypeError(f"goal must be a Goal, not {type(goal).__name__}")
@@ -60,7 +60,7 @@ class Puzzle(Record):
         turns = [play if isinstance(play, GarbageDrop) else play[0] for play in game.plays]
         return cls(game.board, turns, goal_of_digits(link.goal))
 
-    def to_url(self, solution: "Iterable[Integer]" = ()) -> str:
+    def to_url(self, solution: "Iterable[puyochain.Integer]" = ()) -> str:
         """Write an Ishikawa link, with the first pairs placed by the moves of `solution`."""
         moves = iter(in_order(solution, "solution"))
         plays = [
@@ -73,7 +73,7 @@ class Puzzle(Record):
         return ishikawa.encode(cells, as_turns(plays), digits_of_goal(self.goal))
 
 
-def _read_turn(turn: "Pair | GarbageDrop", index: int) -> str | GarbageDrop:
+def _read_turn(turn: "puyochain.Pair | GarbageDrop", index: int) -> str | GarbageDrop:
     if isinstance(turn, GarbageDrop):
         return turn
     try:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+import puyochain
 from puyochain._formats.progress import progress_bar
 from puyochain._game.game import GarbageDrop
 from puyochain._input.integers import check_integer
@@ -14,9 +13,6 @@ from puyochain._puzzles.puzzle import Puzzle
 from puyochain._puzzles.solver import Solver
 from puyochain._search.sharing import prefix_count, walk_prefixes
 
-if TYPE_CHECKING:
-    from puyochain._input.aliases import Integer
-
 MAX_SOLUTIONS = 1_000_000
 _MAX_MOVES = 20 * MAX_SOLUTIONS  # in all solutions; each takes 8 bytes of a tuple
 _MAX_THREADS = 64  # each holds up to 2.5 MB
@@ -26,8 +22,8 @@ _MAX_THREADS = 64  # each holds up to 2.5 MB
 def solve(
     puzzle: Puzzle | str,
     *,
-    limit: Integer | None = None,
-    workers: Integer = 1,
+    limit: puyochain.Integer | None = None,
+    workers: puyochain.Integer = 1,
     progress: bool = False,
 ) -> list[tuple[int, ...]]:
     """Return every solution of a `Puzzle`, or of its link, in sorted order.
