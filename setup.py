@@ -9,7 +9,6 @@ import sysconfig
 from pathlib import Path
 
 import numpy
-from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
@@ -21,18 +20,49 @@ AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mgfni", *(f"-mavx512{part}" for part in ("bw", "vl", "vbmi", "vbmi2", "bitalg"))]
 # GCC's own limit leaves the transposes as loops, which costs a batch up to a tenth.
 # Without its `ter` pass it keeps the source's order, which needs fewer registers.
-UNROLL = ["--param=max-completely-peeled-insns=3000", "-fno-tree-ter"]
+MANY = ["--param=max-completely-peeled-insns=3000", "-fno-tree-ter"]
 GCC_FLAGS = {
     "avx2_one": [*AVX2, "-mprefer-vector-width=128"],
-    "avx2_many": [*AVX2, *UNROLL],
+    "avx2_many": [*AVX2, *MANY],
     "avx512_one": [*AVX512, "-mprefer-vector-width=128"],
-    "avx512_many": [*AVX512, *UNROLL],
+    "avx512_many": [*AVX512, *MANY],
+}
+# -O3 takes twice as long as -O1. These modules mostly call Python, and bench/ shows no loss.
+LOWER_LEVELS = {
+    "_batch.arguments": "-O1",
+    "_batch.boards": "-O1",
+    "_batch.count": "-O2",
+    "_board.board": "-O2",
+    "_board.steps": "-O1",
+    "_input.forms": "-O1",
+    "_input.integers": "-O1",
+    "_input.line": "-O2",
+    "_input.moves": "-O2",
+    "_input.sheet": "-O1",
+    "_input.text": "-O2",
+    "_kernels.dispatch": "-O1",
 }
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 
 # Restores Cython's bounds checks, and adds AddressSanitizer and UBSan (GCC or Clang).
 SANITIZE = os.environ.get("PUYOCHAIN_SANITIZE") == "1"
 SANITIZER_FLAGS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-wrapv"]
+BUILD = "build/sanitize" if SANITIZE else "build"
+
+DIRECTIVES = {
+    "language_level": 3,
+    "emit_code_comments": False,
+    "boundscheck": SANITIZE,
+    "initializedcheck": SANITIZE,
+    "wraparound": False,
+    "cdivision": True,
+    "auto_pickle": False,
+    "freethreading_compatible": True,
+    # Plain built-in functions are the cheapest to call; help() reads the embedded line.
+    "binding": False,
+    "embedsignature": True,
+    "embedsignature.format": "clinic",
+}
 
 
 def vector_kernels() -> list[str]:
@@ -66,10 +96,20 @@ def extension(source: Path) -> Extension:
     )
 
 
+def extensions() -> list[Extension]:
+    """The kernels take longest, so they come first."""
+    parts = [f"{name}_{part}.pyx" for part in ("many", "one") for name in vector_kernels()]
+    others = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
+    return [extension(source) for source in [*(VECTOR / part for part in parts), *others]]
+
+
 class BuildWithFlags(build_ext):
-    def finalize_options(self) -> None:
-        super().finalize_options()
+    def run(self) -> None:
+        translated = {module.name: module for module in translate()}
+        for module in self.extensions:
+            module.sources = translated[module.name].sources
         self.parallel = self.parallel or os.cpu_count()
+        super().run()
 
     def build_extension(self, module: Extension) -> None:
         name = module.name.rpartition(".")[2]
@@ -80,41 +120,34 @@ class BuildWithFlags(build_ext):
             module.extra_link_args = SANITIZER_FLAGS
         else:
             # Setting CFLAGS drops Python's own flags, so they are repeated here.
-            common = ["-O3", "-g0", "-DNDEBUG", "-fno-strict-aliasing", "-fno-wrapv"]
+            level = LOWER_LEVELS.get(module.name.removeprefix("puyochain."), "-O3")
+            common = [level, "-g0", "-DNDEBUG", "-fno-strict-aliasing", "-fno-wrapv"]
             # Otherwise a name that a header has lost would fail only when the module is imported.
             common.append("-Werror=implicit-function-declaration")
             module.extra_compile_args = [*common, *GCC_FLAGS.get(name, [])]
         super().build_extension(module)
 
 
-sources = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
-sources += [VECTOR / f"{name}_{part}.pyx" for name in vector_kernels() for part in ("many", "one")]
+def translate() -> list[Extension]:
+    """Run Cython on what has changed. It follows `cimport a.b as b`, but not `from a cimport b`."""
+    from Cython.Build import cythonize  # here, as pip runs this script thrice and builds once
 
-# Cython's syntax trees live until their module is done, so collecting only costs it a fifth.
-gc.disable()
-
-# cythonize follows `cimport a.b as b` to a changed .pxd, but misses `from a cimport b`.
-setup(
-    cmdclass={"build_ext": BuildWithFlags},
-    options={"build": {"build_base": "build/sanitize" if SANITIZE else "build"}},
-    ext_modules=cythonize(
-        [extension(source) for source in sources],
-        # Any other start method would run this script again in each process.
+    # Syntax trees live until their module is done, so collecting only costs Cython a fifth.
+    gc.disable()
+    translated: list[Extension] = cythonize(
+        extensions(),
+        # Any other start method would run pip's own script again in each process.
         nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
-        build_dir="build/sanitize/cython" if SANITIZE else "build/cython",
+        build_dir=f"{BUILD}/cython",
         include_path=["src"],
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": SANITIZE,
-            "initializedcheck": SANITIZE,
-            "wraparound": False,
-            "cdivision": True,
-            "auto_pickle": False,
-            "freethreading_compatible": True,
-            # Plain built-in functions are the cheapest to call; help() reads the embedded line.
-            "binding": False,
-            "embedsignature": True,
-            "embedsignature.format": "clinic",
-        },
-    ),
-)
+        compiler_directives=DIRECTIVES,
+    )
+    return translated
+
+
+if __name__ == "__main__":
+    setup(
+        cmdclass={"build_ext": BuildWithFlags},
+        options={"build": {"build_base": BUILD}},
+        ext_modules=extensions(),
+    )

@@ -102,8 +102,8 @@ fetch_old_numpy() {
 
 # build_into FOLDER [MORE FOR SETUP.PY...]: builds the package, for use through PYTHONPATH.
 build_into() {
-    # Any command of setup.py runs Cython, and two checks must not write the same C at once.
-    (lock "cython${PUYOCHAIN_SANITIZE-}" && python setup.py -q --name >/dev/null)
+    # Two checks must not write the same C at once.
+    (lock "cython${PUYOCHAIN_SANITIZE-}" && python -c 'import setup; setup.translate()' >/dev/null)
     rm -rf "$1" "$1-objects"
     python setup.py -q build --build-lib "$1" --build-temp "$1-objects" build_py build_ext "${@:2}"
 }

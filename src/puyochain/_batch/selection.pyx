@@ -190,7 +190,8 @@ cdef class Unique(Job):
             for i in range(size):
                 hashes[i] = hash_ahead(&seen, start + i)
             for i in range(size):
-                self.firsts[self.count] = start + i
-                self.count += first_equal(&seen, start + i, hashes[i]) == start + i
+                if first_equal(&seen, start + i, hashes[i]) == start + i:
+                    self.firsts[self.count] = start + i
+                    self.count += 1
             start += size
         return 0

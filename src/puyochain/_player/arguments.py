@@ -66,7 +66,7 @@ def read_queues(queues: Queues, width: int) -> NDArray[np.uint16]:
     if isinstance(rows, list) or (rows.size and not 1 <= rows.min() <= rows.max() < Color.GARBAGE):
         rows = _read_each_queue(rows)
     codes = np.array(rows, np.uint16, order="C")
-    return codes[..., 0] | codes[..., 1] << 8
+    return np.asarray(codes[..., 0] | codes[..., 1] << 8, np.uint16)
 
 
 def _is_array_of_pairs(queues: Queues) -> bool:

@@ -68,7 +68,7 @@ cdef class Beam:
         cdef Results out
         cdef int32_t chains[BLOCK]
         cdef int32_t scores[BLOCK]
-        cdef int listed = 0, first, move
+        cdef int listed = 0, first, moves, move
         self.child_count = 0
         if self.turn == self.limits.depth:
             return 0
@@ -77,7 +77,8 @@ cdef class Beam:
         while listed < self.size:
             first, trials.count = listed, 0
             while listed < self.size and trials.count <= BLOCK - MOVE_COUNT:
-                list_moves(&trials, listed - first, pair, distinct_moves(self.boards + listed, pair))
+                moves = distinct_moves(self.boards + listed, pair)
+                list_moves(&trials, listed - first, pair, moves)
                 listed += 1
             out = Results(&chains[0], &scores[0], self.children + self.child_count)
             run_trials(self.boards + first, &trials, out, scratch)
