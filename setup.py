@@ -28,20 +28,7 @@ GCC_FLAGS = {
     "avx512_many": [*AVX512, *MANY],
 }
 # -O3 takes twice as long as -O1. These modules mostly call Python, and bench/ shows no loss.
-LOWER_LEVELS = {
-    "_batch.arguments": "-O1",
-    "_batch.boards": "-O1",
-    "_batch.count": "-O2",
-    "_board.board": "-O2",
-    "_board.steps": "-O1",
-    "_input.forms": "-O1",
-    "_input.integers": "-O1",
-    "_input.line": "-O2",
-    "_input.moves": "-O2",
-    "_input.sheet": "-O1",
-    "_input.text": "-O2",
-    "_kernels.dispatch": "-O1",
-}
+COLD = {"arguments", "boards", "dispatch", "forms", "integers", "sheet", "steps"}
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 
 # Restores Cython's bounds checks, and adds AddressSanitizer and UBSan (GCC or Clang).
@@ -120,7 +107,7 @@ class BuildWithFlags(build_ext):
             module.extra_link_args = SANITIZER_FLAGS
         else:
             # Setting CFLAGS drops Python's own flags, so they are repeated here.
-            level = LOWER_LEVELS.get(module.name.removeprefix("puyochain."), "-O3")
+            level = "-O1" if name in COLD else "-O3"
             common = [level, "-g0", "-DNDEBUG", "-fno-strict-aliasing", "-fno-wrapv"]
             # Otherwise a name that a header has lost would fail only when the module is imported.
             common.append("-Werror=implicit-function-declaration")

@@ -45,16 +45,15 @@ cdef object one_hot(PackedBoards source, object dtype):
     """The planes are made as bytes. A wider type is filled from those, a few boards at a time."""
     cdef Measure job = Measure.__new__(Measure)
     cdef Py_ssize_t n = source.n, start, size
-    planes = np.empty((n, GARBAGE, ROWS, COLUMNS), dtype)
     job.read_from(source)
     job.feature = ONE_HOT
+    job.out = job.output(UINT8, min(n, CONVERTED_AT_ONCE), GARBAGE, ROWS, COLUMNS)
+    if n <= CONVERTED_AT_ONCE:
+        return job.run(n, 1, LIGHT).astype(dtype, copy=False)
+    planes = np.empty((n, GARBAGE, ROWS, COLUMNS), dtype)
     if planes.dtype.char in "?bB":
         job.out, job.result = data_of(planes), planes
         return job.run(n, 1, LIGHT)
-    job.out = job.output(BOOL, min(n, CONVERTED_AT_ONCE), GARBAGE, ROWS, COLUMNS)
-    if n <= CONVERTED_AT_ONCE:
-        planes[...] = job.run(n, 1, LIGHT)
-        return planes
     for start in range(0, n, CONVERTED_AT_ONCE):
         job.boards, size = source.boards + start, min(n - start, CONVERTED_AT_ONCE)
         planes[start:start + size] = job.run(size, 1, LIGHT)[:size]

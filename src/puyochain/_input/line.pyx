@@ -19,8 +19,6 @@ cdef enum:
     COMMA = 9
     SLASH = 10
 
-cdef uint8_t ASCII_ROLES[128]
-
 
 cdef int work_out_role(Py_UCS4 letter) noexcept:
     # These come with spreadsheets, pasted text and Notepad's files.
@@ -53,17 +51,9 @@ cdef inline Py_UCS4 undressed(Py_UCS4 letter) noexcept:
 cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, TextLine* line) noexcept:
     cdef int width = PyUnicode_KIND(text)
     cdef void* data = PyUnicode_DATA(text)
-    cdef Py_ssize_t at, count = 0
     cdef TextLine bare
-
-    if stop - start == COLUMNS:  # nearly every line of a large file is a bare row
-        for at in range(COLUMNS):
-            line.cells[at] = role_of(PyUnicode_READ(width, data, start + at))
-            count += line.cells[at] < NO_CELL
-        if count == COLUMNS:
-            line.count, line.foreign, line.commas, line.rows = COLUMNS, False, 0, 1
-            return
-
+    if stop - start == COLUMNS and scan_bare_row(width, data, start, line):
+        return
     if stop - start == 2 * COLUMNS - 1 and scan_spaced_row(width, data, start, line):
         return
     if width == 1:  # a constant, so that the usual text gets a loop of its own

@@ -16,7 +16,7 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND,
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from puyochain._input.line cimport MAX_LINE, TextLine, is_banner, is_short_form, scan
+from puyochain._input.line cimport MAX_LINE, TextLine, is_banner, is_short_form, scan, scan_bare_row
 from puyochain._input.sheet cimport Sheet, concerns
 from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, GARBAGE, ROWS, VISIBLE_ROWS
 
@@ -79,8 +79,7 @@ cdef class TextReader:
             # Guessing a bare row is cheaper than searching for the line's end.
             stop = start + COLUMNS
             if stop < size and PyUnicode_READ(width, data, stop) == u"\n":
-                scan(text, start, stop, &line)
-                if line.rows:
+                if scan_bare_row(width, data, start, &line):
                     self.feed_line(text, start, stop, &line)
                     start = stop + 1
                     continue
@@ -134,10 +133,7 @@ cdef class TextReader:
 
         if line.rows == 1:
             if self.run_rows == 0:
-                self.run_line = self.line_number
-                if self.has_banners:
-                    self.has_banners = False
-                    self.prose.skip_banners(self.line_number, line.cells[:COLUMNS], self.rows)
+                self.start_run(line)
             self.run_rows += 1
             self.add_rows(line.cells, 1)
         elif line.count == 0 and not line.foreign:
@@ -264,6 +260,13 @@ cdef class TextReader:
         return self.prove()
 
     # Runs and stretches. `title` is the line that cut one off, if any did.
+
+    cdef int start_run(self, const TextLine* line) except -1:
+        self.run_line = self.line_number
+        if self.has_banners:
+            self.has_banners = False
+            self.prose.skip_banners(self.line_number, line.cells[:COLUMNS], self.rows)
+        return 0
 
     cdef int end_run(self, str title=None) except -1:
         cdef Py_ssize_t left_over = self.joined_rows % self.rows

@@ -93,6 +93,14 @@ cdef void expand_block(
     """
     cdef Firing* firing = <Firing*>scratch.extra
     cdef int total = 0, i
+    firing.trials.count = 0
+    if n == 1:  # screening a single board would cost more than it saves
+        list_moves(&firing.trials, 0, pairs[0], moves[0])
+        run_trials(boards, &firing.trials, out, scratch.kernel)
+        for i in range(firing.trials.count):
+            all_clear[i] = is_all_clear(out.finals + i, out.chains[i])
+        return
+
     for i in range(n):
         firing.boards[i], firing.pairs[i], firing.first_children[i] = i, pairs[i], total
         place_each(boards + i, pairs[i], moves[i], out.finals + total)
@@ -102,7 +110,6 @@ cdef void expand_block(
     memset(all_clear, 0, total)
 
     dispatch.active.screen_moves(boards, firing.boards, firing.pairs, n, firing.moves)
-    firing.trials.count = 0
     for i in range(n):
         list_moves(&firing.trials, i, pairs[i], moves[i] & firing.moves[i])
         if firing.trials.count > BLOCK - MOVE_COUNT or i == n - 1:
