@@ -14,6 +14,7 @@ from setuptools.command.build_ext import build_ext
 
 KERNELS = Path("src/puyochain/_kernels")
 VECTOR = KERNELS / "vector"
+UTILITIES = "puyochain._cython"  # generated: the helpers that Cython would copy into every module
 
 # _kernels/choice.py lists the CPU features that these flags allow a compiler to use.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
@@ -28,7 +29,11 @@ GCC_FLAGS = {
     "avx512_many": [*AVX512, *MANY],
 }
 # -O3 takes twice as long as -O1. These modules mostly call Python, and bench/ shows no loss.
-COLD = {"arguments", "boards", "dispatch", "forms", "integers", "sheet", "steps"}
+LOWER_LEVELS = {
+    "-O1": "_cython arguments arrays boards dispatch forms integers sheet steps",
+    "-O2": "board job moves native scratch",
+}
+LEVELS = {name: level for level, names in LOWER_LEVELS.items() for name in names.split()}
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 
 # Restores Cython's bounds checks, and adds AddressSanitizer and UBSan (GCC or Clang).
@@ -87,7 +92,8 @@ def extensions() -> list[Extension]:
     """The kernels take longest, so they come first."""
     parts = [f"{name}_{part}.pyx" for part in ("many", "one") for name in vector_kernels()]
     others = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
-    return [extension(source) for source in [*(VECTOR / part for part in parts), *others]]
+    sources = [*(VECTOR / part for part in parts), *others]
+    return [*map(extension, sources), Extension(UTILITIES, [])]
 
 
 class BuildWithFlags(build_ext):
@@ -107,8 +113,13 @@ class BuildWithFlags(build_ext):
             module.extra_link_args = SANITIZER_FLAGS
         else:
             # Setting CFLAGS drops Python's own flags, so they are repeated here.
-            level = "-O1" if name in COLD else "-O3"
-            common = [level, "-g0", "-DNDEBUG", "-fno-strict-aliasing", "-fno-wrapv"]
+            common = [
+                LEVELS.get(name, "-O3"),
+                "-g0",
+                "-DNDEBUG",
+                "-fno-strict-aliasing",
+                "-fno-wrapv",
+            ]
             # Otherwise a name that a header has lost would fail only when the module is imported.
             common.append("-Werror=implicit-function-declaration")
             module.extra_compile_args = [*common, *GCC_FLAGS.get(name, [])]
@@ -128,6 +139,8 @@ def translate() -> list[Extension]:
         build_dir=f"{BUILD}/cython",
         include_path=["src"],
         compiler_directives=DIRECTIVES,
+        shared_utility_qualified_name=UTILITIES,
+        shared_utility_features_disabled=["AutoPickle", "MemoryView"],  # no module uses them
     )
     return translated
 
