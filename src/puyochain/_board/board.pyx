@@ -26,6 +26,7 @@ from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, r
 from puyochain._errors import BoardError
 from puyochain._formats.pickles import reduce_words
 
+# (column, rotation) of the axis. _formats/wording.py puts one into words for a person.
 MOVES = tuple([(column_of(move), rotation_of(move)) for move in range(MOVE_COUNT)])
 LETTERS = "".join([chr(letter_of_code(code)) for code in range(GARBAGE + 1)])
 
