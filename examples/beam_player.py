@@ -16,7 +16,7 @@ def evaluate(boards: Boards) -> NDArray[np.int32]:
 
 
 def choose_move(board: Board, visible: NDArray[np.int32], moves_left: int) -> int:
-    return suggest(board, visible, evaluate, width=60, depth=min(16, moves_left))[0].move
+    return suggest(board, visible, evaluate, depth=min(16, moves_left))[0].move
 
 
 def main() -> None:

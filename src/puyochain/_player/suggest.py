@@ -49,7 +49,7 @@ def suggest(
     pairs: Iterable[Pair],
     evaluate: Evaluation | None = None,
     *,
-    width: Integer = 120,
+    width: Integer = 70,
     depth: Integer = 16,
     stop_at: Integer | None = 100_000,
     workers: Integer = 1,
