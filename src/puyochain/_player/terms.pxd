@@ -3,7 +3,7 @@
 # Running the triggers is most of the work. So all are run for their length alone, which gives
 # each its promise, and only a board's most promising are run again for their score and remains.
 
-from libc.stdint cimport INT32_MIN, int32_t, uint8_t, uint16_t
+from libc.stdint cimport INT32_MIN, int16_t, int32_t, uint16_t
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._kernels.layout cimport COLUMNS, Packed, height
@@ -36,42 +36,62 @@ cdef struct Workspace:
     int32_t best_promises[BLOCK]  # of boards
     int32_t best_payoffs[BLOCK]
     uint16_t long_trials[BLOCK]
-    uint8_t heights[BLOCK][COLUMNS]
+    int32_t shape_values[BLOCK]
+    int16_t heights[COLUMNS][BLOCK]  # by column first, so that loops over boards become vector code
+    int16_t rooms[COLUMNS][BLOCK]
     Trials trials
     Trials chosen
 
 
-cdef inline int32_t shape_value(const Weights* weights, const uint8_t* heights) noexcept nogil:
-    cdef int left = 0, right = 0, high = 0, roughness = 0, wells = 0, x, before, after
-    for x in range(COLUMNS):
-        left += heights[x] * (x < COLUMNS // 2)
-        right += heights[x] * (x >= COLUMNS // 2)
-        high += max(heights[x] - LOW_ROWS, 0)
-        before = heights[x - 1 if x > 0 else x + 1] - heights[x]
-        after = heights[x + 1 if x < COLUMNS - 1 else x - 1] - heights[x]
-        roughness += before * before * (x > 0)
-        wells += max(min(before, after), 0)
-    return (
-        weights.puyos * (left + right)
-        + weights.edges * (heights[0] + heights[COLUMNS - 1])
-        + weights.lean * (left - right)
-        + weights.high * high
-        + weights.roughness * roughness
-        + weights.wells * wells
-    )
+cdef inline void value_shapes(Weights weights, Workspace* work, int n) noexcept nogil:
+    cdef int16_t heights[COLUMNS]
+    cdef int16_t left, right, high, roughness, wells, before, after
+    cdef int i, x
+    for i in range(n):
+        left = right = high = roughness = wells = 0
+        for x in range(COLUMNS):
+            heights[x] = work.heights[x][i]
+        for x in range(COLUMNS):
+            left += heights[x] * (x < COLUMNS // 2)
+            right += heights[x] * (x >= COLUMNS // 2)
+            high += at_least_0(heights[x] - LOW_ROWS)
+            before = heights[x - 1 if x > 0 else x + 1] - heights[x]
+            after = heights[x + 1 if x < COLUMNS - 1 else x - 1] - heights[x]
+            roughness += before * before * (x > 0)
+            wells += at_least_0(min(before, after))
+        work.shape_values[i] = (
+            (weights.puyos + weights.lean) * left
+            + (weights.puyos - weights.lean) * right
+            + weights.edges * (heights[0] + heights[COLUMNS - 1])
+            + weights.high * high
+            + weights.roughness * roughness
+            + weights.wells * wells
+        )
+
+
+cdef inline int16_t at_least_0(int16_t number) noexcept nogil:
+    return number if number > 0 else 0
+
+
+cdef inline void find_rooms(Workspace* work, int n) noexcept nogil:
+    cdef int16_t room
+    cdef int i, x, other
+    for i in range(n):
+        for x in range(COLUMNS):
+            room = 0
+            for other in range(COLUMNS):
+                room += work.heights[other][i] <= work.heights[x][i]
+            work.rooms[x][i] = room
 
 
 cdef inline int32_t promise_of(
-    const Weights* weights, const uint8_t* heights, Pile pile, int chains
+    const Weights* weights, const Workspace* work, int board, Pile pile, int chains
 ) noexcept nogil:
-    cdef int room = 0, x
-    for x in range(COLUMNS):
-        room += heights[x] <= heights[pile.column]
     return (
         weights.chains * chains
         + weights.added * pile.added
-        + weights.trigger_height * heights[pile.column]
-        + weights.room * room
+        + weights.trigger_height * work.heights[pile.column][board]
+        + weights.room * work.rooms[pile.column][board]
     )
 
 
@@ -94,7 +114,7 @@ cdef inline int find_promises(const Weights* weights, Workspace* work) noexcept 
     for i in range(count):
         trial = work.long_trials[i]
         board, pile = trials.parents[trial], pile_of_label(trials.labels[trial])
-        work.promises[i] = promise_of(weights, work.heights[board], pile, work.chains[trial])
+        work.promises[i] = promise_of(weights, work, board, pile, work.chains[trial])
         work.best_promises[board] = max(work.best_promises[board], work.promises[i])
     return count
 
@@ -133,9 +153,12 @@ cdef inline void evaluate(
     dispatch.active.count_groups_many(boards, n, <int32_t*>work.groups)
     for i in range(n):
         for x in range(COLUMNS):
-            work.heights[i][x] = height(boards + i, x)
+            work.heights[x][i] = height(boards + i, x)
+    value_shapes(weights[0], work, n)
+    find_rooms(work, n)
+    for i in range(n):
         values[i] = (
-            shape_value(weights, work.heights[i])
+            work.shape_values[i]
             + weights.twos * work.groups[i].twos
             + weights.threes * work.groups[i].threes
             + weights.garbage * count_garbage(boards + i)
