@@ -45,7 +45,10 @@ TABLES: dict[str, tuple[str, Columns]] = {
     "compiled": ("A compiled search, ns a node", on(MIDGAME, later("native", "compiled_searches"))),
     "sizes": ("Group sizes, ns a board", on(MIDGAME, later("native", "sizing"))),
     "steps": ("Each step of a chain, ns a board", on(COUNTED, later("native", "stepping"))),
-    "beam": ("Six beams of 250 boards by 16 pairs, ms", on(MIDGAME, later("beams", "searching"))),
+    "beam": (
+        "Six beams of 250 boards by 16 pairs, ms",
+        on(("built", "midgame"), later("beams", "searching")),
+    ),
     "verbs": ("Other verbs, ns a board", on(MIDGAME, searching.bulk_verbs)),
     "small": ("Small calls, ns and units", on(MIDGAME, small_calls)),
     "environment": ("A thousand games, ns a step", {"random moves": searching.stepping}),

@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain import Boards, count_chains_batch, random_boards, trace
+import puyochain
+from puyochain import Board, Boards, count_chains_batch, pair_sequence, random_boards, trace
 from timing import size
 
 Cells = NDArray[np.uint8]
@@ -72,6 +73,16 @@ def tall() -> Cells:
     return np.random.default_rng(5).choice(quiet.to_array()[:, 1:], size(DISTINCT))
 
 
+@cache
+def built() -> Cells:
+    """A long chain in the making, after 0, 8, 16 and 24 moves."""
+    pairs, boards = pair_sequence(0)[:40], [Board()]
+    plans = puyochain.beam_search(Board(), [pairs], width=50)  # another build may lack it
+    for pair, move in zip(pairs[:24], plans.moves[0, plans.score.argmax()], strict=False):
+        boards.append(boards[-1].play(pair, move).board)
+    return Boards(boards[::8]).to_array()[:, 1:]
+
+
 def as_text(boards: Cells) -> list[str]:
     """Each board as the judge writes it: 12 lines."""
     letters = np.frombuffer(b".RGBYP#", np.uint8)[boards]
@@ -79,7 +90,7 @@ def as_text(boards: Cells) -> list[str]:
     return [board.tobytes().decode() for board in lines]
 
 
-WORKLOADS = {"ragged": ragged, "full": full, "deep": deep, "midgame": midgame, "tall": tall}
+WORKLOADS = {make.__name__: make for make in (ragged, full, deep, midgame, tall, built)}
 
 # Made by taking 5, 6, 7 and 7 pairs off random long chains. Each has its number of solutions.
 PUZZLES = [

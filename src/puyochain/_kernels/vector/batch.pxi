@@ -166,6 +166,7 @@ cdef void run_trials(
         run_few_trials(boards, trials, out)
         return
     start_block(block, trials.count, out)
+    block.shallow = True
     while at < trials.count:
         load_trials(&lanes.field, boards, trials, at)
         start_lanes(block, &lanes, at)

@@ -15,6 +15,7 @@ cdef struct Block:
     Results out
     int size
     bint garbage  # whether any board has some
+    bint shallow  # whether the first step often pops only at the surface
 
 
 cdef inline bint is_counting(Results out) noexcept nogil:
@@ -24,6 +25,7 @@ cdef inline bint is_counting(Results out) noexcept nogil:
 cdef inline void start_block(Block* block, int size, Results out) noexcept nogil:
     block.live.count = block.done.count = block.crowds.count = 0
     block.size, block.out, block.garbage = size, out, False
+    block.shallow = not is_counting(out)
     block.crowds.scores = block.scores
 
 
@@ -52,7 +54,7 @@ cdef inline uint32_t pop(
     if not counting and block.out.scores != NULL:
         lanes.scores = v_add(lanes.scores, score_lanes(&block.crowds, lanes, popping, in_use, step))
     clear(&lanes.field, popping, block.garbage)
-    if counting or step > 1:
+    if step > 1 or not block.shallow:
         return v_nonzero_lanes(cores) & in_use
     # A move often pops only at the surface. Where nothing will fall, the chain is over.
     for x in range(COLUMNS):
