@@ -47,13 +47,14 @@ cdef object one_hot(PackedBoards source, object dtype):
     cdef Py_ssize_t n = source.n, start, size
     job.read_from(source)
     job.feature = ONE_HOT
-    job.out = job.output(UINT8, min(n, CONVERTED_AT_ONCE), GARBAGE, ROWS, COLUMNS)
     if n <= CONVERTED_AT_ONCE:
+        job.out = job.output(UINT8, n, GARBAGE, ROWS, COLUMNS)
         return job.run(n, 1, LIGHT).astype(dtype, copy=False)
     planes = np.empty((n, GARBAGE, ROWS, COLUMNS), dtype)
     if planes.dtype.char in "?bB":
         job.out, job.result = data_of(planes), planes
         return job.run(n, 1, LIGHT)
+    job.out = job.output(UINT8, CONVERTED_AT_ONCE, GARBAGE, ROWS, COLUMNS)
     for start in range(0, n, CONVERTED_AT_ONCE):
         job.boards, size = source.boards + start, min(n - start, CONVERTED_AT_ONCE)
         planes[start:start + size] = job.run(size, 1, LIGHT)[:size]
