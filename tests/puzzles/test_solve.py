@@ -80,7 +80,7 @@ def puzzles_and_oracle(seed):
     return by_oracle(*random_start(seed), goals)
 
 
-@pytest.mark.parametrize("seed", [*map(slow, range(24)), *range(24, 32)])
+@pytest.mark.parametrize("seed", [*map(slow, range(28)), *range(28, 32)])
 def test_agrees_with_the_oracle(kernel, seed):
     for index, (puzzle, expected) in enumerate(puzzles_and_oracle(seed)):
         assert solve(puzzle) == expected, puzzle
@@ -165,7 +165,7 @@ def by_plain_search(board, pairs, goal):
             yield from ((move, *rest) for rest in by_plain_search(outcome.board, pairs[1:], goal))
 
 
-@pytest.mark.parametrize("goal", [Goal("clear"), Goal("chain", 3)])
+@pytest.mark.parametrize("goal", [slow(Goal("clear")), Goal("chain", 3)])
 def test_a_deep_tree_on_any_threads(vector_kernel, goal):
     puzzle = Puzzle(Board("BB...."), ["RR", "GG", "BB", "GG", "RR"], goal)
     expected = list(by_plain_search(puzzle.board, puzzle.turns, goal))

@@ -143,6 +143,7 @@ def test_a_board_that_fires_nothing_does_not_speak_for_its_equal(kernel, workers
     assert found.chains[1] == 1
 
 
+@pytest.mark.slow
 def test_eight_pairs(vector_kernel):
     queue = ["RR", "GG", "RR", "GG", "BB", "GG", "BB", "RR"]
     board = Board(with_heights([13, 6, 6, 6, 13, 13]))
