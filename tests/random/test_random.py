@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -74,11 +75,16 @@ def test_a_board_depends_only_on_its_index(kind, n):
 def assert_uniform_and_independent(samples, values):
     """Chi-square on every pair of columns. 6.5 standard errors allows for there being thousands."""
     n, cells = len(samples), values**2
-    one_hot = (samples[:, :, None] == np.arange(values)).reshape(n, -1).astype(np.float32)
-    assert one_hot.sum() == samples.size
-    pairs = (one_hot.T @ one_hot).reshape(samples.shape[1], values, -1, values)
-    chi2 = ((pairs - n / cells) ** 2).sum(axis=(1, 3)) / (n / cells)
-    chi2, free = chi2[np.triu_indices(samples.shape[1], 1)], cells - 1
+    assert np.isin(samples, range(values)).all()
+    # Counted in sets of bits, as NumPy's matrix product gives NaNs on an emulated aarch64.
+    places = [
+        [int.from_bytes(np.packbits(column == value), "big") for value in range(values)]
+        for column in samples.T
+    ]
+    counts = np.array(
+        [[(a & b).bit_count() for a, b in product(*two)] for two in combinations(places, 2)]
+    )
+    chi2, free = ((counts - n / cells) ** 2).sum(axis=1) / (n / cells), cells - 1
     z = ((chi2 / free) ** (1 / 3) - 1 + 2 / (9 * free)) / np.sqrt(2 / (9 * free))  # Wilson-Hilferty
     assert z.max() < 6.5
     assert abs(z.mean()) < 1

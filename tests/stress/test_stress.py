@@ -83,8 +83,13 @@ def test_shrinking_stops_when_its_time_is_up(monkeypatch):
     assert "ran out of time" in str(found)
 
 
-def test_a_program_that_hangs_on_some_boards():
-    found = stress([*SOLVER, "hangs"], timeout=1)
+def test_a_program_that_hangs_on_some_boards(monkeypatch):
+    # Under emulation, an honest answer takes over a second.
+    start = time.monotonic()
+    assert stress(SOLVER, n=1, **PATIENT) is None
+    timeout = max(1, 4 * (time.monotonic() - start))
+    monkeypatch.setattr(_stress, "SHRINK_SECONDS", 600)
+    found = stress([*SOLVER, "hangs"], timeout=timeout)
     assert (found.reason, found.got, sum(found.board.heights)) == ("timeout", None, 8)
 
 
