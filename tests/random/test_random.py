@@ -1,7 +1,6 @@
 """The random streams: pinned for good, and as uniform as they claim."""
 
 import hashlib
-import itertools
 from itertools import combinations, product
 
 import numpy as np
@@ -58,7 +57,7 @@ def test_the_default_stream_is_as_the_docs_specify():
         key = splitmix(splitmix(splitmix(9, 0), 4), index)
         a, b, c = (splitmix(key, draw) for draw in range(3))
         low, high = a + (c % 2**32 << 64), b + (c >> 32 << 64)
-        for row, column in itertools.product(range(12), range(6)):
+        for row, column in product(range(12), range(6)):
             height = ((key >> 8) * 13 ** (column + 1) >> 56) % 13
             bit = 16 * column + row + 1
             code = (low >> bit & 1) + 2 * (high >> bit & 1) or 4
