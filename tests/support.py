@@ -114,15 +114,23 @@ def run_into_closed_pipe(*words):
 @contextlib.contextmanager
 def stopped_by_ctrl_c():
     """Interrupt the block soon, and check that it stops and leaves no thread behind."""
-    threads, timer = threading.active_count(), threading.Timer(0.1, _thread.interrupt_main)
+    threads, entered, left = threading.active_count(), threading.Event(), threading.Event()
+
+    def interrupt():
+        entered.wait()  # on a busy machine, starting a thread can take longer than the delay
+        if not left.wait(0.1):
+            _thread.interrupt_main()
+
+    timer = threading.Thread(target=interrupt)
+    timer.start()
     gc.disable()  # an interrupt that lands in a collector's callback is lost
     try:
         with pytest.raises(KeyboardInterrupt):  # noqa: PT012
-            timer.start()
+            entered.set()
             yield
     finally:
         gc.enable()
-        timer.cancel()
+        left.set()
         timer.join()
     assert threading.active_count() == threads
 
