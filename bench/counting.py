@@ -10,7 +10,7 @@ import numpy as np
 from baselines import plain_c, plain_python
 from puyochain import count_chains, count_chains_batch, kernel, kernels, random_boards, survey
 from timing import Rival, size
-from workloads import Cells, as_text
+from workloads import Cells, read_text
 
 SAMPLE = size(8_192)  # boards, for whatever takes microseconds each or is a Python object each
 
@@ -26,7 +26,7 @@ def one_by_one(
 
 def counting(boards: Cells) -> list[Rival]:
     expected = plain_c(boards)
-    texts = as_text(boards[:SAMPLE])
+    texts = read_text(boards[:SAMPLE])
     rivals = [
         Rival("plain C flood fill", partial(plain_c, boards[:SAMPLE]), SAMPLE, expected[:SAMPLE]),
         one_by_one("plain Python", plain_python, texts[: size(256)], expected),

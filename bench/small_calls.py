@@ -7,7 +7,7 @@ import numpy as np
 
 import puyochain
 from timing import Rival, size
-from workloads import Cells, as_text
+from workloads import Cells, read_text
 
 # The first is the unit. Each of the others runs on a different board every time.
 CALLS = [
@@ -54,7 +54,7 @@ CALLS = [
 def small_calls(boards: Cells) -> list[Rival]:
     """The suite checks these calls' answers; here they only have to run."""
     packed, row = puyochain.Boards(boards[: size(2_048)]), puyochain.pair_sequence(0)[1]
-    texts = as_text(boards[: len(packed)])
+    texts = read_text(boards[: len(packed)])
     names = {name: getattr(puyochain, name) for name in puyochain.__all__}
     names |= {"np": np, "row": row, "mask": np.ones(1, bool), "rng": np.random.default_rng(0)}
     names["cases"] = [(packed[at], packed[at : at + 1], texts[at]) for at in range(len(packed))]

@@ -13,7 +13,7 @@ from other_build import OtherBuild, serve
 from puyochain import kernel
 from small_calls import small_calls
 from timing import OTHER, Rival, Turn, checked_turns, print_table, race
-from workloads import WORKLOADS, Cells, as_text
+from workloads import WORKLOADS, Cells, read_text
 
 COUNTED, MIDGAME = ("ragged", "full", "deep"), ("midgame",)
 Columns = dict[str, Callable[[], list[Rival]]]
@@ -90,7 +90,7 @@ def main() -> None:
     if arguments.write:
         arguments.write.mkdir(parents=True, exist_ok=True)
         for name, make in WORKLOADS.items():
-            (arguments.write / f"{name}.txt").write_text("\n".join(as_text(make())))
+            (arguments.write / f"{name}.txt").write_text("\n".join(read_text(make())))
         return
 
     print(f"Kernel: {kernel()}, unless a row names another.")

@@ -83,7 +83,7 @@ def built() -> Cells:
     return Boards(boards[::8]).to_array()[:, 1:]
 
 
-def as_text(boards: Cells) -> list[str]:
+def read_text(boards: Cells) -> list[str]:
     """Each board as the judge writes it: 12 lines."""
     letters = np.frombuffer(b".RGBYP#", np.uint8)[boards]
     lines = np.pad(letters, ((0, 0), (0, 0), (0, 1)), constant_values=ord("\n"))

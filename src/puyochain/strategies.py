@@ -10,7 +10,7 @@ from hypothesis.errors import InvalidArgument
 
 import puyochain
 from puyochain._board.board import Board
-from puyochain._input.integers import check_integer
+from puyochain._input.integers import read_bounded
 
 __all__ = ["boards"]
 
@@ -30,17 +30,17 @@ def boards(
     """
     try:
         return _boards(
-            colors=check_integer(colors, "colors", 1, 5),
-            garbage=_check_flag(garbage, "garbage"),
-            hidden_row=_check_flag(hidden_row, "hidden_row"),
-            floating=_check_flag(floating, "floating"),
+            colors=read_bounded(colors, "colors", 1, 5),
+            garbage=_read_flag(garbage, "garbage"),
+            hidden_row=_read_flag(hidden_row, "hidden_row"),
+            floating=_read_flag(floating, "floating"),
         )
     except (TypeError, ValueError) as error:
         # Raised now, in a decorator, it would fail every test of the module.
         return st.deferred(partial(_refuse, str(error)))
 
 
-def _check_flag(value: object, name: str) -> bool:
+def _read_flag(value: object, name: str) -> bool:
     if value not in (False, True):
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return bool(value)

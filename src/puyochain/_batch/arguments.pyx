@@ -15,7 +15,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
 from puyochain._input.integers cimport IntegerArray, item_at, view_integers
-from puyochain._input.moves cimport as_pair, as_queue, holds_pairs, is_sequence
+from puyochain._input.moves cimport holds_pairs, is_sequence, read_pair, read_queue
 from puyochain._kernels.layout cimport COLUMNS
 from puyochain._rules.moves cimport Pair, make_pair
 from puyochain._search.lookahead cimport MAX_PAIRS
@@ -87,8 +87,8 @@ cdef Values read_numbers(
 
 # Pairs
 
-cdef int read_pair(object pair) except -1:
-    return as_pair(pair)
+cdef int read_one_pair(object pair) except -1:
+    return read_pair(pair)
 
 
 cdef inline Pair pair_at(const IntegerArray* view, Py_ssize_t offset) noexcept:
@@ -104,7 +104,7 @@ cdef Values read_pairs(object pairs, Py_ssize_t n, Values where):
     cdef IntegerArray view
     cdef bint is_plain = view_integers(pairs, &view) and view.ndim == 2 and view.shape[1] == 2
     if not is_plain and not holds_pairs(pairs) and not starts_with_blank(pairs, where):
-        return one_for_all(as_pair(pairs), n)
+        return one_for_all(read_pair(pairs), n)
     check_length(view.shape[0] if is_plain else len(pairs), n, "pairs")
     cdef Values checked = new_values(n)
     cdef Pair pair
@@ -112,7 +112,7 @@ cdef Values read_pairs(object pairs, Py_ssize_t n, Values where):
     for i in range(n):
         pair = pair_at(&view, i * view.strides[0]) if is_plain else 0
         if not pair and (where is None or where.items[i]):
-            pair = read_item(read_pair, pairs, i, "pairs")
+            pair = read_item(read_one_pair, pairs, i, "pairs")
         checked.items[i] = pair
     return checked
 
@@ -130,7 +130,7 @@ cdef Values read_queues(object queues, Py_ssize_t n, int* turns):
     if count != 1:
         check_length(count, n, "queues")
     is_plain = is_plain and 1 <= view.shape[1] <= MAX_PAIRS
-    turns[0] = view.shape[1] if is_plain else read_queue(queues, 0, queue) if count else 1
+    turns[0] = view.shape[1] if is_plain else read_queue_at(queues, 0, queue) if count else 1
 
     cdef Values checked = new_values(count * turns[0])
     cdef bint is_read
@@ -140,23 +140,23 @@ cdef Values read_queues(object queues, Py_ssize_t n, int* turns):
         for turn in range(turns[0] * is_plain):
             queue[turn] = pair_at(&view, i * view.strides[0] + turn * view.strides[1])
             is_read &= queue[turn] != 0
-        if not is_read and read_queue(queues, i, queue) != turns[0]:
+        if not is_read and read_queue_at(queues, i, queue) != turns[0]:
             raise ValueError(f"board {i}: {len(queues[i])} pairs, where board 0 has {turns[0]}")
         memcpy(checked.items + i * turns[0], queue, turns[0] * sizeof(Pair))
     return checked
 
 
-cdef int read_queue(object queues, Py_ssize_t index, Pair* queue) except -1:
+cdef int read_queue_at(object queues, Py_ssize_t index, Pair* queue) except -1:
     PyErr_CheckSignals()
     try:
-        return as_queue(queues[index], queue)
+        return read_queue(queues[index], queue)
     except (ValueError, TypeError) as error:
         raise type(error)(f"board {index}: {error}") from None
 
 
 # Masks
 
-cdef cnp.ndarray as_bools(object mask, str name):
+cdef cnp.ndarray read_bools(object mask, str name):
     """Integers are refused: they may have been meant as indexes."""
     if not cnp.PyArray_CheckExact(mask) and hasattr(mask, "mask"):
         raise TypeError(f"{name} is a masked array; use its filled() method")
@@ -171,7 +171,7 @@ cdef cnp.ndarray as_bools(object mask, str name):
 
 
 cdef Values read_mask(object mask, Py_ssize_t n, str name):
-    cdef cnp.ndarray bools = as_bools(mask, name)
+    cdef cnp.ndarray bools = read_bools(mask, name)
     cdef const uint8_t* flags = <const uint8_t*>cnp.PyArray_DATA(bools)
     cdef Py_ssize_t i
     if cnp.PyArray_NDIM(bools) == 0:
@@ -186,7 +186,7 @@ cdef Values read_mask(object mask, Py_ssize_t n, str name):
 
 cdef Values read_column_masks(object columns, Py_ssize_t n):
     """Return a bit for each column that is True."""
-    cdef cnp.ndarray bools = as_bools(columns, "columns")
+    cdef cnp.ndarray bools = read_bools(columns, "columns")
     cdef const uint8_t* flags = <const uint8_t*>cnp.PyArray_DATA(bools)
     shape = (<object>bools).shape
     if shape != (n, COLUMNS) and shape != (COLUMNS,):

@@ -13,7 +13,7 @@ from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
 from puyochain._batch.count cimport pack
 from puyochain._batch.features cimport measure
 from puyochain._board.board cimport make_board
-from puyochain._input.integers cimport as_int64
+from puyochain._input.integers cimport read_int64
 from puyochain._kernels.layout cimport WORDS, Packed, is_well_formed
 
 from puyochain._formats.pickles import reduce_words
@@ -75,7 +75,7 @@ for every core.
             index = selection.take(self, index)
             if type(index) is not int:
                 return wrap(index)
-        cdef long long at = as_int64(index, "an index")
+        cdef long long at = read_int64(index, "an index")
         if not -self.n <= at < self.n:
             raise IndexError(f"the index is out of range for {self.n} boards")
         return make_board(self.boards + at + self.n * (at < 0))

@@ -11,7 +11,7 @@ cimport puyochain._kernels.dispatch as dispatch
 from puyochain._batch.arguments cimport Values, read_pairs
 from puyochain._batch.arrays cimport PackedBoards
 from puyochain._batch.job cimport HEAVY, LIGHT, Job
-from puyochain._input.moves cimport as_max_added
+from puyochain._input.moves cimport read_max_added
 from puyochain._kernels.layout cimport MAX_CHAINS, count_bits, lowest_bit
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._kernels.table cimport BLOCK, FEW, Results, StepCounts, Trials
@@ -112,7 +112,7 @@ cdef inline void name_children(
 
 cdef dict triggers(PackedBoards source, object max_added, object workers):
     cdef Triggers job = Triggers.__new__(Triggers)
-    job.max_added = as_max_added(max_added)
+    job.max_added = read_max_added(max_added)
     cdef Py_ssize_t total = job.count_branches(source, workers)
     output_potentials(job, total, &job.out, &job.piles)
     job.parents = job.field_of_numbers("parent", total)

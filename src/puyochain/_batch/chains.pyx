@@ -8,7 +8,7 @@ from puyochain._batch.arguments cimport Values, read_queues
 from puyochain._batch.arrays cimport BOOL, INT32, PackedBoards
 from puyochain._batch.job cimport HEAVY, LIGHT, Job
 from puyochain._batch.placing cimport Moving
-from puyochain._input.moves cimport as_max_added
+from puyochain._input.moves cimport read_max_added
 from puyochain._kernels.layout cimport Packed
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._kernels.table cimport BLOCK, FEW, Results, Trials
@@ -18,7 +18,7 @@ from puyochain._rules.trials cimport resolve_block, results_from, run_trials
 from puyochain._rules.triggers cimport Best, Pile, find_each_best
 from puyochain._search.lookahead cimport Lookahead, make_lookahead, read_line
 
-from puyochain._input.workers import thread_count
+from puyochain._input.workers import read_workers
 from puyochain._search.sharing import walk_tree
 
 cdef struct Outcomes:
@@ -142,7 +142,7 @@ cdef void spread(const Packed* boards, int n, const Trials* trials, Results out)
 cdef dict potential(PackedBoards source, object max_added, object workers):
     cdef Potential job = Potential.__new__(Potential)
     job.read_from(source)
-    job.max_added = as_max_added(max_added)
+    job.max_added = read_max_added(max_added)
     job.needs_scratch, job.extra_bytes = True, BLOCK * sizeof(Best)
     output_potentials(job, source.n, &job.out, &job.piles)
     return job.run(source.n, workers, HEAVY)
@@ -183,7 +183,7 @@ cdef dict lookahead(PackedBoards source, object queues, object workers):
     cdef Lookahead tree = make_lookahead(
         (source, pairs), source.boards, n, pairs.items, turns, pairs.count == turns
     )
-    walk_tree(tree, thread_count(workers))
+    walk_tree(tree, read_workers(workers))
 
     cdef int32_t* chains = job.field_of_numbers("chains", n)
     cdef int32_t* scores = job.field_of_numbers("score", n)

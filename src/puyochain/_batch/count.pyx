@@ -19,7 +19,7 @@ from puyochain._rules.trials cimport resolve_block
 
 from puyochain._errors import BoardError
 from puyochain._input.forms import letter_codes, pack_each, plain_array
-from puyochain._input.workers import thread_count
+from puyochain._input.workers import read_workers
 from puyochain._names import public
 
 cdef object CODE_OF_LETTER = np.frombuffer(letter_codes(), np.uint8)
@@ -41,7 +41,7 @@ def count_chains_batch(boards, *, workers=1):
     BoardError, TypeError
         As `count_chains` does, naming the board's index.
     """
-    thread_count(workers)
+    read_workers(workers)
     cdef ReadCells cells = cells_of(boards)
     if cells is not None:
         cells.chains, cells.needs_scratch = cells.output_numbers(cells.n), True

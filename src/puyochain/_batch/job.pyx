@@ -9,7 +9,7 @@ from puyochain._kernels.layout cimport WORDS, Packed
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._rules.moves cimport is_settled
 
-from puyochain._input.workers import thread_count
+from puyochain._input.workers import read_workers
 from puyochain._threads import run_parts
 
 cdef enum:
@@ -53,10 +53,10 @@ cdef class Job:
     cdef object run(self, Py_ssize_t n, object workers, Py_ssize_t part_size):
         """Work on n items, and return the result. Ctrl-C is heard between parts."""
         if n > part_size:
-            run_parts(n, self.run_part, thread_count(workers), part_size)
+            run_parts(n, self.run_part, read_workers(workers), part_size)
             return self.result
         if type(workers) is not int or workers != 1:
-            thread_count(workers)
+            read_workers(workers)
         if n:
             self.run_here(0, n)
         return self.result

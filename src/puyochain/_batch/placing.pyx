@@ -13,7 +13,7 @@ from puyochain._batch.arrays cimport BOOL, PackedBoards, data_of
 from puyochain._batch.job cimport LIGHT, Job
 from puyochain._board.board cimport move_error
 from puyochain._input.moves cimport (
-    check_garbage_source, as_column, as_garbage_count, as_move, as_puyo,
+    check_garbage_source, read_column, read_garbage_count, read_move, read_puyo,
 )
 from puyochain._kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, count_bits
 from puyochain._kernels.scratch cimport Scratch
@@ -55,7 +55,7 @@ cdef class Moving(Job):
         self.read_from(source)
         self.where = None if where is None else read_mask(where, n, "where")
         self.pairs = read_pairs(pairs, n, self.where)
-        self.moves = read_numbers(moves, n, "moves", 0, MOVE_COUNT - 1, as_move, self.where)
+        self.moves = read_numbers(moves, n, "moves", 0, MOVE_COUNT - 1, read_move, self.where)
         return 0
 
     cdef int refuse(self, Py_ssize_t index) except -1 with gil:
@@ -92,8 +92,8 @@ cdef class Place(Moving):
 cdef object drop(PackedBoards source, object columns, object colors):
     cdef DropPuyo job = DropPuyo.__new__(DropPuyo)
     job.read_from(source)
-    job.columns = read_numbers(columns, source.n, "columns", 0, COLUMNS - 1, as_column, None)
-    job.codes = read_numbers(colors, source.n, "colors", 1, GARBAGE, as_puyo, None)
+    job.columns = read_numbers(columns, source.n, "columns", 0, COLUMNS - 1, read_column, None)
+    job.codes = read_numbers(colors, source.n, "colors", 1, GARBAGE, read_puyo, None)
     job.after = job.output_boards(source.n)
     return job.run(source.n, 1, LIGHT)
 
@@ -132,7 +132,7 @@ cdef object drop_garbage(PackedBoards source, object counts, object columns, obj
     cdef DropGarbage job = DropGarbage.__new__(DropGarbage)
     cdef Py_ssize_t n = source.n
     job.read_from(source)
-    job.counts = read_numbers(counts, n, "counts", 0, COLUMNS * ROWS, as_garbage_count, None)
+    job.counts = read_numbers(counts, n, "counts", 0, COLUMNS * ROWS, read_garbage_count, None)
     check_garbage_source(columns, rng)
     job.columns = read_columns(columns, n) if columns is not None else draw(job.counts, n, rng)
     job.after = job.output_boards(n)

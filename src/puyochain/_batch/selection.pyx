@@ -13,7 +13,7 @@ from puyochain._batch.arrays cimport INT32, PackedBoards, data_of, new_array
 from puyochain._batch.job cimport LIGHT, Job
 from puyochain._input.forms cimport Position
 from puyochain._input.integers cimport (
-    IntegerArray, as_integer, check_integer, item_at, view_integers,
+    IntegerArray, read_integer, read_bounded, item_at, view_integers,
 )
 from puyochain._input.moves cimport is_sequence
 from puyochain._kernels.layout cimport Packed
@@ -33,7 +33,7 @@ cdef object take(PackedBoards source, object index):
     job.read_from(source)
     job.indexes = index
     if not view_integers(index, &job.view) or job.view.ndim != 1:
-        job.indexes = as_indexes(index, source.n)
+        job.indexes = read_indexes(index, source.n)
         if not job.indexes.ndim:
             return int(job.indexes)
         view_integers(job.indexes, &job.view)
@@ -41,7 +41,7 @@ cdef object take(PackedBoards source, object index):
     return job.run(job.view.shape[0], 1, LIGHT)
 
 
-cdef object as_indexes(object index, Py_ssize_t n):
+cdef object read_indexes(object index, Py_ssize_t n):
     if not cnp.PyArray_CheckExact(index):
         if isinstance(index, (list, range)) and not index:
             return np.empty(0, np.intp)
@@ -136,10 +136,10 @@ cdef object unique_indexes(PackedBoards source, object keys):
     cdef const void* key_bytes = NULL
     job.read_from(source)
     if keys is not None and is_sequence(keys):
-        job.key_array = as_keys(keys, source.n)
+        job.key_array = read_keys(keys, source.n)
         key_bytes = data_of(job.key_array)
     elif keys is not None:
-        as_integer(keys, "a key")  # the same for all, so it tells none apart
+        read_integer(keys, "a key")  # the same for all, so it tells none apart
     cdef Slot* slots = <Slot*>PyMem_Malloc(SLOTS_A_BOARD * source.n * sizeof(Slot))
     if slots == NULL:
         raise MemoryError
@@ -151,20 +151,20 @@ cdef object unique_indexes(PackedBoards source, object keys):
     return firsts
 
 
-cdef object as_keys(object keys, Py_ssize_t n):
+cdef object read_keys(object keys, Py_ssize_t n):
     """Return a contiguous copy in 64 bits. Signed and unsigned keys must not meet there."""
     cdef IntegerArray view
     cdef object lowest
     check_length(len(keys), n, "keys")
     if view_integers(keys, &view) and view.ndim == 1:
         return keys.astype(np.uint64, "C")
-    numbers = [as_integer(key, f"board {i}: a key") for i, key in enumerate(keys)]
+    numbers = [read_integer(key, f"board {i}: a key") for i, key in enumerate(keys)]
     check_length(len(numbers), n, "keys")
     lowest = INT64_MIN if min(numbers, default=0) < 0 else 0
     highest = UINT64_MAX + lowest
     return np.array(
         [
-            check_integer(key, f"board {i}: a key", lowest, highest) & UINT64_MAX
+            read_bounded(key, f"board {i}: a key", lowest, highest) & UINT64_MAX
             for i, key in enumerate(numbers)
         ],
         np.uint64,

@@ -12,7 +12,9 @@ cimport puyochain._rules.boards as boards
 cimport puyochain._rules.colors as colors
 cimport puyochain._rules.garbage as garbage
 from puyochain._input.forms cimport Position, read_board
-from puyochain._input.moves cimport as_column, as_garbage, as_max_added, as_pair, as_puyo, as_queue
+from puyochain._input.moves cimport (
+    read_column, read_garbage, read_max_added, read_pair, read_puyo, read_queue,
+)
 from puyochain._kernels.layout cimport (
     CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code, unpack,
 )
@@ -149,7 +151,7 @@ One position. Immutable, hashable and picklable.
         `color` is a code or a letter. A puyo that lands above the hidden row is lost.
         """
         cdef Packed after
-        cdef int index = as_column(column), code = as_puyo(color)
+        cdef int index = read_column(column), code = read_puyo(color)
         require_settled(&self.packed)
         drop_puyo(&self.packed, index, code, &after)
         return make_board(&after)
@@ -163,7 +165,7 @@ One position. Immutable, hashable and picklable.
         """
         cdef Packed after
         require_settled(&self.packed)
-        garbage.drop_garbage(&self.packed, as_garbage(count, columns, rng), &after)
+        garbage.drop_garbage(&self.packed, read_garbage(count, columns, rng), &after)
         return make_board(&after)
 
     # Playing
@@ -179,7 +181,7 @@ One position. Immutable, hashable and picklable.
         """
         cdef unsigned moves = reachable_moves(&self.packed)
         if pair is not None:
-            moves = distinct_moves(&self.packed, as_pair(pair))
+            moves = distinct_moves(&self.packed, read_pair(pair))
         require_settled(&self.packed)
         if moves == (1 << MOVE_COUNT) - 1:
             return ALL_MOVES
@@ -197,7 +199,7 @@ One position. Immutable, hashable and picklable.
 
     def expand(self, pair):
         """Return a dict of each legal move's `Outcome`, in the order of the moves."""
-        cdef Pair puyos = as_pair(pair)
+        cdef Pair puyos = read_pair(pair)
         cdef Expansion found
         cdef int i
         require_settled(&self.packed)
@@ -218,7 +220,7 @@ One position. Immutable, hashable and picklable.
         score, fewest added, lowest column and lowest color. If there is none, as on a dead
         board or one that pops already, every field is 0.
         """
-        cdef int limit = as_max_added(max_added)
+        cdef int limit = read_max_added(max_added)
         require_settled(&self.packed)
         return make_trigger(find_best(&self.packed, limit))
 
@@ -232,7 +234,7 @@ One position. Immutable, hashable and picklable.
         cdef Pair queue[MAX_PAIRS]
         cdef int32_t moves[MAX_PAIRS]
         cdef int32_t chains, score
-        cdef int turns = as_queue(pairs, queue), turn
+        cdef int turns = read_queue(pairs, queue), turn
         require_settled(&self.packed)
         cdef Lookahead tree = make_lookahead(self, &self.packed, 1, queue, turns, True)
         tree.walk(0, 1, b"")

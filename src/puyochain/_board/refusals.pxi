@@ -1,7 +1,7 @@
 # Why a board cannot take a move. `Boards` raises the same errors.
 # From board.pyx this needs `heights_of`.
 
-from puyochain._input.moves cimport as_move, as_pair
+from puyochain._input.moves cimport read_move, read_pair
 from puyochain._kernels.layout cimport COLUMNS, FIELD, ROWS, Packed, lowest_bit, occupied
 from puyochain._rules.moves cimport (
     Pair, can_play, column_of, is_dead, is_settled, place_pair, rotation_of,
@@ -17,8 +17,8 @@ cdef inline int require_settled(const Packed* board) except -1:
 
 
 cdef inline int place_checked(const Packed* board, pair, move, Packed* after) except -1:
-    cdef Pair puyos = as_pair(pair)
-    cdef int index = as_move(move)
+    cdef Pair puyos = read_pair(pair)
+    cdef int index = read_move(move)
     if not can_play(board, index):
         raise move_error(board, index, "")
     place_pair(board, puyos, index, after)

@@ -17,7 +17,7 @@ from puyochain._formats.wording import describe_move
 from puyochain._game.game import Game
 from puyochain._game.links import format_url, game_of
 from puyochain._game.replay import plays_to_come, replay
-from puyochain._input.moves import read_pair
+from puyochain._input.moves import read_colors
 from puyochain._player.suggest import Suggestion, suggest
 
 NO_MOVE = 1
@@ -66,7 +66,7 @@ def _link_pairs(game: Game) -> list[str]:
 
 def _typed_pairs(text: str) -> list[str]:
     try:
-        pairs = [read_pair(word) for word in re.findall(r"[^\s,;/]+", text)]
+        pairs = [read_colors(word) for word in re.findall(r"[^\s,;/]+", text)]
     except BoardError as error:
         raise BoardError(f"--pairs: {error}; separate them, as in RG,BY") from None
     return [LETTERS[axis] + LETTERS[child] for axis, child in pairs]

@@ -7,7 +7,7 @@ from itertools import islice
 import puyochain
 from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
-from puyochain._input.integers import check_integer
+from puyochain._input.integers import read_bounded
 from puyochain._input.moves import in_order
 from puyochain._names import public
 
@@ -26,7 +26,7 @@ class GarbageDrop(Record):
         if len(given) != 6:
             raise ValueError("a garbage drop has six counts, one for each column")
         checked = [
-            check_integer(count, f"the count for column {column}", 0, _MAX_GARBAGE)
+            read_bounded(count, f"the count for column {column}", 0, _MAX_GARBAGE)
             for column, count in enumerate(given)
         ]
         object.__setattr__(self, "counts", tuple(checked))

@@ -8,7 +8,7 @@ from puyochain._board.board import LETTERS, MOVES, board_of_codes, whole_board
 from puyochain._formats import links
 from puyochain._formats.links.common import Garbage, Link, Play, Turns
 from puyochain._game.game import Game, GarbageDrop
-from puyochain._input.moves import read_move, read_pair
+from puyochain._input.moves import read_colors, read_move
 from puyochain._names import public
 
 _MAX_PLAYS = links.MAX_LINK // 2
@@ -47,7 +47,7 @@ def format_url(
     hold them. They are written as given, whether or not each pair could reach its move.
     For Ishikawa, a play may also be a `GarbageDrop`.
     """
-    turns = as_turns(islice(plays, _MAX_PLAYS + 1))
+    turns = read_turns(islice(plays, _MAX_PLAYS + 1))
     if len(turns) > _MAX_PLAYS:
         raise ValueError(
             f"over {_MAX_PLAYS} plays do not fit a link of {links.MAX_LINK} characters"
@@ -55,7 +55,7 @@ def format_url(
     return links.encode(bytes(whole_board(board)._codes()), turns, site)
 
 
-def as_turns(
+def read_turns(
     plays: "Iterable[tuple[puyochain.Pair, puyochain.Integer | None] | GarbageDrop]",
 ) -> Turns:
     turns: Turns = []
@@ -64,5 +64,5 @@ def as_turns(
             turns.append(Garbage(GarbageDrop(play.counts).counts))  # a subclass may skip the checks
         else:
             pair, move = play
-            turns.append(Play(*read_pair(pair), None if move is None else MOVES[read_move(move)]))
+            turns.append(Play(*read_colors(pair), None if move is None else MOVES[read_move(move)]))
     return turns

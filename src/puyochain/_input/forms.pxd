@@ -7,4 +7,4 @@ cdef class Position:
 
 cdef int read_board(object board, bint may_be_short, Packed* packed) except -1
 cdef int read_any(object board, bint may_be_short, Packed* packed) except -1
-cdef tuple as_items(object sequence, Py_ssize_t limit)
+cdef tuple read_items(object sequence, Py_ssize_t limit)

@@ -12,7 +12,7 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._input.integers cimport as_integer, show_integer
+from puyochain._input.integers cimport read_integer, show_integer
 from puyochain._input.line cimport (
     MAX_LINE, TextLine, describe_fault, is_banner, is_short_form, scan,
 )
@@ -65,7 +65,7 @@ cpdef Py_ssize_t rows_of_short_form(board) except -1:
     cdef TextLine line
     if not isinstance(board, (str, bytes)) or len(board) >= VISIBLE_ROWS * (COLUMNS + 1) - 1:
         return 0
-    cdef str text = as_text(board)
+    cdef str text = to_str(board)
     if len(text) > COLUMNS + 2 and "/" not in text:
         return 0
     scan(text, 0, len(text), &line)
@@ -103,8 +103,8 @@ cdef int read_any(object board, bint may_be_short, Packed* packed) except -1:
         packed[0] = (<Position>board).packed
         return 0
     if isinstance(board, (str, bytes, bytearray)):
-        return read_text(as_text(board), may_be_short, packed)
-    rows = as_items(board, 2 * ROWS)
+        return read_text(to_str(board), may_be_short, packed)
+    rows = read_items(board, 2 * ROWS)
     if rows is None:
         kind = type(board).__name__
         raise TypeError(f"a board is text, a sequence of rows, an array or a Board, not {kind}")
@@ -113,13 +113,13 @@ cdef int read_any(object board, bint may_be_short, Packed* packed) except -1:
     return read_rows(rows, may_be_short, packed)
 
 
-cdef str as_text(object text):
+cdef str to_str(object text):
     if isinstance(text, str):
         return str.__str__(text)
     return str(text, "utf-8", "surrogateescape")
 
 
-cdef tuple as_items(object sequence, Py_ssize_t limit):
+cdef tuple read_items(object sequence, Py_ssize_t limit):
     """Copy a sequence or an array, which its owner may go on changing. None for other types."""
     numpy = sys.modules.get("numpy")  # nobody has an array before NumPy is imported
     if numpy is not None and isinstance(sequence, numpy.ndarray):
@@ -153,20 +153,20 @@ cdef int read_rows(tuple rows, bint may_be_short, Packed* packed) except -1:
 
 
 cdef bint is_line_end(object row) except -1:
-    return isinstance(row, (str, bytes)) and len(row) < 3 and not as_text(row).strip("\r\n")
+    return isinstance(row, (str, bytes)) and len(row) < 3 and not to_str(row).strip("\r\n")
 
 
 cdef int read_row(object row, Py_ssize_t index, uint8_t* cells) except -1:
     cdef TextLine line
     cdef Py_ssize_t column
     if isinstance(row, (str, bytes, bytearray)):
-        text = as_text(row)
+        text = to_str(row)
         scan(text, 0, min(len(text), MAX_LINE), &line)
         if line.rows != 1 or len(text) > MAX_LINE:
             raise BoardError(f"line {index + 1}, {describe_fault(text)}")
         memcpy(cells, line.cells, COLUMNS)
         return 0
-    items = as_items(row, 2 * CELLS)
+    items = read_items(row, 2 * CELLS)
     if items is None:
         raise TypeError(f"index [{index}]: a row is text or a sequence, not {type(row).__name__}")
     if len(items) != COLUMNS:
@@ -178,11 +178,11 @@ cdef int read_row(object row, Py_ssize_t index, uint8_t* cells) except -1:
 
 cdef int read_cell(object cell, Py_ssize_t row, Py_ssize_t column) except -1:
     if isinstance(cell, (str, bytes)):
-        letter = as_text(cell)
+        letter = to_str(cell)
         if len(letter) == 1 and code_of_letter(letter[0]) != NO_CELL:
             return code_of_letter(letter[0])
         raise BoardError(f"index [{row}, {column}]: {letter[:20]!r} is no cell (use . R G B Y P #)")
-    code = cell if type(cell) is int else as_integer(cell, f"index [{row}, {column}]: a code")
+    code = cell if type(cell) is int else read_integer(cell, f"index [{row}, {column}]: a code")
     if not 0 <= code <= GARBAGE:
         shown = show_integer(code)
         raise BoardError(f"index [{row}, {column}]: {shown} is no cell code (use 0 to 6)")

@@ -10,9 +10,9 @@ cdef struct IntegerArray:
     Py_ssize_t strides[3]
     int size  # of an item; negative if it is signed
 
-cpdef object as_integer(object value, str name)
-cpdef object check_integer(object value, str name, object lowest, object highest)
-cdef int64_t as_int64(object value, str name) except? -1
+cpdef object read_integer(object value, str name)
+cpdef object read_bounded(object value, str name, object lowest, object highest)
+cdef int64_t read_int64(object value, str name) except? -1
 cdef str show_integer(object number)
 cdef bint view_integers(object array, IntegerArray* view) except -1
 

@@ -27,7 +27,7 @@ cdef void* ndarray = NULL  # the type, once somebody has imported NumPy
 cdef int[5] ITEM_SIZES = [1, sizeof(short), sizeof(int), sizeof(long), sizeof(long long)]
 
 
-cpdef object as_integer(object value, str name):
+cpdef object read_integer(object value, str name):
     if type(value) is int:
         return value
     # NumPy's bool is no subclass of bool, and passes for an index before NumPy 2.3.
@@ -40,18 +40,18 @@ cpdef object as_integer(object value, str name):
     raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
 
 
-cpdef object check_integer(object value, str name, object lowest, object highest):
+cpdef object read_bounded(object value, str name, object lowest, object highest):
     """Return an integer argument as an int, if it lies in the range."""
-    number = as_integer(value, name)
+    number = read_integer(value, name)
     if not lowest <= number <= highest:
         raise ValueError(f"{name} must be from {lowest} to {highest}, not {show_integer(number)}")
     return number
 
 
-cdef int64_t as_int64(object value, str name) except? -1:
+cdef int64_t read_int64(object value, str name) except? -1:
     """For a range check in C. An integer that does not fit gives the nearest that does."""
     cdef int overflow
-    cdef int64_t number = PyLong_AsLongLongAndOverflow(as_integer(value, name), &overflow)
+    cdef int64_t number = PyLong_AsLongLongAndOverflow(read_integer(value, name), &overflow)
     return overflow * INT64_MAX if overflow else number
 
 

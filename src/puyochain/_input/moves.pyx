@@ -7,9 +7,9 @@ from itertools import islice
 
 from libc.stdint cimport INT64_MAX, int64_t
 
-from puyochain._input.forms cimport as_items
+from puyochain._input.forms cimport read_items
 from puyochain._input.integers cimport (
-    IntegerArray, as_int64, as_integer, check_integer, item_at, show_integer, view_integers,
+    IntegerArray, read_int64, read_integer, read_bounded, item_at, show_integer, view_integers,
 )
 from puyochain._kernels.layout cimport COLUMNS, code_of_letter
 from puyochain._rules.garbage cimport Garbage, limit_garbage, share_garbage
@@ -53,14 +53,14 @@ cdef bint holds_pairs(object value) except -1:
 
 # Pairs and moves
 
-cdef int64_t as_code(object puyo, str name) except? -1:
+cdef int64_t read_code(object puyo, str name) except? -1:
     """A letter's code, or any integer."""
     if isinstance(puyo, str):
         return code_of_letter(str.__getitem__(puyo, 0)) if str.__len__(puyo) == 1 else 0
-    return as_int64(puyo, name)
+    return read_int64(puyo, name)
 
 
-cdef Pair as_pair(object pair) except 0:
+cdef Pair read_pair(object pair) except 0:
     cdef IntegerArray view
     cdef Pair colors = 0
     if type(pair) is str and len(<str>pair) == 2:
@@ -73,7 +73,7 @@ cdef Pair as_pair(object pair) except 0:
         colors = pair_of_items(tuple(pair))
     else:
         try:
-            puyos = as_items(pair, 2)
+            puyos = read_items(pair, 2)
         except BoardError:
             puyos = ()
         if puyos is None:
@@ -87,15 +87,15 @@ cdef Pair as_pair(object pair) except 0:
 cdef int pair_of_items(tuple puyos) except -1:
     if len(puyos) != 2:
         return 0
-    return make_pair(as_code(puyos[0], "a pair's color"), as_code(puyos[1], "a pair's color"))
+    return make_pair(read_code(puyos[0], "a pair's color"), read_code(puyos[1], "a pair's color"))
 
 
-def read_pair(pair):
-    cdef Pair colors = as_pair(pair)
+def read_colors(pair):
+    cdef Pair colors = read_pair(pair)
     return colors & 0xFF, colors >> 8
 
 
-cdef int as_queue(object pairs, Pair* queue) except -1:
+cdef int read_queue(object pairs, Pair* queue) except -1:
     """Read up to MAX_PAIRS pairs to look ahead with, and return their number."""
     if not holds_pairs(pairs):
         raise TypeError(f'a queue is a list of pairs, such as ["RG"], not {repr(pairs)[:40]}')
@@ -104,38 +104,34 @@ cdef int as_queue(object pairs, Pair* queue) except -1:
         raise ValueError(f"lookahead takes 1 to {MAX_PAIRS} pairs, not {length}")
     for turn in range(length):
         try:
-            queue[turn] = as_pair(pairs[turn])
+            queue[turn] = read_pair(pairs[turn])
         except (BoardError, TypeError) as error:
             raise type(error)(f"pair {turn}: {error}") from None
     return length
 
 
-cdef int as_move(object move) except -1:
-    cdef int64_t index = as_int64(move, "a move, an index into MOVES,")
+cpdef int read_move(object move) except -1:
+    cdef int64_t index = read_int64(move, "a move, an index into MOVES,")
     if not is_move(index):
-        shown = show_integer(as_integer(move, "a move"))
+        shown = show_integer(read_integer(move, "a move"))
         raise IllegalMoveError(f"{shown} is no move: use an index from 0 to 21")
     return index
 
 
-def read_move(move):
-    return as_move(move)
-
-
-cdef int as_max_added(object number) except -1:
-    cdef int64_t limit = as_int64(number, "max_added")
-    return limit if is_max_added(limit) else check_integer(number, "max_added", 1, MAX_ADDED)
+cdef int read_max_added(object number) except -1:
+    cdef int64_t limit = read_int64(number, "max_added")
+    return limit if is_max_added(limit) else read_bounded(number, "max_added", 1, MAX_ADDED)
 
 
 # Single puyos
 
-cdef int as_column(object column) except -1:
-    cdef int64_t index = as_int64(column, "a column")
-    return index if is_column(index) else check_integer(column, "a column", 0, COLUMNS - 1)
+cdef int read_column(object column) except -1:
+    cdef int64_t index = read_int64(column, "a column")
+    return index if is_column(index) else read_bounded(column, "a column", 0, COLUMNS - 1)
 
 
-cdef int as_puyo(object color) except -1:
-    cdef int64_t code = as_code(color, "a color")
+cdef int read_puyo(object color) except -1:
+    cdef int64_t code = read_code(color, "a color")
     if not is_puyo(code):
         shown = repr(color)[:40] if isinstance(color, str) else show_integer(int(color))
         raise BoardError(f"{shown} is no puyo: use one of R G B Y P #, or of 1 to 6")
@@ -144,8 +140,8 @@ cdef int as_puyo(object color) except -1:
 
 # Garbage
 
-cdef int as_garbage_count(object count) except -1:
-    return limit_garbage(check_integer(count, "count", 0, INT64_MAX))
+cdef int read_garbage_count(object count) except -1:
+    return limit_garbage(read_bounded(count, "count", 0, INT64_MAX))
 
 
 cdef int check_garbage_source(object columns, object rng) except -1:
@@ -157,14 +153,14 @@ cdef int check_garbage_source(object columns, object rng) except -1:
     return 0
 
 
-cdef Garbage as_garbage(object count, object columns, object rng) except *:
-    cdef int puyos = as_garbage_count(count), extra = puyos % COLUMNS
+cdef Garbage read_garbage(object count, object columns, object rng) except *:
+    cdef int puyos = read_garbage_count(count), extra = puyos % COLUMNS
     check_garbage_source(columns, rng)
     if rng is not None:  # stored seeds depend on this draw
         columns = rng.permutation(COLUMNS)[:extra].tolist()
     try:
         given = () if columns is None else islice(columns, COLUMNS)
-        chosen = [as_column(column) for column in given]
+        chosen = [read_column(column) for column in given]
     except TypeError as error:
         difference = "Board.drop_garbage takes column numbers, and Boards.drop_garbage a mask"
         raise TypeError(f"{error}; {difference}") from None

@@ -2,12 +2,12 @@
 
 import os
 
-from puyochain._input.integers import as_integer
+from puyochain._input.integers import read_integer
 
 
-def thread_count(workers: object) -> int:
+def read_workers(workers: object) -> int:
     """Check a `workers` argument, and turn -1 into the number of usable cores."""
-    count = as_integer(workers, "workers")
+    count = read_integer(workers, "workers")
     if count == -1:
         affinity = getattr(os, "sched_getaffinity", None)
         return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from puyochain._batch.boards import Boards
 from puyochain._input.aliases import Integer, Pair
 from puyochain._input.color import Color
-from puyochain._input.integers import as_integer
-from puyochain._input.moves import in_order, read_pair
+from puyochain._input.integers import read_integer
+from puyochain._input.moves import in_order, read_colors
 from puyochain._player.weights import Weights
 
 MAX_DEPTH = 128
@@ -34,7 +34,7 @@ def read_evaluation(evaluate: Evaluation | None) -> Evaluation:
 def read_score(score: Integer | None, name: str) -> int:
     if score is None:
         return NEVER
-    points = as_integer(score, name)
+    points = read_integer(score, name)
     if points < 1:
         raise ValueError(f"{name} must be at least 1, or None")
     return min(points, NEVER)
@@ -47,7 +47,7 @@ def read_pairs(pairs: Iterable[Pair], most: int) -> list[tuple[int, int]]:
     read: list[tuple[int, int]] = []
     for pair in islice(in_order(pairs, "pairs"), most):
         try:
-            read.append(read_pair(pair))
+            read.append(read_colors(pair))
         except (TypeError, ValueError) as error:
             raise type(error)(f"pair {len(read)}: {error}") from None
     if not read:

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from puyochain._board.board import MOVES, Board
 from puyochain._formats.pickles import Record
 from puyochain._input.aliases import BoardLike, Integer
-from puyochain._input.integers import check_integer
-from puyochain._input.workers import thread_count
+from puyochain._input.integers import read_bounded
+from puyochain._input.workers import read_workers
 from puyochain._names import public
 from puyochain._player import native
 from puyochain._player.arguments import (
@@ -63,8 +63,8 @@ def beam_search(
     is any function from a `Boards` to a number for each; the default is `Weights()`.
     A line of play ends with a chain of `prune_at` points, and a queue with one of `stop_at`.
     """
-    root, evaluate, threads = Board(board), read_evaluation(evaluate), thread_count(workers)
-    width = check_integer(width, "width", 1, MAX_BOARDS)
+    root, evaluate, threads = Board(board), read_evaluation(evaluate), read_workers(workers)
+    width = read_bounded(width, "width", 1, MAX_BOARDS)
     pairs = read_queues(queues, width)
     count, depth = pairs.shape
     limits = {

@@ -11,7 +11,7 @@ from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._input.aliases import BoardLike, Integer, Pair
 from puyochain._input.color import Color
-from puyochain._input.integers import check_integer
+from puyochain._input.integers import read_bounded
 from puyochain._names import public
 from puyochain._player.arguments import (
     MAX_BOARDS,
@@ -61,8 +61,8 @@ def suggest(
     highest score. It knows nothing of an opponent. A dead board has no moves.
     """
     evaluate = read_evaluation(evaluate)
-    width = check_integer(width, "width", 1, MAX_BOARDS // _MAX_GUESSES)
-    depth, goal = check_integer(depth, "depth", 1, MAX_DEPTH), read_score(stop_at, "stop_at")
+    width = read_bounded(width, "width", 1, MAX_BOARDS // _MAX_GUESSES)
+    depth, goal = read_bounded(depth, "depth", 1, MAX_DEPTH), read_score(stop_at, "stop_at")
     root, seen = _rename_colors(Board(board), read_pairs(pairs, depth))
     queues = _guess(root, seen, depth)
     plans = beam_search(root, queues, evaluate, width=width, stop_at=goal, workers=workers)

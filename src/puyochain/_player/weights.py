@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from puyochain._batch.boards import Boards
 from puyochain._formats.pickles import Record
 from puyochain._input.aliases import BoardsLike
-from puyochain._input.integers import check_integer
+from puyochain._input.integers import read_bounded
 from puyochain._names import public
 from puyochain._player import native
 
@@ -75,6 +75,6 @@ class Weights(Record):
 def terms_of(weights: Weights) -> dict[str, int]:
     """Checked at each use, as a subclass may skip `__post_init__`."""
     return {
-        term.name: check_integer(getattr(weights, term.name), term.name, -MAX_WEIGHT, MAX_WEIGHT)
+        term.name: read_bounded(getattr(weights, term.name), term.name, -MAX_WEIGHT, MAX_WEIGHT)
         for term in fields(Weights)
     }

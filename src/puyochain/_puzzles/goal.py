@@ -7,7 +7,7 @@ import puyochain
 from puyochain._errors import BoardError
 from puyochain._formats.links.common import GoalDigits
 from puyochain._formats.pickles import Record
-from puyochain._input.integers import check_integer
+from puyochain._input.integers import read_bounded
 from puyochain._names import public
 
 ALL_PUYOS, ALL_COLORS = "RGBYP#", "RGBYP"
@@ -81,7 +81,7 @@ class Goal(Record):
             raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {kind!r:.40}")
         if at_least not in (True, False):
             raise TypeError(f"at_least must be True or False, not {at_least!r:.40}")
-        count, letters = check_integer(number, "number", 0, MAX_NUMBER), _read_puyos(puyos)
+        count, letters = read_bounded(number, "number", 0, MAX_NUMBER), _read_puyos(puyos)
         if letters == "#" and kind in ("places", "connection"):
             raise ValueError(f"a goal of {kind} for garbage is meaningless: it forms no groups")
         if kind == "clear" and count:

@@ -12,8 +12,8 @@ from puyochain._formats.links import ishikawa
 from puyochain._formats.links.common import quote
 from puyochain._formats.pickles import Record
 from puyochain._game.game import GarbageDrop
-from puyochain._game.links import as_turns, game_of
-from puyochain._input.moves import in_order, read_pair
+from puyochain._game.links import game_of, read_turns
+from puyochain._input.moves import in_order, read_colors
 from puyochain._names import public
 from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits
 
@@ -70,13 +70,13 @@ class Puzzle(Record):
         if any(True for _ in moves):
             raise ValueError("the solution has more moves than the puzzle has pairs")
         cells = bytes(self.board._codes())
-        return ishikawa.encode(cells, as_turns(plays), digits_of_goal(self.goal))
+        return ishikawa.encode(cells, read_turns(plays), digits_of_goal(self.goal))
 
 
 def _read_turn(turn: "puyochain.Pair | GarbageDrop", index: int) -> str | GarbageDrop:
     if isinstance(turn, GarbageDrop):
         return turn
     try:
-        return "".join(LETTERS[color] for color in read_pair(turn))
+        return "".join(LETTERS[color] for color in read_colors(turn))
     except (BoardError, TypeError) as error:
         raise type(error)(f"turn {index}: {error}") from None

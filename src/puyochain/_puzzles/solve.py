@@ -5,8 +5,8 @@ from __future__ import annotations
 import puyochain
 from puyochain._formats.progress import progress_bar
 from puyochain._game.game import GarbageDrop
-from puyochain._input.integers import check_integer
-from puyochain._input.workers import thread_count
+from puyochain._input.integers import read_bounded
+from puyochain._input.workers import read_workers
 from puyochain._names import public
 from puyochain._puzzles.goal import Goal, why_impossible
 from puyochain._puzzles.puzzle import Puzzle
@@ -51,8 +51,8 @@ def solve(
     if not isinstance(puzzle, Puzzle):
         raise TypeError(f"puzzle must be a Puzzle or its link, not {type(puzzle).__name__}")
     puzzle = _checked_again(puzzle)
-    threads = min(thread_count(workers), _MAX_THREADS)
-    wanted = None if limit is None else check_integer(limit, "limit", 1, 2**63 - 1)
+    threads = min(read_workers(workers), _MAX_THREADS)
+    wanted = None if limit is None else read_bounded(limit, "limit", 1, 2**63 - 1)
     most = min(MAX_SOLUTIONS, _MAX_MOVES // max(len(puzzle.turns), 1))
     solver = Solver(puzzle, wanted, most)
     if why_impossible(puzzle.goal):

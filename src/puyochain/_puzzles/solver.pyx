@@ -7,8 +7,8 @@ from libc.string cimport memcmp, memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._board.board cimport Board
-from puyochain._input.integers cimport check_integer
-from puyochain._input.moves cimport as_pair
+from puyochain._input.integers cimport read_bounded
+from puyochain._input.moves cimport read_pair
 from puyochain._kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, code_of_letter
 from puyochain._kernels.table cimport BLOCK
 from puyochain._puzzles.bounds cimport is_in_reach
@@ -87,12 +87,12 @@ cdef class Solver(Tree):
         for depth in reversed(range(len(turns))):
             memcpy(self.to_come[depth], self.to_come[depth + 1], sizeof(self.to_come[0]))
             if isinstance(turns[depth], str):
-                self.turn_pairs[depth] = as_pair(turns[depth])
+                self.turn_pairs[depth] = read_pair(turns[depth])
                 self.to_come[depth][self.turn_pairs[depth] & 0xFF] += 1
                 self.to_come[depth][self.turn_pairs[depth] >> 8] += 1
                 continue
             for column in range(COLUMNS):
-                count = check_integer(turns[depth].counts[column], "a garbage count", 0, ROWS)
+                count = read_bounded(turns[depth].counts[column], "a garbage count", 0, ROWS)
                 self.turn_garbage[depth].counts[column] = count
                 self.to_come[depth][GARBAGE] += self.turn_garbage[depth].counts[column]
         self.set_turns(self.turn_pairs, len(turns))

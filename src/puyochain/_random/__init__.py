@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import check_integer
+from puyochain._input.integers import read_bounded
 from puyochain._names import public
 from puyochain._random.streams import Stream
 from puyochain._threads import run_parts
@@ -31,7 +31,7 @@ def random_boards(
     colors
         1 to 5, or 4 or 5 for "long". Except there, each puyo's color is uniform.
     """
-    stream, indexes = Stream(seed, kind, colors), check_range(start, n)
+    stream, indexes = Stream(seed, kind, colors), read_range(start, n)
     cells = np.empty((indexes.stop - indexes.start, 12, 6), np.uint8)
 
     def fill(part: slice) -> None:
@@ -41,9 +41,9 @@ def random_boards(
     return cells
 
 
-def check_range(start: Integer, n: Integer) -> range:
-    first = check_integer(start, "start", 0, _INDEXES)
-    return range(first, first + check_integer(n, "n", 0, _INDEXES - first))
+def read_range(start: Integer, n: Integer) -> range:
+    first = read_bounded(start, "start", 0, _INDEXES)
+    return range(first, first + read_bounded(n, "n", 0, _INDEXES - first))
 
 
 def part_size(kind: str) -> int:

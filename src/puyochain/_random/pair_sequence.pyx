@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 from puyochain._batch.arguments cimport Values, read_numbers
 from puyochain._batch.arrays cimport INT32
 from puyochain._batch.job cimport Job
-from puyochain._input.integers cimport check_integer
+from puyochain._input.integers cimport read_bounded
 from puyochain._input.moves cimport is_sequence
 from puyochain._kernels.scratch cimport Scratch
 
@@ -42,7 +42,7 @@ public(pair_sequence)
 
 
 cdef int read_seed(object seed) except -1:
-    return check_integer(seed, "seed", 0, LAST_SEED)
+    return read_bounded(seed, "seed", 0, LAST_SEED)
 
 
 @cython.final

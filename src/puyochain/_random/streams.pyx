@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
-from puyochain._input.integers cimport check_integer
+from puyochain._input.integers cimport read_bounded
 from puyochain._random.long_chains cimport build_long_chain
 from puyochain._random.splitmix cimport draw, output_at, take_digit
 from puyochain._kernels.layout cimport (
@@ -138,9 +138,9 @@ cdef class Stream:
             raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {kind!r}")
         self.kind = KINDS.index(kind)
         fewest = 4 if self.kind == LONG else 1
-        self.colors = check_integer(colors, f"colors, for {kind} boards,", fewest, COLORS)
+        self.colors = read_bounded(colors, f"colors, for {kind} boards,", fewest, COLORS)
         self.key = output_at(
-            output_at(check_integer(seed, "seed", 0, 2**64 - 1), 0), 8 * self.kind + self.colors
+            output_at(read_bounded(seed, "seed", 0, 2**64 - 1), 0), 8 * self.kind + self.colors
         )
 
     cdef void generate(self, uint64_t start, int n, Packed* boards) noexcept nogil:

@@ -10,10 +10,10 @@ from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import as_integer
-from puyochain._input.workers import thread_count
+from puyochain._input.integers import read_integer
+from puyochain._input.workers import read_workers
 from puyochain._names import public
-from puyochain._random import check_range, random_boards
+from puyochain._random import random_boards, read_range
 from puyochain._random.streams import Stream
 from puyochain._random.tally import Total, tally_here
 from puyochain._random.tasks import tally_on_executor
@@ -62,11 +62,11 @@ def survey(
     progress
         Whether to show a progress bar on standard error.
     """
-    seed, colors = as_integer(seed, "seed"), as_integer(colors, "colors")
-    n, workers = as_integer(n, "n"), as_integer(workers, "workers")
+    seed, colors = read_integer(seed, "seed"), read_integer(colors, "colors")
+    n, workers = read_integer(n, "n"), read_integer(workers, "workers")
     Stream(seed, kind, colors)  # bad arguments are refused here, not on a distant worker
-    thread_count(workers)
-    indexes = check_range(as_integer(start, "start"), n)
+    read_workers(workers)
+    indexes = read_range(read_integer(start, "start"), n)
     with progress_bar(n, "boards", progress) as advance:
         total = Total(advance)
         if executor is None:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from puyochain._input.workers import thread_count
+from puyochain._input.workers import read_workers
 from puyochain._random import part_size
 from puyochain._random.streams import CHAIN_LENGTHS, Stream
 from puyochain._threads import run_parts
@@ -39,4 +39,4 @@ def tally_here(
     def work(part: slice) -> None:
         report(*stream.tally(first + part.start, first + part.stop))
 
-    run_parts(indexes.stop - first, work, thread_count(workers), part_size(kind))
+    run_parts(indexes.stop - first, work, read_workers(workers), part_size(kind))

@@ -9,12 +9,12 @@ from puyochain._board.board import Board
 from puyochain._board.count import count_chains
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import as_integer, check_integer
-from puyochain._input.workers import thread_count
+from puyochain._input.integers import read_bounded, read_integer
+from puyochain._input.workers import read_workers
 from puyochain._names import public
 from puyochain._stress.cases import judge_boards
 from puyochain._stress.engine import stress_engine
-from puyochain._stress.process import check_timeout, read_command
+from puyochain._stress.process import read_command, read_timeout
 from puyochain._stress.report import Counterexample
 from puyochain._stress.search import fault_on, first_fault
 from puyochain._stress.shells import reproducing_command
@@ -67,15 +67,15 @@ def stress(
     progress
         Whether to show a progress bar on standard error.
     """
-    timeout = check_timeout(timeout)
-    threads = thread_count(as_integer(workers, "workers"))
+    timeout = read_timeout(timeout)
+    threads = read_workers(read_integer(workers, "workers"))
     if callable(solver):
         words, ask, default, threads = None, partial(ask_callable, solver), CALLABLE_BOARDS, 1
     else:
         words = read_command(solver, "solver")
         ask, default = partial(ask_program, words, timeout), PROGRAM_BOARDS
-    count = default if n is None else check_integer(n, "n", 0, 2**31 - 1)
-    boards = islice(judge_boards(check_integer(seed, "seed", 0, 2**64 - 1)), count)
+    count = default if n is None else read_bounded(n, "n", 0, 2**31 - 1)
+    boards = islice(judge_boards(read_bounded(seed, "seed", 0, 2**64 - 1)), count)
 
     with progress_bar(count, "boards", progress) as advance:
         found = first_fault(ask, boards, threads, advance)

@@ -52,7 +52,7 @@ def read_command(command: object, name: str) -> list[str]:
     return [os.fsdecode(word) for word in command]
 
 
-def check_timeout(timeout: float) -> float:
+def read_timeout(timeout: float) -> float:
     if not isinstance(timeout, numbers.Real) or not 0 < timeout < math.inf:
         raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
     return float(timeout)

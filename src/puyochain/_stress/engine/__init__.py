@@ -11,8 +11,8 @@ import numpy as np
 
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import as_integer, check_integer
-from puyochain._input.workers import thread_count
+from puyochain._input.integers import read_bounded, read_integer
+from puyochain._input.workers import read_workers
 from puyochain._names import public
 from puyochain._stress.cases import Options
 from puyochain._stress.engine.answers import Fault, Passed
@@ -20,7 +20,7 @@ from puyochain._stress.engine.asking import Engine, Function, Program
 from puyochain._stress.engine.reducing import DID_NOT_RECUR, reduce_fault
 from puyochain._stress.engine.search import Advance, ignore, search, tasks_of
 from puyochain._stress.engine.verdict import counterexample
-from puyochain._stress.process import NEVER_CANCELLED, check_timeout, read_command
+from puyochain._stress.process import NEVER_CANCELLED, read_command, read_timeout
 from puyochain._stress.report import Counterexample
 
 CASES = 1_000_000
@@ -86,9 +86,9 @@ def read_options(
     if not isinstance(garbage, bool | np.bool_):
         raise TypeError(f"garbage must be True or False, not {garbage!r}")
     options = Options(
-        check_integer(seed, "seed", 0, 2**64 - 1),
-        check_integer(rows, "rows", 12, 13),
-        check_integer(colors, "colors", 1, 5),
+        read_bounded(seed, "seed", 0, 2**64 - 1),
+        read_bounded(rows, "rows", 12, 13),
+        read_bounded(colors, "colors", 1, 5),
         bool(garbage),
         moves,
     )
@@ -108,9 +108,9 @@ def try_engine(
     executor: Executor | None,
     progress: bool,
 ) -> Passed | Counterexample:
-    n, workers = check_integer(n, "n", 0, 2**63 - 1), as_integer(workers, "workers")
-    timeout = check_timeout(timeout)
-    threads = thread_count(workers)  # bad arguments are refused here, not on a distant worker
+    n, workers = read_bounded(n, "n", 0, 2**63 - 1), read_integer(workers, "workers")
+    timeout = read_timeout(timeout)
+    threads = read_workers(workers)  # bad arguments are refused here, not on a distant worker
     engine = Function(given) if callable(given) else Program(read_command(given, "engine"), timeout)
 
     with progress_bar(n, "cases", progress) as advance:

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import takewhile
 from weakref import WeakValueDictionary
 
-from puyochain._input.workers import thread_count
+from puyochain._input.workers import read_workers
 from puyochain._random.tasks import Result, items_a_task, share_out
 from puyochain._stress.cases import Options, engine_cases
 from puyochain._stress.engine.answers import Fault, Passed
@@ -101,7 +101,7 @@ def _search_here(
     indexes: range,
     cancelled: threading.Event,
 ) -> Passed | Fault:
-    threads = 1 if isinstance(engine, Function) else thread_count(workers)
+    threads = 1 if isinstance(engine, Function) else read_workers(workers)
     task = partial(_examine_batch, engine, options)
     if threads > 1:
         with ThreadPoolExecutor(threads) as pool:
