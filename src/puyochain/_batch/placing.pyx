@@ -47,6 +47,10 @@ cdef class LegalMoves(Job):
         return 0
 
 
+cdef int read_one_move(object move) except -1:
+    return read_move(move)
+
+
 cdef class Moving(Job):
     """A job with a pair and a move for each board, or for those that `where` marks."""
 
@@ -55,7 +59,7 @@ cdef class Moving(Job):
         self.read_from(source)
         self.where = None if where is None else read_mask(where, n, "where")
         self.pairs = read_pairs(pairs, n, self.where)
-        self.moves = read_numbers(moves, n, "moves", 0, MOVE_COUNT - 1, read_move, self.where)
+        self.moves = read_numbers(moves, n, "moves", 0, MOVE_COUNT - 1, read_one_move, self.where)
         return 0
 
     cdef int refuse(self, Py_ssize_t index) except -1 with gil:
