@@ -5,6 +5,7 @@ import pytest
 from puyochain import Board, Game, GarbageDrop, format_url
 from puyochain._formats.drawing import style
 from puyochain._game.film import film
+from puyochain._game.links import read_play
 from support import SAMPLE, SAMPLE_TEXT, run, run_python
 
 GAME = Game(
@@ -13,9 +14,13 @@ GAME = Game(
 )
 
 
+def shots_of(board, plays=()):
+    return list(film(board, [read_play(play) for play in plays]))
+
+
 def test_every_play_and_every_step_is_a_shot():
     plays = (("RR", 0), ("GB", 5), ("RR", 1), ("YY", 2), ("PB", None))
-    shots = list(film(Game(Board(), plays)))
+    shots = shots_of(Board(), plays)
     assert [(Board(s.frame.rows), len(s.frame.marked), s.next_pairs, s.score) for s in shots] == [
         (Board(), 0, ("RR", "GB"), 0),
         (Board("R...../R....."), 0, ("GB", "RR"), 0),
@@ -25,14 +30,15 @@ def test_every_play_and_every_step_is_a_shot():
         (Board(".....B/.....G"), 0, ("YY", "PB"), 40),
         (Board("..Y..B/..Y..G"), 0, ("PB",), 40),
     ]
-    assert [shot.score for shot in film(Game(Board(SAMPLE), ()))] == [0, 40, 360, 1000, 1000]
+    assert [shot.score for shot in shots_of(Board(SAMPLE))] == [0, 40, 360, 1000, 1000]
 
 
 @pytest.mark.integration
 def test_the_file_shows_each_shot_in_the_colors_of_the_svg(tmp_path):
     from PIL import Image, ImageColor, ImageSequence
 
-    link, shots = format_url(GAME.board, GAME.plays, site="ishikawa"), list(film(GAME))
+    link = format_url(GAME.board, GAME.plays, site="ishikawa")
+    shots = shots_of(GAME.board, GAME.plays)
     assert run("show", "--gif", tmp_path / "a.gif", link) == run("show", link)
     with Image.open(tmp_path / "a.gif") as gif:
         pictures = [picture.convert("RGB") for picture in ImageSequence.Iterator(gif)]

@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 
 from puyochain import Board, BoardError, Boards, count_chains, count_chains_batch, trace
+from puyochain._board.board import board_of_codes
 from puyochain._cli.sources import read_links
-from puyochain._game.links import game_of
 from support import SAMPLE, SAMPLE_TEXT, any_board, run
 
 SHORT = "R...../GG..../GRRR.."
 
 
 def boards_in(source):
-    return [game_of(link).board for link in read_links(str(source), None)]
+    return [board_of_codes(link.cells) for link in read_links(str(source), None)]
 
 
 @given(any_board())

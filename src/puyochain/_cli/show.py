@@ -11,16 +11,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from puyochain._board.trace import Trace, final_board, frames, summary, trace
+from puyochain._board.board import MOVES, Board, board_of_codes
+from puyochain._board.trace import Trace, final_board, frames, summary
 from puyochain._cli.sources import name_of, read_links
 from puyochain._cli.streams import may_use_color, warn
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import Shot, svg, terminal
-from puyochain._formats.links.common import Link
-from puyochain._game.film import describe_play, film
-from puyochain._game.game import Game, GarbageDrop
-from puyochain._game.links import game_of
-from puyochain._game.replay import GamePlay, plays_to_come, replay
+from puyochain._formats.links.common import Link, Turn
+from puyochain._game.film import describe_turn, film
+from puyochain._game.replay import replay
 from puyochain._puzzles.goal import Goal, goal_of_digits
 
 _MAX_PICTURES = 100  # chains in one SVG file
@@ -30,17 +29,18 @@ _LETTERS_A_LINE = 78  # of the pairs to come
 
 
 class Given(NamedTuple):
-    game: Game
+    board: Board
+    turns: list[Turn]
     goal: Goal | None
     place: str  # for a refusal
 
 
 class Scene(NamedTuple):
     chain: Trace
-    number: int = 0  # in a game, of the play that led here
-    play: GamePlay | None = None
-    goal: Goal | None = None  # with a puzzle's first scene
-    to_come: tuple[GamePlay, ...] = ()  # with a game's last scene
+    number: int  # in a game, of the turn that led here
+    turn: Turn | None
+    goal: Goal | None  # with a puzzle's first scene
+    to_come: list[Turn]  # with a game's last scene
 
 
 def run(arguments: Namespace) -> int:
@@ -91,7 +91,8 @@ def _write_gif(path: Path, games: Iterable[Given]) -> list[Given]:
     for given in games:
         drawn.append(given)
         with _naming(given.place):
-            shots += islice(film(given.game, _goal_line(given.goal)), _MAX_SHOTS + 1 - len(shots))
+            its_shots = film(given.board, given.turns, _goal_line(given.goal))
+            shots += islice(its_shots, _MAX_SHOTS + 1 - len(shots))
         if len(shots) > _MAX_SHOTS:
             raise ValueError(f"--gif draws at most {_MAX_SHOTS:,} moves and steps in one file")
     path.write_bytes(gif.draw(shots))
@@ -102,10 +103,10 @@ def _read_games(sources: list[str], rows: int | None) -> Iterator[Given]:
     for source in sources:
         name = name_of(source)
         for number, link in enumerate(read_links(source, rows), 1):
-            game = game_of(link)
-            if link.goal and plays_to_come(game) != game.plays:
-                game = Game(game.board.settle(), game.plays)  # as `solve` does
-            yield Given(game, _known_goal(link), f"{name}: board {number}")
+            board = board_of_codes(link.cells)
+            if link.goal and link.turns and link.turns[0].is_made:
+                board = board.settle()  # as `solve` does
+            yield Given(board, link.turns, _known_goal(link), f"{name}: board {number}")
 
 
 def _known_goal(link: Link) -> Goal | None:
@@ -123,16 +124,13 @@ def _naming(place: str) -> Iterator[None]:
 
 
 def _scenes_of(given: Given) -> Iterator[Scene]:
-    """Each chain, each garbage drop and the last play, or else the board alone."""
-    game, goal, place = given
-    to_come, number = plays_to_come(game), 0
+    """Each chain, each garbage drop and the last turn, or else the board alone."""
+    board, turns, goal, place = given
     with _naming(place):
-        for number, play, chain, is_last in replay(game):
-            if chain.steps or is_last or isinstance(play, GarbageDrop):
-                yield Scene(chain, number, play, goal, to_come if is_last else ())
+        for number, turn, chain, is_last in replay(board, turns):
+            if chain.steps or is_last or (turn and turn.garbage):
+                yield Scene(chain, number, turn, goal, turns[number:] if is_last else [])
                 goal = None
-    if not number:
-        yield Scene(trace(game.board), goal=goal, to_come=to_come)
 
 
 def _goal_line(goal: Goal | None) -> str:
@@ -141,24 +139,23 @@ def _goal_line(goal: Goal | None) -> str:
 
 def _heading(scene: Scene) -> str:
     lines = [_goal_line(scene.goal)]
-    if scene.play:
-        lines.append(f"{describe_play(scene.number, scene.play)}: {summary(scene.chain)}")
+    if scene.turn:
+        lines.append(f"{describe_turn(scene.number, scene.turn)}: {summary(scene.chain)}")
     elif scene.chain.steps or not scene.goal:
         lines.append(summary(scene.chain))
     if scene.to_come:
-        names = [play[0] if isinstance(play, tuple) else "garbage" for play in scene.to_come]
+        names = [turn.pair or "garbage" for turn in scene.to_come]
         lines += textwrap.wrap(f"Next: {', '.join(names)}", _LETTERS_A_LINE)
     return "\n".join(filter(None, lines))
 
 
 def _as_json(scene: Scene) -> dict[str, Any]:
-    chain = scene.chain
+    chain, turn = scene.chain, scene.turn
     play: dict[str, Any] | None = None
-    match scene.play:
-        case (pair, move):
-            play = {"number": scene.number, "pair": pair, "move": move}
-        case GarbageDrop(counts):
-            play = {"number": scene.number, "garbage": counts}
+    if turn and turn.placement:
+        play = {"number": scene.number, "pair": turn.pair, "move": MOVES.index(turn.placement)}
+    elif turn:
+        play = {"number": scene.number, "garbage": turn.garbage}
     return {
         **({"goal": str(scene.goal)} if scene.goal else {}),
         "board": chain.start._rows(),

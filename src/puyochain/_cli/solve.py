@@ -4,13 +4,11 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from puyochain._board.board import MOVES
 from puyochain._cli.streams import may_use_color, print_verdict, stderr_is_terminal
 from puyochain._formats.drawing import Frame, terminal
 from puyochain._formats.wording import describe_move
-from puyochain._game.game import GarbageDrop
 from puyochain._puzzles.goal import why_impossible
-from puyochain._puzzles.puzzle import Puzzle
+from puyochain._puzzles.puzzle import Puzzle, turns_of
 from puyochain._puzzles.solve import solve
 
 NO_SOLUTION = 1
@@ -31,7 +29,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _print_text(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> None:
-    turns = ", ".join(turn if isinstance(turn, str) else "garbage" for turn in puzzle.turns)
+    turns = ", ".join(turn.pair or "garbage" for turn in turns_of(puzzle))
     heading = f"Goal: {puzzle.goal}\nTurns: {turns}"
     drawing = terminal.draw(heading, [Frame(puzzle.board._rows())], color=may_use_color())
     print_verdict(f"{drawing}\n 1 2 3 4 5 6")
@@ -52,21 +50,21 @@ def _print_text(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> No
 
 def _describe(puzzle: Puzzle, solution: Solution) -> list[str]:
     """One line for each turn played."""
-    moves, lines = list(solution), []
-    for turn in puzzle.turns:
-        if not moves:
-            break
-        if isinstance(turn, GarbageDrop):
-            lines.append(f"garbage falls: {' '.join(map(str, turn.counts))}")
-            continue
-        lines.append(f"{turn}: {describe_move(turn, *MOVES[moves.pop(0)])}")
-    return lines
+    turns = turns_of(puzzle, solution)
+    while turns and not turns[-1].placement:
+        turns.pop()
+    return [
+        f"{pair}: {describe_move(pair, *placement)}"
+        if placement
+        else f"garbage falls: {' '.join(map(str, garbage))}"
+        for pair, placement, garbage in turns
+    ]
 
 
 def _print_json(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> None:
     head = {
         "board": puzzle.board._rows(),
-        "turns": [turn if isinstance(turn, str) else turn.counts for turn in puzzle.turns],
+        "turns": [turn.pair or turn.garbage for turn in turns_of(puzzle)],
         "goal": {**asdict(puzzle.goal), "text": str(puzzle.goal)},
         "complete": complete,
         "solutions": [],

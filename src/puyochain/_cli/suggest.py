@@ -7,16 +7,15 @@ from argparse import Namespace
 from collections import deque
 from itertools import islice
 
-from puyochain._board.board import LETTERS, MOVES, Board
+from puyochain._board.board import LETTERS, MOVES, Board, board_of_codes
 from puyochain._board.trace import final_board
 from puyochain._cli.sources import name_of, read_links
 from puyochain._cli.streams import may_use_color, print_verdict
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import Frame, terminal
 from puyochain._formats.wording import describe_move
-from puyochain._game.game import Game
-from puyochain._game.links import format_url, game_of
-from puyochain._game.replay import plays_to_come, replay
+from puyochain._game.links import format_url
+from puyochain._game.replay import replay
 from puyochain._input.moves import read_colors
 from puyochain._player.suggest import Suggestion, suggest
 
@@ -27,9 +26,9 @@ _WIDTH = 400  # a person has time for more than a game loop does
 def run(arguments: Namespace) -> int:
     if arguments.top < 1:
         raise ValueError("--top must be at least 1")
-    game = _read_game(arguments.source, arguments.rows)
-    board = _last_board(game, name_of(arguments.source))
-    pairs = _link_pairs(game) if arguments.pairs is None else _typed_pairs(arguments.pairs)
+    board, pairs = _read_position(arguments.source, arguments.rows)
+    if arguments.pairs is not None:
+        pairs = _typed_pairs(arguments.pairs)
     if not pairs and not board.dead:
         name = name_of(arguments.source)
         raise ValueError(f"{name} has no pair to place; give the next ones, as in --pairs RG,BY")
@@ -44,24 +43,19 @@ def run(arguments: Namespace) -> int:
     return 0 if best else NO_MOVE
 
 
-def _read_game(source: str, rows: int | None) -> Game:
+def _read_position(source: str, rows: int | None) -> tuple[Board, list[str]]:
+    """Return the board that a link's moves leave, and the pairs that it has not placed."""
     links = list(islice(read_links(source, rows), 2))
     if len(links) != 1:
         raise BoardError(f"{name_of(source)}: one board or link is expected")
-    return game_of(links[0])
-
-
-def _last_board(game: Game, name: str) -> Board:
-    """A chain that is about to run has run before the next pair comes."""
+    start, turns = board_of_codes(links[0].cells), links[0].turns
     try:
-        played = deque(replay(game), 1)
+        (last,) = deque(replay(start, turns), 1)
     except ValueError as error:
-        raise BoardError(f"{name}: {error}") from None
-    return final_board(played[0].chain) if played else game.board.settle().resolve().board
-
-
-def _link_pairs(game: Game) -> list[str]:
-    return [play[0] for play in plays_to_come(game) if isinstance(play, tuple)]
+        raise BoardError(f"{name_of(source)}: {error}") from None
+    # A chain that is about to run has run before the next pair comes.
+    board = final_board(last.chain) if last.turn else start.settle().resolve().board
+    return board, [turn.pair for turn in turns[last.number :] if turn.pair]
 
 
 def _typed_pairs(text: str) -> list[str]:

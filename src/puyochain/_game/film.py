@@ -1,22 +1,22 @@
-"""A game as the shots of an animation: its start, every play, and every step of every chain."""
+"""A game as the shots of an animation: its start, every turn, and every step of every chain."""
 
 from collections.abc import Iterator
 from itertools import islice
 
-from puyochain._board.board import MOVES
-from puyochain._board.trace import Trace, frames, trace
+from puyochain._board.board import Board
+from puyochain._board.trace import Trace, frames
 from puyochain._formats.drawing import Frame, Shot
+from puyochain._formats.links.common import Turn
 from puyochain._formats.wording import describe_move
-from puyochain._game.game import Game, GarbageDrop
-from puyochain._game.replay import GamePlay, replay
+from puyochain._game.replay import replay
 
 _NEXT_PAIRS = 2  # as a player sees
-_PLAY, _STEP, _END = 400, 600, 2000  # milliseconds
+_TURN, _STEP, _END = 400, 600, 2000  # milliseconds
 
 
-def film(game: Game, title: str = "") -> Iterator[Shot]:
+def film(board: Board, turns: list[Turn], title: str = "") -> Iterator[Shot]:
     """The last shot stays longer."""
-    shots = _shots(game, title)
+    shots = _shots(board, turns, title)
     last = next(shots)
     for shot in shots:
         yield last
@@ -24,28 +24,24 @@ def film(game: Game, title: str = "") -> Iterator[Shot]:
     yield last._replace(milliseconds=_END)
 
 
-def describe_play(number: int, play: GamePlay) -> str:
-    if isinstance(play, GarbageDrop):
-        return f"play {number}, garbage {play.counts}"
-    pair, move = play
-    where = "not placed" if move is None else describe_move(pair, *MOVES[move])
-    return f"play {number}, {pair} ({where})"
+def describe_turn(number: int, turn: Turn) -> str:
+    if turn.placement:
+        return f"play {number}, {turn.pair} ({describe_move(turn.pair, *turn.placement)})"
+    return f"play {number}, garbage {turn.garbage}"
 
 
-def _shots(game: Game, title: str) -> Iterator[Shot]:
-    shot = Shot(Frame(game.board._rows()), title, _next_pairs(game, 0), 0, _STEP)
+def _shots(board: Board, turns: list[Turn], title: str) -> Iterator[Shot]:
+    shot = Shot(Frame(board._rows()), title, _next_pairs(turns, 0), 0, _STEP)
     yield shot
-    number = 0
-    for number, play, chain, _ in replay(game):
-        # The move gets a line of its own, so that it is never broken.
-        heading = f"{title}\n{describe_play(number, play)}".replace(" (", "\n(").strip()
-        placed = Frame(chain.start._rows())
-        shot = Shot(placed, heading, _next_pairs(game, number), shot.score, _PLAY)
-        yield shot
+    for number, turn, chain, _ in replay(board, turns):
+        if turn:
+            # The move gets a line of its own, so that it is never broken.
+            heading = f"{title}\n{describe_turn(number, turn)}".replace(" (", "\n(").strip()
+            placed = Frame(chain.start._rows())
+            shot = Shot(placed, heading, _next_pairs(turns, number), shot.score, _TURN)
+            yield shot
         yield from _steps(chain, shot)
         shot = shot._replace(score=shot.score + chain.score)
-    if not number:
-        yield from _steps(trace(game.board), shot)
 
 
 def _steps(chain: Trace, before: Shot) -> Iterator[Shot]:
@@ -59,6 +55,5 @@ def _steps(chain: Trace, before: Shot) -> Iterator[Shot]:
         yield before._replace(frame=frame, score=score, milliseconds=_STEP)
 
 
-def _next_pairs(game: Game, played: int) -> tuple[str, ...]:
-    pairs = (play[0] for play in islice(game.plays, played, None) if isinstance(play, tuple))
-    return tuple(islice(pairs, _NEXT_PAIRS))
+def _next_pairs(turns: list[Turn], played: int) -> tuple[str, ...]:
+    return tuple(islice((turn.pair for turn in turns[played:] if turn.pair), _NEXT_PAIRS))

@@ -6,7 +6,7 @@ from itertools import islice
 import puyochain
 from puyochain._board.board import LETTERS, MOVES, board_of_codes, whole_board
 from puyochain._formats import links
-from puyochain._formats.links.common import Garbage, Link, Play, Turns
+from puyochain._formats.links.common import Turn
 from puyochain._game.game import Game, GarbageDrop
 from puyochain._input.moves import read_colors, read_move
 from puyochain._names import public
@@ -20,18 +20,8 @@ def parse_url(url: str) -> Game:
 
     Raises `BoardError` if the link is damaged or holds what puyochain does not model.
     """
-    return game_of(links.decode(url))
-
-
-def game_of(link: Link) -> Game:
-    return Game(board_of_codes(link.cells), tuple(map(_name_turn, link.turns)))
-
-
-def _name_turn(turn: Play | Garbage) -> tuple[str, int | None] | GarbageDrop:
-    if isinstance(turn, Garbage):
-        return GarbageDrop(turn.counts)
-    axis, child, placement = turn
-    return LETTERS[axis] + LETTERS[child], MOVES.index(placement) if placement else None
+    link = links.decode(url)
+    return Game(board_of_codes(link.cells), tuple(map(_as_play, link.turns)))
 
 
 @public
@@ -47,7 +37,7 @@ def format_url(
     hold them. They are written as given, whether or not each pair could reach its move.
     For Ishikawa, a play may also be a `GarbageDrop`.
     """
-    turns = read_turns(islice(plays, _MAX_PLAYS + 1))
+    turns = [read_play(play) for play in islice(plays, _MAX_PLAYS + 1)]
     if len(turns) > _MAX_PLAYS:
         raise ValueError(
             f"over {_MAX_PLAYS} plays do not fit a link of {links.MAX_LINK} characters"
@@ -55,14 +45,15 @@ def format_url(
     return links.encode(bytes(whole_board(board)._codes()), turns, site)
 
 
-def read_turns(
-    plays: "Iterable[tuple[puyochain.Pair, puyochain.Integer | None] | GarbageDrop]",
-) -> Turns:
-    turns: Turns = []
-    for play in plays:
-        if isinstance(play, GarbageDrop):
-            turns.append(Garbage(GarbageDrop(play.counts).counts))  # a subclass may skip the checks
-        else:
-            pair, move = play
-            turns.append(Play(*read_colors(pair), None if move is None else MOVES[read_move(move)]))
-    return turns
+def read_play(play: "tuple[puyochain.Pair, puyochain.Integer | None] | GarbageDrop") -> Turn:
+    if isinstance(play, GarbageDrop):
+        return Turn(garbage=GarbageDrop(play.counts).counts)  # a subclass may skip the checks
+    pair, move = play
+    letters = "".join(LETTERS[color] for color in read_colors(pair))
+    return Turn(letters, None if move is None else MOVES[read_move(move)])
+
+
+def _as_play(turn: Turn) -> tuple[str, int | None] | GarbageDrop:
+    if turn.garbage:
+        return GarbageDrop(turn.garbage)
+    return turn.pair, MOVES.index(turn.placement) if turn.placement else None

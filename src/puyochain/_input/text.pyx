@@ -213,8 +213,8 @@ cdef class TextReader:
             raise BoardError(f"line {self.line_number}: {error}") from None
         if self.games is not None:
             self.games[self.boards] = link
-        elif any([isinstance(play, self.links.Garbage) or play.placement for play in link.turns]):
-            dropped = any([isinstance(play, self.links.Garbage) for play in link.turns])
+        elif any([turn.is_made for turn in link.turns]):
+            dropped = any([turn.garbage for turn in link.turns])
             what = "garbage drops" if dropped else "placed moves"
             way = "parse_url reads" if self.single else "`puyochain show` plays"
             raise BoardError(f"line {self.line_number}: this link has {what}; {way} them")

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 import puyochain
-from puyochain._board.board import LETTERS, Board, whole_board
+from puyochain._board.board import Board, board_of_codes, whole_board
 from puyochain._errors import BoardError
 from puyochain._formats import links
 from puyochain._formats.links import ishikawa
-from puyochain._formats.links.common import quote
+from puyochain._formats.links.common import Turn, quote
 from puyochain._formats.pickles import Record
 from puyochain._game.game import GarbageDrop
-from puyochain._game.links import game_of, read_turns
-from puyochain._input.moves import in_order, read_colors
+from puyochain._game.links import read_play
+from puyochain._input.moves import in_order
 from puyochain._names import public
 from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits
 
@@ -56,27 +56,30 @@ class Puzzle(Record):
         link = links.decode(url)
         if link.goal is None:
             raise BoardError("this link has no goal: a puzzle is an Ishikawa link that ends __GOAL")
-        game = game_of(link)
-        turns = [play if isinstance(play, GarbageDrop) else play[0] for play in game.plays]
-        return cls(game.board, turns, goal_of_digits(link.goal))
+        turns = [turn.pair or GarbageDrop(turn.garbage) for turn in link.turns]
+        return cls(board_of_codes(link.cells), turns, goal_of_digits(link.goal))
 
     def to_url(self, solution: "Iterable[puyochain.Integer]" = ()) -> str:
         """Write an Ishikawa link, with the first pairs placed by the moves of `solution`."""
-        moves = iter(in_order(solution, "solution"))
-        plays = [
-            turn if isinstance(turn, GarbageDrop) else (turn, next(moves, None))
-            for turn in self.turns
-        ]
-        if any(True for _ in moves):
-            raise ValueError("the solution has more moves than the puzzle has pairs")
-        cells = bytes(self.board._codes())
-        return ishikawa.encode(cells, read_turns(plays), digits_of_goal(self.goal))
+        turns = turns_of(self, solution)
+        return ishikawa.encode(bytes(self.board._codes()), turns, digits_of_goal(self.goal))
+
+
+def turns_of(puzzle: Puzzle, solution: "Iterable[puyochain.Integer]" = ()) -> list[Turn]:
+    moves = iter(in_order(solution, "solution"))
+    plays = [
+        turn if isinstance(turn, GarbageDrop) else (turn, next(moves, None))
+        for turn in puzzle.turns
+    ]
+    if any(True for _ in moves):
+        raise ValueError("the solution has more moves than the puzzle has pairs")
+    return [read_play(play) for play in plays]
 
 
 def _read_turn(turn: "puyochain.Pair | GarbageDrop", index: int) -> str | GarbageDrop:
     if isinstance(turn, GarbageDrop):
         return turn
     try:
-        return "".join(LETTERS[color] for color in read_colors(turn))
+        return read_play((turn, None)).pair
     except (BoardError, TypeError) as error:
         raise type(error)(f"turn {index}: {error}") from None

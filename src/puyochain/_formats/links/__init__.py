@@ -1,6 +1,6 @@
 """The links of the community's simulators. Strings in and out: nothing touches the network.
 
-Each site's module has `HOSTS`, `decode(path, query)` and `encode(cells, plays)`.
+Each site's module has `HOSTS`, `decode(path, query)` and `encode(cells, turns)`.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from puyochain._errors import BoardError
 from puyochain._formats.links import ishikawa, nexus, pndsng, puyop
-from puyochain._formats.links.common import Garbage, Link, Turns, quote
+from puyochain._formats.links.common import Link, Turn, quote
 
 MAX_LINK = 65_536  # characters
 SITES = {"puyop": puyop, "ishikawa": ishikawa, "pndsng": pndsng, "nexus": nexus}
@@ -126,14 +126,14 @@ def _decode_address(link: str) -> Link:
     return decoded
 
 
-def encode(cells: bytes, plays: Turns, site: str) -> str:
+def encode(cells: bytes, turns: list[Turn], site: str) -> str:
     if site not in SITES:
         raise ValueError(f"site must be one of {', '.join(SITES)}, not {site!r}")
-    if plays and site not in ("puyop", "ishikawa"):
+    if turns and site not in ("puyop", "ishikawa"):
         raise ValueError(f"{site} links hold no moves; use puyop or ishikawa")
-    if site != "ishikawa" and any(isinstance(play, Garbage) for play in plays):
+    if site != "ishikawa" and any(turn.garbage for turn in turns):
         raise ValueError(f"{site} links hold no garbage drops; use ishikawa")
-    link: str = SITES[site].encode(cells, plays)
+    link: str = SITES[site].encode(cells, turns)
     if len(link) > MAX_LINK:
-        raise ValueError(f"{len(plays)} plays do not fit a link of {MAX_LINK} characters")
+        raise ValueError(f"{len(turns)} plays do not fit a link of {MAX_LINK} characters")
     return link

@@ -9,26 +9,28 @@ from typing import NamedTuple
 from puyochain._errors import BoardError
 
 CELLS = 78
+COLORS = "RGBYP"  # as both sites with moves number them
 _DIGITS = string.digits + string.ascii_lowercase + string.ascii_uppercase
 
 
-class Play(NamedTuple):
-    axis: int  # a color's code
-    child: int
-    placement: tuple[int, int] | None  # (column from 0, rotation), or None if not yet placed
+class Turn(NamedTuple):
+    """A pair or a fall of garbage. Only the public records spell a turn in any other way."""
+
+    pair: str = ""  # two letters, the axis first
+    placement: tuple[int, int] | None = None  # (column from 0, rotation), if it is placed yet
+    garbage: tuple[int, ...] = ()  # a count for each column
+
+    @property
+    def is_made(self) -> bool:
+        return bool(self.placement or self.garbage)
 
 
-class Garbage(NamedTuple):
-    counts: tuple[int, ...]  # for each column
-
-
-Turns = list[Play | Garbage]
 GoalDigits = tuple[int, int, int]  # the kind, which puyos, and the number
 
 
 class Link(NamedTuple):
     cells: bytes  # 78 codes
-    turns: Turns
+    turns: list[Turn]
     goal: GoalDigits | None = None
 
 
@@ -70,17 +72,17 @@ class Base64:
         digits = (self.digits[8 * cells[at] + cells[at + 1]] for at in range(0, CELLS, 2))
         return "".join(digits).lstrip("0")
 
-    def read_plays(self, moves: str, read_play: Callable[[int, int], Play | Garbage]) -> Turns:
-        """A play is two digits."""
+    def read_turns(self, moves: str, read_turn: Callable[[int, int], Turn]) -> list[Turn]:
+        """A turn is two digits."""
         if len(moves) % 2:
             raise BoardError("damaged: the last move is cut in half")
-        plays = []
+        turns = []
         for at in range(0, len(moves), 2):
             try:
-                play = read_play(self.value(moves[at]), self.value(moves[at + 1]))
-                if isinstance(play, Play) and play.placement in ((0, 3), (5, 1)):
+                turn = read_turn(self.value(moves[at]), self.value(moves[at + 1]))
+                if turn.placement in ((0, 3), (5, 1)):
                     raise BoardError("damaged: the child is outside the field")
             except BoardError as error:
                 raise BoardError(f"move {at // 2 + 1}, {moves[at : at + 2]!r}: {error}") from None
-            plays.append(play)
-        return plays
+            turns.append(turn)
+        return turns

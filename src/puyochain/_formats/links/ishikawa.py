@@ -3,15 +3,7 @@
 from __future__ import annotations
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import (
-    Base64,
-    Garbage,
-    GoalDigits,
-    Link,
-    Play,
-    Turns,
-    read_cells,
-)
+from puyochain._formats.links.common import COLORS, Base64, GoalDigits, Link, Turn, read_cells
 
 HOSTS = ("ishikawapuyo.net", "ips.karou.jp")
 _PAGES = [f"simu/{page}.html" for page in ("pe", "ps", "pv", "pn")]  # edit, play, replay, puzzle
@@ -30,7 +22,7 @@ def decode(path: str, query: str | None) -> Link:
     else:
         cells = _BASE.read_field(field, _OTHERS)
     digits = (_BASE.value(goal[0]), _BASE.value(goal[1]), _BASE.value(goal[2])) if goal else None
-    return Link(cells, _BASE.read_plays(moves, _read_play), digits)
+    return Link(cells, _BASE.read_turns(moves, _read_turn), digits)
 
 
 def _split(path: str, query: str | None) -> tuple[str, str, str]:
@@ -45,42 +37,42 @@ def _split(path: str, query: str | None) -> tuple[str, str, str]:
     return field, moves, goal
 
 
-def _read_play(pair: int, place: int) -> Play | Garbage:
+def _read_turn(pair: int, place: int) -> Turn:
     """pair = 2 * (axis + 6 * child), with colors from 0; place = 2 * (column + 6 * rotation)."""
     child, axis = divmod(pair // 2, 6)
     if pair % 2 or child > 4:
         raise BoardError("damaged: not a pair")
     if axis == _GARBAGE:  # `child` whole rows, and one more in each column that has a bit
-        return Garbage(tuple(child + (place >> 5 - column & 1) for column in range(6)))
+        return Turn(garbage=tuple(child + (place >> 5 - column & 1) for column in range(6)))
     if place == _NOT_PLACED:
-        return Play(axis + 1, child + 1, None)
+        return Turn(COLORS[axis] + COLORS[child])
     rotation, column = divmod(place // 2, 6)
     if place % 2 or rotation > 3:
         raise BoardError("damaged: not a placement")
-    return Play(axis + 1, child + 1, (column, rotation))
+    return Turn(COLORS[axis] + COLORS[child], (column, rotation))
 
 
-def encode(cells: bytes, plays: Turns, goal: GoalDigits | None = None) -> str:
-    moves = "".join(_BASE.digits[digit] for play in plays for digit in _write_play(play))
+def encode(cells: bytes, turns: list[Turn], goal: GoalDigits | None = None) -> str:
+    moves = "".join(_BASE.digits[digit] for turn in turns for digit in _write_turn(turn))
     query = _BASE.write_field(cells)
     if goal:
         page, query = "pn", f"{query}_{moves}__{''.join(_BASE.digits[digit] for digit in goal)}"
-    elif plays:
-        placed = any(isinstance(play, Play) and play.placement for play in plays)
-        page, query = "pv" if placed else "ps", f"{query}_{moves}"
+    elif turns:
+        page, query = "pv" if any(turn.placement for turn in turns) else "ps", f"{query}_{moves}"
     else:
         page = "pe"
     return f"https://ishikawapuyo.net/simu/{page}.html?{query}"
 
 
-def _write_play(play: Play | Garbage) -> tuple[int, int]:
-    if isinstance(play, Play):
-        axis, child, placement = play
+def _write_turn(turn: Turn) -> tuple[int, int]:
+    pair, placement, garbage = turn
+    if pair:
+        axis, child = map(COLORS.index, pair)
         place = 2 * (placement[0] + 6 * placement[1]) if placement else _NOT_PLACED
-        return 2 * (axis - 1 + 6 * (child - 1)), place
-    rows = min(*play.counts, _MAX_ROWS)
-    if max(play.counts) > rows + 1:
+        return 2 * (axis + 6 * child), place
+    rows = min(*garbage, _MAX_ROWS)
+    if max(garbage) > rows + 1:
         cause = f"up to {_MAX_ROWS} whole rows, and one more puyo in any columns"
-        raise ValueError(f"a link cannot hold the garbage drop {play.counts}: it takes {cause}")
-    columns = sum((count - rows) << 5 - column for column, count in enumerate(play.counts))
+        raise ValueError(f"a link cannot hold the garbage drop {garbage}: it takes {cause}")
+    columns = sum((count - rows) << 5 - column for column, count in enumerate(garbage))
     return 2 * (_GARBAGE + 6 * rows), columns

@@ -5,7 +5,7 @@ from __future__ import annotations
 from urllib.parse import parse_qsl
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import Link, Play, quote, read_cells
+from puyochain._formats.links.common import Link, Turn, quote, read_cells
 
 # The site's old host, and another simulator with the same digits.
 OTHER_PAGES = {"puyonexus.net": "chainsim", "inosendo.com": "puyo/rensim"}
@@ -50,6 +50,6 @@ def _read_options(query: str) -> dict[str, str]:
     return options
 
 
-def encode(cells: bytes, plays: list[Play]) -> str:
+def encode(cells: bytes, turns: list[Turn]) -> str:
     code = "".join(_DIGITS[cell] for cell in cells).lstrip("0") or "0"
     return f"https://puyonexus.com/chainsim/?w=6&h=12&hr=1&chain={code}"

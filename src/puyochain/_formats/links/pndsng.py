@@ -6,7 +6,7 @@ import re
 from itertools import groupby
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import CELLS, Link, Play, read_cells
+from puyochain._formats.links.common import CELLS, Link, Turn, read_cells
 
 HOSTS = ("pndsng.com",)
 _LETTERS = "abecdfg"
@@ -29,7 +29,7 @@ def decode(path: str, query: str | None) -> Link:
     return Link(cells, [])
 
 
-def encode(cells: bytes, plays: list[Play]) -> str:
+def encode(cells: bytes, turns: list[Turn]) -> str:
     runs = [(_LETTERS[code], len(list(run))) for code, run in groupby(cells)]
     code = "".join(f"{letter}{count}" if count > 1 else letter for letter, count in runs)
     return f"https://www.pndsng.com/puyo/index.html?{code}"
