@@ -7,31 +7,27 @@ from itertools import islice
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.unicode cimport PyUnicode_FindChar
 from libc.stdint cimport uint8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._input.integers cimport read_integer, show_integer
-from puyochain._input.line cimport (
-    MAX_LINE, TextLine, describe_fault, is_banner, is_short_form, scan,
-)
+from puyochain._input.line cimport MAX_LINE, TextLine
 from puyochain._input.plain_forms cimport find_letters
-from puyochain._input.sheet cimport Sheet, concerns
 from puyochain._kernels.layout cimport (
-    CELLS, COLUMNS, EMPTY, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, pack,
+    CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, pack,
 )
 from puyochain._kernels.table cimport Letters
 
 from puyochain._errors import BoardError
-from puyochain._input.text import SHORT_DRAWING, TextReader
+from puyochain._input.text import read_one, refusals
 
 cdef enum:
     MAX_TEXT = 65536  # characters, in the text of one board
 
 
 cdef class Position:
-    """A board that is packed already: the part of `Board` that readers know."""
+    """A board that is packed already: all that readers know of `Board`."""
 
 
 def pack_each(boards, first_index=0, bint short_forms=False):
@@ -62,14 +58,13 @@ def pack_each(boards, first_index=0, bint short_forms=False):
 
 cpdef Py_ssize_t rows_of_short_form(board) except -1:
     """How many rows a board has, if it is text as `repr` prints it and needs to be. Otherwise 0."""
-    cdef TextLine line
     if not isinstance(board, (str, bytes)) or len(board) >= VISIBLE_ROWS * (COLUMNS + 1) - 1:
         return 0
     cdef str text = to_str(board)
     if len(text) > COLUMNS + 2 and "/" not in text:
         return 0
-    scan(text, 0, len(text), &line)
-    return line.rows if is_short_form(text, &line) else 0
+    cdef TextLine line = TextLine(text)
+    return line.rows if line.is_short_form() else 0
 
 
 def letter_codes():
@@ -119,6 +114,14 @@ cdef str to_str(object text):
     return str(text, "utf-8", "surrogateescape")
 
 
+cdef int read_text(str text, bint may_be_short, Packed* packed) except -1:
+    if len(text) > MAX_TEXT:
+        raise BoardError(f"the text of one board may have at most {MAX_TEXT} characters")
+    cdef bytearray cells = read_one(text, may_be_short)
+    dispatch.active.pack_cells(cells, ROWS, 1, packed)
+    return 0
+
+
 cdef tuple read_items(object sequence, Py_ssize_t limit):
     """Copy a sequence or an array, which its owner may go on changing. None for other types."""
     numpy = sys.modules.get("numpy")  # nobody has an array before NumPy is imported
@@ -146,8 +149,7 @@ cdef int read_rows(tuple rows, bint may_be_short, Packed* packed) except -1:
     for row in range(first, stop):
         read_row(rows[row], row, cells + (row - first) * COLUMNS)
     if stop - first > ROWS or stop - first < VISIBLE_ROWS and not may_be_short:
-        way = SHORT_DRAWING * (stop - first < VISIBLE_ROWS)
-        raise BoardError(f"{stop - first} rows found, 12 or 13 expected{way}")
+        raise BoardError(refusals().library_height(stop - first))
     pack(cells, stop - first, packed)
     return 0
 
@@ -160,10 +162,10 @@ cdef int read_row(object row, Py_ssize_t index, uint8_t* cells) except -1:
     cdef TextLine line
     cdef Py_ssize_t column
     if isinstance(row, (str, bytes, bytearray)):
-        text = to_str(row)
-        scan(text, 0, min(len(text), MAX_LINE), &line)
+        text, line = to_str(row), TextLine.__new__(TextLine)
+        line.scan(text, 0, min(len(text), MAX_LINE))
         if line.rows != 1 or len(text) > MAX_LINE:
-            raise BoardError(f"line {index + 1}, {describe_fault(text)}")
+            raise refusals().fault_in(index + 1, text)
         memcpy(cells, line.cells, COLUMNS)
         return 0
     items = read_items(row, 2 * CELLS)
@@ -187,59 +189,3 @@ cdef int read_cell(object cell, Py_ssize_t row, Py_ssize_t column) except -1:
         shown = show_integer(code)
         raise BoardError(f"index [{row}, {column}]: {shown} is no cell code (use 0 to 6)")
     return code
-
-
-# The text of one board
-
-cdef Py_ssize_t count_rows(str text, bint* blank) except -1:
-    """Count the rows of a whole text, and tell whether it has nothing but separators."""
-    cdef Sheet sheet = Sheet(VISIBLE_ROWS)
-    cdef TextLine line
-    cdef Py_ssize_t rows = 0, start = 0, stop, size = len(text), line_number = 0
-    cdef Py_ssize_t banner_rows = 0  # which count only if there are no others
-    cdef list passed_on = []
-    blank[0] = True
-    while start <= size:
-        stop = PyUnicode_FindChar(text, u"\n", start, size, 1)
-        stop = size if stop < 0 else stop
-        scan(text, start, stop, &line)
-        blank[0] &= line.count == 0 and not line.foreign
-        line_number += 1
-        lines = None
-        if concerns(sheet, &line):
-            lines = sheet.pass_on(text, start, stop, &line, line_number, rows > 0)
-        if lines is not None:
-            passed_on += lines
-        elif line.rows > 1 and is_banner(text, start, stop, &line):
-            banner_rows += line.rows
-        else:
-            rows += line.rows
-        start = stop + 1
-    passed_on += sheet.close() or ()
-    for text in passed_on:
-        scan(text, 0, len(text), &line)
-        if line.rows == 1 or not is_banner(text, 0, len(text), &line):
-            rows += line.rows
-    return rows or banner_rows
-
-
-cdef int read_text(str text, bint may_be_short, Packed* board) except -1:
-    """Read text that holds exactly one board."""
-    cdef bint blank
-    if len(text) > MAX_TEXT:
-        raise BoardError(f"the text of one board may have at most {MAX_TEXT} characters")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    cdef Py_ssize_t rows = count_rows(text, &blank)
-    if blank and may_be_short:
-        memset(board, EMPTY, sizeof(Packed))
-        return 0
-
-    if not (rows == ROWS or may_be_short and 0 < rows < ROWS):
-        rows = VISIBLE_ROWS
-    reader = TextReader(rows, False, True)
-    reader.feed(text, True)
-    if reader.boards > 1:
-        raise BoardError(f"{reader.boards} boards found, 1 expected")
-    cdef bytearray cells = reader.take()
-    dispatch.active.pack_cells(cells, ROWS, 1, board)
-    return 0

@@ -1,17 +1,18 @@
 # cython: boundscheck=True
-"""One line of text: the rows that it holds, or why it holds none.
+"""One line of text: the rows that it holds, or what else it is made of.
 
     ink        the characters that are no separators
     dress      what printing a list or typing in full width adds to a row
 """
 
+cimport cython
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, GARBAGE, NO_CELL, ROWS, code_of_letter
 
-from puyochain._errors import BoardError
+LONGEST_LINE = MAX_LINE
 
 # What a character is, if it is no cell.
 cdef enum:
@@ -46,27 +47,76 @@ cdef inline Py_UCS4 undressed(Py_UCS4 letter) noexcept:
     return <Py_UCS4>u" " if letter in u"[](){}'" else letter
 
 
-# Reading
+@cython.final
+@cython.freelist(16)
+cdef class TextLine:
+    def __init__(self, str text not None):
+        self.scan(text, 0, len(text))
 
-cdef void scan(str text, Py_ssize_t start, Py_ssize_t stop, TextLine* line) noexcept:
-    cdef int width = PyUnicode_KIND(text)
-    cdef void* data = PyUnicode_DATA(text)
-    cdef TextLine bare
-    if stop - start == COLUMNS and scan_bare_row(width, data, start, line):
-        return
-    if stop - start == 2 * COLUMNS - 1 and scan_spaced_row(width, data, start, line):
-        return
-    if width == 1:  # a constant, so that the usual text gets a loop of its own
-        scan_words(1, data, start, stop, False, line)
-    else:
-        scan_words(width, data, start, stop, False, line)
-    if line.foreign:
-        scan_words(width, data, start, stop, True, &bare)
-        if bare.rows:
-            line[0] = bare
+    cdef str text(self):
+        return self.source[self.start:self.stop]
+
+    cdef TextLine copy(self):
+        """A reader scans every line into one object, so whoever holds a line copies it."""
+        cdef TextLine line = TextLine.__new__(TextLine)
+        line.source, line.start, line.stop = self.source, self.start, self.stop
+        line.number, line.cells, line.count = self.number, self.cells, self.count
+        line.rows, line.commas, line.foreign = self.rows, self.commas, self.foreign
+        return line
+
+    cdef void scan(self, str source, Py_ssize_t start, Py_ssize_t stop) noexcept:
+        cdef int width = PyUnicode_KIND(source)
+        cdef void* data = PyUnicode_DATA(source)
+        self.source, self.start, self.stop = source, start, stop
+        if stop - start == COLUMNS and scan_bare_row(width, data, start, self):
+            return
+        if stop - start == 2 * COLUMNS - 1 and scan_spaced_row(width, data, start, self):
+            return
+        if width == 1:  # a constant, so that the usual text gets a loop of its own
+            scan_words(1, data, start, stop, False, self)
+        else:
+            scan_words(width, data, start, stop, False, self)
+        if self.foreign:
+            scan_words(width, data, start, stop, True, self)
+            if not self.rows:  # dress is ignored only around whole rows
+                scan_words(width, data, start, stop, False, self)
+
+    cdef int scan_fields(self, uint8_t* cells) noexcept:
+        """Read six fields, each a puyo or blank, and return how many are puyos. Otherwise -1."""
+        cdef int width = PyUnicode_KIND(self.source), role, column = 0, puyos = 0
+        cdef void* data = PyUnicode_DATA(self.source)
+        cdef Py_ssize_t at
+        cdef Py_UCS4 letter
+        cdef bint has_commas = False
+        for at in range(self.start, self.stop):
+            has_commas |= role_of(PyUnicode_READ(width, data, at)) == COMMA
+        memset(cells, EMPTY, COLUMNS)
+        for at in range(self.start, self.stop):
+            letter = narrowed(PyUnicode_READ(width, data, at))
+            role = COMMA if letter == u"\t" and not has_commas else role_of(letter)
+            if role == COMMA and column < COLUMNS - 1:
+                column += 1
+            elif EMPTY < role < NO_CELL and cells[column] == EMPTY:
+                cells[column] = role
+                puyos += 1
+            elif role != SPACE:
+                return -1
+        return puyos if column == COLUMNS - 1 else -1
+
+    cdef bint is_banner(self) except -1:
+        """Whether a line that is no row is one run of "#". One or two of them are a title."""
+        if self.foreign or self.count < 3 or self.cells[0] != GARBAGE:
+            return False
+        return "#" * self.count in self.text()
+
+    cdef bint is_short_form(self) except -1:
+        """Whether a line is as `repr` prints a board: from its top puyo down, with slashes."""
+        if not 0 < self.rows <= ROWS or self.text().count("/") < self.rows - 1:
+            return False
+        return any(self.cells[:COLUMNS])
 
 
-cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, TextLine* line) noexcept:
+cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, TextLine line) noexcept:
     """The next commonest line: six cells with the same space or comma between them."""
     cdef Py_UCS4 separator = PyUnicode_READ(width, data, start + 1)
     cdef int column, role = role_of(separator)
@@ -84,7 +134,7 @@ cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, TextLi
 
 
 cdef inline void scan_words(
-    int width, void* data, Py_ssize_t start, Py_ssize_t stop, bint dressed, TextLine* line
+    int width, void* data, Py_ssize_t start, Py_ssize_t stop, bint dressed, TextLine line
 ) noexcept:
     cdef Py_ssize_t at, count = 0, words = 0, word_start = 0, slashes = 0, marks = 0, commas = 0
     cdef Py_ssize_t tabs = 0
@@ -132,46 +182,9 @@ cdef inline void scan_words(
         line.rows *= sixes and words == line.rows
 
 
-cdef int scan_fields(str text, Py_ssize_t start, Py_ssize_t stop, uint8_t* cells) noexcept:
-    """Read six fields, each a puyo or blank, and return how many are puyos. Otherwise -1."""
-    cdef int width = PyUnicode_KIND(text), role, column = 0, puyos = 0
-    cdef void* data = PyUnicode_DATA(text)
-    cdef Py_ssize_t at
-    cdef Py_UCS4 letter
-    cdef bint has_commas = False
-    for at in range(start, stop):
-        has_commas |= role_of(PyUnicode_READ(width, data, at)) == COMMA
-    memset(cells, EMPTY, COLUMNS)
-    for at in range(start, stop):
-        letter = narrowed(PyUnicode_READ(width, data, at))
-        role = COMMA if letter == u"\t" and not has_commas else role_of(letter)
-        if role == COMMA and column < COLUMNS - 1:
-            column += 1
-        elif EMPTY < role < NO_CELL and cells[column] == EMPTY:
-            cells[column] = role
-            puyos += 1
-        elif role != SPACE:
-            return -1
-    return puyos if column == COLUMNS - 1 else -1
-
-
-cdef bint is_banner(str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line) except -1:
-    """Whether a line that is no row is one run of "#". One or two of them are a title."""
-    if line.foreign or line.count < 3 or line.cells[0] != GARBAGE:
-        return False
-    return "#" * line.count in text[start:stop]
-
-
-cdef bint is_short_form(str text, const TextLine* line) except -1:
-    """Whether a line is as `repr` prints a board: from its top puyo down, with slashes."""
-    if not 0 < line.rows <= ROWS or text.count("/") < line.rows - 1:
-        return False
-    return any(line.cells[:COLUMNS])
-
-
 # What a line that holds no rows is made of
 
-cpdef str undress(str text):
+def undress(str text):
     """Every character keeps its column."""
     for letter in text:
         if undressed(letter) != letter:
@@ -190,7 +203,7 @@ def count_cells(str text):
     return count
 
 
-cpdef bint is_raw_codes(str text) except -1:
+def is_raw_codes(str text):
     """Whether this is what an array's `tobytes` gives. Text has nothing below a tab."""
     for letter in text:
         if letter >= u"\t":
@@ -198,61 +211,9 @@ cpdef bint is_raw_codes(str text) except -1:
     return len(text) >= COLUMNS
 
 
-cpdef bint is_emoji_cell(Py_UCS4 letter) noexcept:
+def is_emoji_cell(Py_UCS4 letter):
     """The colored circles and squares, with the white and black ones that stand for empty."""
     return (
         u"\U0001f7e0" <= letter <= u"\U0001f7eb"
         or letter in u"\U0001f534\U0001f535\u26aa\u26ab\u2b1b\u2b1c\u25fb\u25fc\u25fd\u25fe"
     )
-
-
-def fault_in(line_number, str text not None, str sequel=""):
-    return BoardError(f"line {line_number}, {describe_fault(text)}{sequel}")
-
-
-cdef str describe_fault(str text):
-    """Say where and why a line is not one row, as "column 3: ..."."""
-    cdef Py_ssize_t column
-    cdef Py_UCS4 letter
-    if is_raw_codes(text[:MAX_LINE]):
-        way = "give the codes as an array or as lists, in rows of 6"
-        return f"column 1: raw cell codes, but bytes are read as text; {way}"
-    if len(text) > MAX_LINE:
-        return f"column {MAX_LINE + 1}: a line may have at most {MAX_LINE} characters"
-    for column, letter in enumerate(text, 1):
-        if u"\udc80" <= letter <= u"\udcff" or letter == u"\0":
-            cause = "the text is not UTF-8; save the file as UTF-8"
-            return f"column {column}: byte {<unsigned>letter & 0xFF:#04x}: {cause}"
-    for column, letter in enumerate(text, 1):
-        if role_of(undressed(letter)) == NO_CELL:
-            return f"column {column}: {describe_foreign(letter)}"
-    return describe_shape(undress(text))
-
-
-cdef str describe_foreign(Py_UCS4 letter):
-    cdef str cause = f"{<str>letter!r} is no cell (use . R G B Y P #)"
-    if is_emoji_cell(letter):
-        return f"{cause}: emoji are no cells"
-    if letter.isdecimal():
-        return f"{cause}: digits are no cells, as every project has its own"
-    return cause
-
-
-cdef str describe_shape(str text):
-    """Say why cells and separators make no row."""
-    cdef TextLine line
-    cdef Py_ssize_t fields = (text.count(",") + text.count(";") or text.count("\t")) + 1
-    cdef list columns = [at for at, letter in enumerate(text, 1) if role_of(letter) < NO_CELL]
-    scan(text, 0, len(text), &line)
-    if line.count < COLUMNS:
-        column = columns.pop() + 1 if columns else 1
-        advice = "an empty cell is '.'"
-        if fields >= COLUMNS:
-            advice += ", or blank in a sheet that has no '.' and 6 fields in every row"
-        found = "1 cell" if line.count == 1 else f"{line.count} cells"
-        return f"column {column}: {found}, 6 expected ({advice})"
-    if line.count % COLUMNS or line.rows > 1:
-        whole = line.count >= 6 * COLUMNS and not line.rows
-        expected = "a board has 72 or 78" if whole else "6 expected"
-        return f"column {columns[COLUMNS]}: {line.count} cells, {expected}"
-    return f"column {columns[0]}: {line.count} cells, but the separators do not mark rows of 6"

@@ -9,8 +9,10 @@ What follows them decides, so both wait here until the reader meets the next boa
 import re
 
 from puyochain._errors import BoardError
-from puyochain._formats.links import is_broken_link, may_be_rest_of_link
-from puyochain._input.line import fault_in, ink_of, undress
+from puyochain._formats import links
+from puyochain._formats.links.common import Link
+from puyochain._input.line import ink_of, undress
+from puyochain._input.refusals import at_line, fault_in
 from puyochain._input.title import BAD_BYTE, EMOJI_STYLE, is_mistyped_row, is_title
 
 _MAX_LINES = 5  # six may be half a board, in any marks at all
@@ -19,27 +21,38 @@ _DRAWING = 3  # lines of six marks, one after another
 
 
 class Prose:
-    is_title = staticmethod(is_title)
+    is_link, is_title = staticmethod(links.is_link), staticmethod(is_title)
 
     def __init__(self) -> None:
         self.titles: list[tuple[int, str]] = []  # each one's line number and text
-        self._unless_board: str | None = None  # the refusal, if no board follows them
+        self._unless_board: BoardError | None = None  # the refusal, if no board follows them
+        self._under_link = 0  # the number of the line under the last link
         self.banner_line = self._banner_width = 0  # of the last banner
         self._skipped_width = 0  # of the last that stood over rows
         self._boards = 0  # the waiting banners that are as long as a board
-        self._unless_rows: str | None = None  # the refusal for the first that is not
+        self._unless_rows: tuple[int, str, str | None] | None = None  # the first that is not
 
-    def add_title(self, number: int, text: str, in_place_of_row: bool, under_link: bool) -> bool:
+    def read_link(self, number: int, text: str) -> Link:
+        label = links.label_of(text)
+        if len(label) > _ROW and not is_title(label):
+            raise fault_in(number, text, "; only a label may stand before a link")
+        self._under_link = number + 1
+        try:
+            return links.decode(text)
+        except BoardError as error:
+            raise at_line(number, str(error)) from None
+
+    def add_title(self, number: int, text: str, in_place_of_row: bool) -> bool:
         """Return whether it may be the last row of the board above."""
         is_row = in_place_of_row and is_mistyped_row(text)
         if is_row:
             sequel = "; directly under a row, this is a mistyped row and no comment"
-            self._unless_board = str(fault_in(number, text, sequel))
-        elif under_link and may_be_rest_of_link(text):
+            self._unless_board = fault_in(number, text, sequel)
+        elif number == self._under_link and links.may_be_rest_of_link(text):
             cause = "this may be the rest of the link above; join them, or add an empty line"
-            self._unless_board = f"line {number}: {cause}"
-        if self.titles and is_broken_link(self.titles[-1][1], text):
-            raise BoardError(f"line {number}: this is the rest of the link above; join them")
+            self._unless_board = at_line(number, cause)
+        if self.titles and links.is_broken_link(self.titles[-1][1], text):
+            raise at_line(number, "this is the rest of the link above; join them")
 
         self.titles.append((number, text))
         last = self.titles[-_DRAWING:]
@@ -48,7 +61,7 @@ class Prose:
         if len(self.titles) > _MAX_LINES:
             cause = f"this is no row, and a title or a comment has at most {_MAX_LINES} lines"
             first = fault_in(*self.titles[0])
-            raise BoardError(f"line {number}: {cause}; if they are rows, {first}")
+            raise at_line(number, f"{cause}; if they are rows, {first}")
         return is_row
 
     def skip_titles(self) -> None:
@@ -56,15 +69,17 @@ class Prose:
 
     def finish(self, boards: int) -> None:
         if self._unless_board:
-            raise BoardError(self._unless_board)
+            raise self._unless_board
         if self.titles and not boards:
             raise fault_in(*self.titles[0], ", and no board follows it")
 
-    def add_banner(self, number: int, width: int, refusal: str | None) -> None:
-        """`refusal` says why it is no board, unless it can be one."""
+    def expect_rows(self, number: int, text: str, wrong_height: str | None) -> None:
+        """A banner cannot be a board, so it is refused unless rows follow."""
+        self._unless_rows = self._unless_rows or (number, text, wrong_height)
+
+    def add_banner(self, number: int, width: int, may_be_board: bool) -> None:
         self.banner_line, self._banner_width = number, width
-        self._unless_rows = self._unless_rows or refusal
-        if refusal is None:
+        if may_be_board:
             self._boards += 1
             self.titles = []  # they may be that board's
 
@@ -83,7 +98,8 @@ class Prose:
     def take_boards(self) -> int:
         """No rows follow the banners, so they are boards of garbage. Return how many."""
         if self._unless_rows:
-            raise BoardError(self._unless_rows)
+            number, text, cause = self._unless_rows
+            raise at_line(number, cause) if cause else fault_in(number, text)
         boards, self._boards = self._boards, 0
         return boards
 

@@ -14,17 +14,61 @@ cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport uint8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memchr, memcpy, memset
 
-from puyochain._input.line cimport MAX_LINE, TextLine, is_banner, is_short_form, scan, scan_bare_row
-from puyochain._input.sheet cimport Sheet, concerns
+from puyochain._input.line cimport MAX_LINE, TextLine, is_blank, scan_bare_row
 from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, GARBAGE, ROWS, VISIBLE_ROWS
 
 from puyochain._errors import BoardError
-from puyochain._input.line import fault_in
 
-SHORT_DRAWING = "; Board(...) takes fewer"
-SHORT_FORM = "; `puyochain show` takes a short board"
+include "sheet.pxi"
+
+# The earlier runs of a stretch.
+cdef struct Joined:
+    Py_ssize_t runs, rows, last_run_rows
+    Py_ssize_t first_line, next_line
+    Py_ssize_t separators  # bare lines of them, over the first run
+    Py_ssize_t gap  # the blank lines within a board
+    bint uneven  # whether some gap within a board was not `gap`
+    bint unequal  # whether the runs differ in height
+    bint are_drawings  # whether joining them left a puyo floating over a gap
+
+
+cpdef refusals():
+    """Good text needs no words, and is read sooner without."""
+    from puyochain._input import refusals
+
+    return refusals
+
+
+def read_one(str text, bint may_be_short):
+    """Return the 78 codes of a text that holds exactly one board, of as many rows as it has."""
+    cdef TextReader reader = TextReader(VISIBLE_ROWS)
+    cdef list lines = []
+    cdef TextLine line
+    reader.in_library, reader.held = True, lines
+    reader.feed(text, True)
+    if may_be_short and all([is_blank(line) for line in lines]):
+        return bytearray(CELLS)
+
+    cdef Py_ssize_t rows = 0, banner_rows = 0  # which count only if there are no others
+    for line in lines:
+        if line.rows > 1 and line.is_banner():
+            banner_rows += line.rows
+        else:
+            rows += line.rows
+    rows = rows or banner_rows
+    if rows == ROWS or may_be_short and 0 < rows < ROWS:
+        reader.rows = rows
+    reader.held, reader.run_rows, reader.board_rows = None, 0, 0
+    for line in lines:
+        if line.stop - line.start > MAX_LINE:
+            raise refusals().fault_in(line.number, line.text())
+        reader.read_line(line)
+    reader.finish()
+    if reader.boards > 1:
+        raise BoardError(f"{reader.boards} boards found, 1 expected")
+    return reader.cells
 
 
 @cython.final
@@ -37,66 +81,67 @@ cdef class TextReader:
     cdef readonly Py_ssize_t doubtful_line  # starts the first stretch that is likelier 13 rows high
     cdef readonly Py_ssize_t doubtful_banner  # the line of one that was read as the last board
     cdef int rows
-    cdef bint single  # reading one board for the library, where there is no --rows
-    cdef object newlines, links
+    cdef bint in_library  # where there is no --rows
+
+    cdef object newlines
     cdef str unfinished  # the last line, until its end arrives
+    cdef TextLine line  # the last one scanned
     cdef Sheet sheet
-    cdef Py_ssize_t lines_fed, line_number  # the second lags by the lines that `sheet` holds
+    cdef list held  # for `read_one`, which needs all lines to know the height. Otherwise None
+
     cdef bytearray cells  # boards not yet taken
     cdef uint8_t board[CELLS]
     cdef int board_rows
     cdef Py_ssize_t run_rows, run_line
-    cdef Py_ssize_t joined_rows, joined_line  # the earlier runs of this stretch
-    cdef Py_ssize_t joined_end, gap  # the line after those; the blank lines within a board
-    cdef bint uneven  # whether some gap within a board was not `gap`
-    cdef Py_ssize_t joined_runs, last_run_rows
-    cdef bint unequal  # whether those runs differ in height
-    cdef bint drawings  # whether joining them left a puyo floating over a gap
+    cdef Py_ssize_t separators  # bare lines of them, over this run
+    cdef bint has_sheet_rows  # whether any such line was read as an empty row
+    cdef Joined joined
     cdef bint floating  # whether some board of this stretch floats anywhere
-    cdef Py_ssize_t separators, joined_separators  # bare lines of them, over this run and stretch
-    cdef Py_ssize_t link_line, one_line  # of the last link, and the last board in one line
+    cdef Py_ssize_t one_line  # of the last board in one line
     cdef Py_ssize_t wide_rows, wide_line, width  # lines as long as a column
     cdef object prose  # None until a line is neither rows nor empty
     cdef bint has_titles, has_banners  # that it holds; asking it would slow every board
 
-    def __init__(self, int rows, bint keep_games=False, bint single=False):
+    def __init__(self, int rows, bint keep_games=False):
         if not 1 <= rows <= ROWS:
             raise ValueError(f"a board cannot have {rows} rows")
-        self.rows, self.single = rows, single
-        self.games = {} if keep_games else None
+        self.rows, self.games = rows, {} if keep_games else None
         self.newlines = IncrementalNewlineDecoder(None, True)
-        self.sheet = Sheet(VISIBLE_ROWS if single else rows)  # as when its rows were counted
+        self.line, self.sheet = TextLine.__new__(TextLine), Sheet.__new__(Sheet, rows)
         self.unfinished, self.cells = "", bytearray()
 
     cpdef feed(self, str text, bint last=False):
         """Read the next piece of text."""
         text = self.unfinished + self.newlines.decode(text, last)
         cdef Py_ssize_t start = 0, stop, size = len(text)
+        cdef Py_ssize_t longest = size if self.in_library else MAX_LINE  # see `read_one`
         cdef int width = PyUnicode_KIND(text)
         cdef void* data = PyUnicode_DATA(text)
-        cdef TextLine line
+        cdef TextLine line = self.line
         while True:
             # Guessing a bare row is cheaper than searching for the line's end.
             stop = start + COLUMNS
             if stop < size and PyUnicode_READ(width, data, stop) == u"\n":
-                if scan_bare_row(width, data, start, &line):
-                    self.feed_line(text, start, stop, &line)
+                if scan_bare_row(width, data, start, line):
+                    line.source, line.start, line.stop = text, start, stop
+                    self.feed_line(line)
                     start = stop + 1
                     continue
-            stop = PyUnicode_FindChar(text, u"\n", start, min(size, start + MAX_LINE + 1), 1)
+            stop = PyUnicode_FindChar(text, u"\n", start, min(size, start + longest + 1), 1)
             if stop < 0:
                 break
-            scan(text, start, stop, &line)
-            self.feed_line(text, start, stop, &line)
+            line.scan(text, start, stop)
+            self.feed_line(line)
             start = stop + 1
-        if size - start > MAX_LINE:
-            raise fault_in(self.lines_fed + 1, text[start:])
+        if size - start > longest:
+            raise refusals().fault_in(line.number + 1, text[start:])
         self.unfinished = text[start:]
         if last:
-            scan(text, start, size, &line)
-            self.feed_line(text, start, size, &line)
+            line.scan(text, start, size)
+            self.feed_line(line)
             self.read_lines(self.sheet.close())
-            self.finish()
+            if self.held is None:
+                self.finish()
 
     def take(self):
         """Return the boards read since the last call, as 78 codes each."""
@@ -105,120 +150,112 @@ cdef class TextReader:
 
     # Lines
 
-    cdef inline int feed_line(
-        self, str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line
-    ) except -1:
-        cdef bint under_row = self.run_rows or self.board_rows
-        self.lines_fed += 1
-        if concerns(self.sheet, line):
-            lines = self.sheet.pass_on(text, start, stop, line, self.lines_fed, under_row)
+    cdef inline int feed_line(self, TextLine line) except -1:
+        line.number += 1
+        if self.sheet.concerns(line):
+            lines = self.sheet.pass_on(line, self.run_rows or self.board_rows)
             if lines is not None:
                 return self.read_lines(lines)
-        return self.read_line(text, start, stop, line)
+        return self.read_line(line)
 
     cdef int read_lines(self, list lines) except -1:
-        cdef TextLine line
-        cdef str text
-        for text in lines or ():
-            scan(text, 0, len(text), &line)
-            self.read_line(text, 0, len(text), &line)
+        for line in lines or ():
+            self.read_line(line)
         return 0
 
-    cdef inline int read_line(
-        self, str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line
-    ) except -1:
-        self.line_number += 1
+    cdef inline int read_line(self, TextLine line) except -1:
+        if self.held is not None:
+            return self.hold(line)
         if self.wide_rows and (line.count != self.width or self.wide_rows > ROWS):
-            self.refuse_wide_rows()
+            raise refusals().wide_lines(self.wide_line, self.wide_rows, self.width)
 
         if line.rows == 1:
             if self.run_rows == 0:
                 self.start_run(line)
             self.run_rows += 1
+            self.has_sheet_rows |= line.count == 0
             self.add_rows(line.cells, 1)
-        elif line.count == 0 and not line.foreign:
+        elif is_blank(line):
             self.end_run()
             self.separators += line.commas > 0
-        elif is_banner(text, start, stop, line):
-            self.add_banner(text[start:stop], line)
+        elif line.is_banner():
+            self.add_banner(line)
         elif line.rows == self.rows:
-            self.start_one_line()
+            self.start_one_line(line)
             self.add_rows(line.cells, self.rows)
             self.prove()
         else:
-            self.read_other(text[start:stop], line)
+            self.read_other(line)
         return 0
 
-    cdef int load_rules(self) except -1:
-        """Bare boards need neither, and the command starts faster without."""
-        if self.links is None:
-            from puyochain._formats import links
-            from puyochain._input import prose
-
-            self.links, self.prose = links, prose.Prose()
+    cdef int hold(self, TextLine line) except -1:
+        """The sheet still needs to know whether a line stands under a row."""
+        cdef bint goes_on = line.rows == 1 or is_blank(line)
+        self.run_rows = line.rows == 1
+        self.board_rows = (self.board_rows + line.rows) % self.rows if goes_on else 0
+        self.held.append(line.copy())
         return 0
 
-    cdef int read_other(self, str text, const TextLine* line) except -1:
-        self.load_rules()
-        if line.foreign and self.links.is_link(text):
-            self.start_one_line()
-            self.add_link(text)
+    cdef object load_prose(self):
+        """Bare boards do not need it, and the command starts faster without."""
+        if self.prose is None:
+            from puyochain._input.prose import Prose
+
+            self.prose = Prose()
+        return self.prose
+
+    cdef int read_other(self, TextLine line) except -1:
+        cdef str text = line.text()
+        prose = self.load_prose()
+        if line.foreign and prose.is_link(text):
+            self.start_one_line(line)
+            self.add_link(prose.read_link(line.number, text), line.number)
             self.prove()
-        elif self.games is not None and is_short_form(text, line):
-            self.start_one_line()
+        elif self.games is not None and line.is_short_form():
+            self.start_one_line(line)
             self.add_board((<bytes>line.cells[:line.rows * COLUMNS]).rjust(CELLS, b"\0"))
             self.prove()
-        elif self.prose.is_title(text):
-            self.add_title(text)
+        elif prose.is_title(text):
+            self.add_title(line)
         elif VISIBLE_ROWS <= line.count <= ROWS and not line.foreign and "/" not in text:
             # Perhaps a board on its side. The message waits until its height is known.
             if not self.wide_rows:
-                self.wide_line, self.width = self.line_number, line.count
+                self.wide_line, self.width = line.number, line.count
             self.wide_rows += 1
         elif line.rows:
-            cause = self.wrong_height(line.rows, is_short_form(text, line))
-            raise BoardError(f"line {self.line_number}: {cause}")
+            cause = self.wrong_height(line.rows, line.is_short_form())
+            raise refusals().at_line(line.number, cause)
         else:
-            raise fault_in(self.line_number, text)
+            raise refusals().fault_in(line.number, text)
         return 0
 
-    cdef int add_title(self, str text) except -1:
+    cdef int add_title(self, TextLine line) except -1:
         cdef Py_ssize_t proved = self.proved
         cdef bint in_place_of_row = self.run_rows or (
-            self.joined_rows and self.line_number == self.joined_end + self.gap
+            self.joined.rows and line.number == self.joined.next_line + self.joined.gap
         )
-        self.end_stretch(text)
+        cdef tuple title = (line.number, line.text())
+        self.end_stretch(title)
         if self.rows < VISIBLE_ROWS:
-            raise fault_in(self.line_number, text)
+            raise refusals().fault_in(*title)
         self.has_titles = True
-        under_link = self.link_line > 0 and self.link_line + 1 == self.line_number
-        if self.prose.add_title(self.line_number, text, in_place_of_row, under_link):
+        if self.prose.add_title(*title, in_place_of_row):
             self.proved = proved
         return 0
 
-    cdef int start_one_line(self) except -1:
+    cdef int start_one_line(self, TextLine line) except -1:
         self.end_stretch()
         if self.has_banners:
             self.count_banners()
-        self.one_line = self.line_number
+        self.one_line = line.number
         return 0
 
-    cdef int add_link(self, str text) except -1:
-        label = self.links.label_of(text)
-        if len(label) > COLUMNS and not self.prose.is_title(label):
-            raise fault_in(self.line_number, text, "; only a label may stand before a link")
-        try:
-            link = self.links.decode(text)
-        except BoardError as error:
-            raise BoardError(f"line {self.line_number}: {error}") from None
+    cdef int add_link(self, object link, Py_ssize_t number) except -1:
         if self.games is not None:
             self.games[self.boards] = link
         elif any([turn.is_made for turn in link.turns]):
-            dropped = any([turn.garbage for turn in link.turns])
-            what = "garbage drops" if dropped else "placed moves"
-            way = "parse_url reads" if self.single else "`puyochain show` plays"
-            raise BoardError(f"line {self.line_number}: this link has {what}; {way} them")
-        self.link_line = self.line_number
+            has_garbage = any([turn.garbage for turn in link.turns])
+            raise refusals().link_with_moves(number, has_garbage, self.in_library)
         return self.add_board(<bytes?>link.cells)
 
     cdef inline int add_rows(self, const uint8_t* cells, int rows) except -1:
@@ -237,18 +274,16 @@ cdef class TextReader:
         self.boards += 1
         return 0
 
-    cdef int add_banner(self, str text, const TextLine* line) except -1:
-        refusal = None
-        self.load_rules()
+    cdef int add_banner(self, TextLine line) except -1:
+        self.load_prose()
         if line.rows == self.rows:
             self.end_stretch()
         else:
-            self.add_title(text)
-            refusal = str(fault_in(self.line_number, text))
-            if line.rows >= VISIBLE_ROWS:
-                refusal = f"line {self.line_number}: {self.wrong_height(line.rows)}"
+            self.add_title(line)
+            cause = self.wrong_height(line.rows) if line.rows >= VISIBLE_ROWS else None
+            self.prose.expect_rows(line.number, line.text(), cause)
         self.has_banners = True
-        self.prose.add_banner(self.line_number, line.count, refusal)
+        self.prose.add_banner(line.number, line.count, line.rows == self.rows)
         return 0
 
     cdef int count_banners(self) except -1:
@@ -259,74 +294,75 @@ cdef class TextReader:
             self.add_rows(garbage, self.rows)
         return self.prove()
 
-    # Runs and stretches. `title` is the line that cut one off, if any did.
+    # Runs and stretches. `title` is the number and text of the line that cut one off, if any did.
 
-    cdef int start_run(self, const TextLine* line) except -1:
-        self.run_line = self.line_number
+    cdef int start_run(self, TextLine line) except -1:
+        self.run_line = line.number
         if self.has_banners:
             self.has_banners = False
-            self.prose.skip_banners(self.line_number, line.cells[:COLUMNS], self.rows)
+            self.prose.skip_banners(line.number, line.cells[:COLUMNS], self.rows)
         return 0
 
-    cdef int end_run(self, str title=None) except -1:
-        cdef Py_ssize_t left_over = self.joined_rows % self.rows
+    cdef int end_run(self, tuple title=None) except -1:
+        cdef Py_ssize_t first_line, left_over = self.joined.rows % self.rows
         if self.run_rows == 0:
             return 0
         if left_over and left_over + self.run_rows > self.rows:
-            if not (self.drawings and self.run_rows < self.rows):  # those are all counted first
+            if not (self.joined.are_drawings and self.run_rows < self.rows):  # all are counted
                 self.refuse_joined(None)
         if self.run_rows % self.rows == 0:
             self.prove()
         elif self.run_rows > self.rows:
             self.refuse_rows(self.run_line, self.run_rows, title)
-        else:
+        elif left_over and self.separators + self.run_rows >= VISIBLE_ROWS:
             # Such lines over a short run may be its board's empty rows.
-            if left_over and self.separators + self.run_rows >= VISIBLE_ROWS:
-                self.refuse_dropped_rows()
+            first_line = self.joined.first_line - self.joined.separators
+            found = self.run_line + self.run_rows - first_line
+            raise refusals().dropped_rows(first_line, found, self.rows)
+        else:
             self.join_run(left_over)
         self.separators = 0
         return 0
 
     cdef void join_run(self, Py_ssize_t left_over) noexcept:
+        cdef Joined* joined = &self.joined
         cdef int first_row = ROWS - self.rows + left_over
-        if self.joined_rows == 0:
-            self.joined_line, self.gap, self.joined_runs = self.run_line, 0, 0
-            self.joined_separators = self.separators
-            self.uneven = self.unequal = False
+        if joined.rows == 0:
+            memset(joined, 0, sizeof(Joined))
+            joined.first_line, joined.separators = self.run_line, self.separators
         else:
-            self.unequal |= self.run_rows != self.last_run_rows
+            joined.unequal |= self.run_rows != joined.last_run_rows
         if left_over:
-            self.gap = self.gap or self.run_line - self.joined_end
-            self.uneven |= self.gap != self.run_line - self.joined_end
+            joined.gap = joined.gap or self.run_line - joined.next_line
+            joined.uneven |= joined.gap != self.run_line - joined.next_line
             # Single rows are double spacing, where a board may float like any other.
-            if self.run_rows > 1 or self.last_run_rows > 1:
-                self.drawings |= floats(self.board, first_row - 1, first_row + 1)
-        self.joined_end = self.run_line + self.run_rows
-        self.joined_rows += self.run_rows
-        self.joined_runs += 1
-        self.last_run_rows, self.run_rows = self.run_rows, 0
+            if self.run_rows > 1 or joined.last_run_rows > 1:
+                joined.are_drawings |= floats(self.board, first_row - 1, first_row + 1)
+        joined.next_line = self.run_line + self.run_rows
+        joined.rows += self.run_rows
+        joined.runs += 1
+        joined.last_run_rows, self.run_rows = self.run_rows, 0
 
-    cdef int end_stretch(self, str title=None) except -1:
+    cdef int end_stretch(self, tuple title=None) except -1:
         self.end_run(title)
-        if self.joined_rows % self.rows:
-            self.refuse_joined(title)
-        if self.joined_rows:
+        if self.joined.rows:
+            if self.joined.rows % self.rows:
+                self.refuse_joined(title)
             self.prove()
         return 0
 
     cdef int prove(self) except -1:
-        if self.drawings:
+        if self.joined.are_drawings:
             self.refuse_joined(None)
-        if self.joined_rows > self.rows and self.uneven:
-            cause = f"the empty lines do not divide {self.joined_rows} rows into boards"
-            raise BoardError(f"line {self.joined_line}: {cause} of {self.rows}")
+        if self.joined.rows > self.rows and self.joined.uneven:
+            raise refusals().uneven_gaps(self.joined.first_line, self.joined.rows, self.rows)
         if self.floating and self.rows == VISIBLE_ROWS and not self.doubtful_line:
             if self.run_rows and self.run_rows % ROWS == 0:
                 self.doubtful_line = self.run_line
-            elif self.joined_rows and self.joined_rows % ROWS == 0:
-                self.doubtful_line = self.joined_line
+            elif self.joined.rows and self.joined.rows % ROWS == 0:
+                self.doubtful_line = self.joined.first_line
         self.proved = self.boards
-        self.run_rows = self.joined_rows = 0
+        self.run_rows = self.joined.rows = 0
         self.floating = False
         if self.has_titles:
             self.has_titles = False
@@ -335,7 +371,7 @@ cdef class TextReader:
 
     cdef int finish(self) except -1:
         if self.wide_rows:
-            self.refuse_wide_rows()
+            raise refusals().wide_lines(self.wide_line, self.wide_rows, self.width)
         self.end_stretch()
         if self.has_banners and not self.prose.closes_the_file():
             if self.run_line > self.one_line:
@@ -347,53 +383,27 @@ cdef class TextReader:
             raise BoardError("there is no board")
         return 0
 
-    # Refusals
+    # Which refusal
 
-    cdef str wrong_height(self, Py_ssize_t found, bint is_short=False):
-        cdef str rows = "1 row" if found == 1 else f"{found} rows"
-        if self.single:
-            return f"{rows} found, 12 or 13 expected" + SHORT_DRAWING * (found < VISIBLE_ROWS)
-        if self.rows == VISIBLE_ROWS and found % ROWS == 0:
-            return f"{rows} found, 12 expected; --rows 13 reads boards with the hidden row"
-        if found > self.rows + 1:
-            return f"{rows} found, a multiple of {self.rows} expected"
-        return f"{rows} found, {self.rows} expected" + SHORT_FORM * is_short
+    cdef str wrong_height(self, Py_ssize_t found, bint is_short_form=False):
+        if self.in_library:
+            return refusals().library_height(found)
+        return refusals().command_height(found, self.rows, is_short_form)
 
-    cdef int refuse_dropped_rows(self) except -1:
-        cdef Py_ssize_t first_line = self.joined_line - self.joined_separators
-        found = f"{self.run_line + self.run_rows - first_line} rows found"
-        cause = "a sheet's empty rows are among them, and without those two boards would join"
-        way = f"give each board {self.rows} rows, and an empty line after it"
-        raise BoardError(f"line {first_line}: {found}; {cause}; {way}")
+    cdef int refuse_joined(self, tuple title) except -1:
+        if not self.joined.are_drawings:
+            return self.refuse_rows(self.joined.first_line, self.joined.rows, title)
+        rows_each = None if self.joined.unequal else self.joined.last_run_rows
+        raise refusals().short_drawings(self.joined.first_line, self.joined.runs, rows_each)
 
-    cdef int refuse_joined(self, str title) except -1:
-        if not self.drawings:
-            return self.refuse_rows(self.joined_line, self.joined_rows, title)
-        found = f"{self.joined_runs} drawings of {self.last_run_rows} rows"
-        if self.unequal:
-            found = f"{self.joined_runs} short drawings"
-        cause = "joined, their puyos would float, so they are not one board"
-        raise BoardError(f"line {self.joined_line}: {found} found; {cause}")
-
-    cdef int refuse_rows(self, Py_ssize_t first_line, Py_ssize_t found, str title) except -1:
-        """Refuse a stretch of the wrong height. A title beside it may be a mistyped row."""
-        cdef str cause = self.wrong_height(found, self.lines_fed == 1 and self.games is None)
+    cdef int refuse_rows(self, Py_ssize_t first_line, Py_ssize_t found, tuple title) except -1:
+        cdef str cause = self.wrong_height(found, self.line.number == 1 and self.games is None)
         cdef Py_ssize_t missing = self.rows - found % self.rows
-        if self.sheet.made_empty_rows:
-            cause += " (in a sheet with blank cells, a line of bare separators is a row)"
-        titles = self.prose.titles if self.has_titles else None
-        if titles and found % ROWS:
-            suspect = titles[max(len(titles) - missing, 0)]
-            raise fault_in(*suspect, f"; if the line is a title, then after it: {cause}")
-        if title is not None and found % ROWS:
-            raise fault_in(self.line_number, title, f"; from line {first_line}, {cause}")
-        raise BoardError(f"line {first_line}: {cause}")
-
-    cdef int refuse_wide_rows(self) except -1:
-        cdef str found = f"{self.width} cells, 6 expected"
-        if self.wide_rows == COLUMNS:
-            found = f"6 rows of {self.width}, where {self.width} rows of 6 are expected"
-        raise BoardError(f"line {self.wide_line}, column {COLUMNS + 1}: {found}")
+        cdef list suspects = self.prose.titles if self.has_titles else []
+        if found % ROWS == 0:  # the hidden row is the likelier cause
+            suspects, title = [], None
+        above = suspects[max(len(suspects) - missing, 0)] if suspects else None
+        raise refusals().wrong_stretch(first_line, cause, self.has_sheet_rows, above, title)
 
 
 cdef inline bint floats(const uint8_t* cells, int first_row, int stop_row) noexcept:

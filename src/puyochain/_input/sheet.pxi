@@ -1,42 +1,49 @@
-# cython: boundscheck=True
-"""Sheets that leave their empty cells blank.
-
-Whether ",,,,," is an empty row or an empty line depends on the rows around it. So from the first
-blank field on, a run's lines are held until that is known. Then they are passed on in order, as
-they are or with a "." in each blank field.
-"""
-
-cimport cython
-from libc.stdint cimport uint8_t
-from libc.string cimport memchr
-
-from puyochain._input.line cimport TextLine, scan, scan_fields
-from puyochain._kernels.layout cimport COLUMNS, EMPTY, letter_of_code
-
-from puyochain._errors import BoardError
+# Sheets that leave their empty cells blank.
+#
+# Whether ",,,,," is an empty row or an empty line depends on the rows around it. So from the first
+# blank field on, a run's lines are held until that is known. Then they are passed on in order, as
+# they are or with an empty cell for each blank field.
 
 cdef enum:
     MAX_HELD = 4096  # lines, so that files stream. Those decide for the rest of their run
 
+cdef enum SheetState:
+    CLOSED  # between runs
+    UNDECIDED
+    FILLING  # blank fields are empty cells
+    PASSING  # they are not
+
 
 @cython.final
 cdef class Sheet:
+    cdef SheetState state
+    cdef int rows
+    cdef list held
+    # Of the open run:
+    cdef Py_ssize_t count  # its lines, but for empty ones
+    cdef Py_ssize_t empty_rows  # since its last puyo
+    cdef bint has_puyos, has_blank_cell, under_puyos
+    cdef bint empty_over_puyos, empty_under_puyos  # bare separators, within a board
+    cdef Py_ssize_t spacer_line  # of the first line after a board, while all such are bare
+
     def __cinit__(self, int rows):
         self.rows, self.held = rows, []
 
-    cdef list pass_on(
-        self, str text, Py_ssize_t start, Py_ssize_t stop, const TextLine* line,
-        Py_ssize_t line_number, bint under_row,
-    ):
+    cdef inline bint concerns(self, TextLine line) noexcept:
+        if self.state == CLOSED:
+            return line.commas > 0
+        return self.state != PASSING or line.rows != 1
+
+    cdef list pass_on(self, TextLine line, bint under_row):
         """Return the lines to read in place of this one, or None to read it as it is."""
         cdef uint8_t cells[COLUMNS]
-        cdef bint inkless = line.count == 0 and not line.foreign
+        cdef bint blank = is_blank(line)
         cdef int puyos = -1  # in a line that a sheet could have
         if line.rows == 1:
             if line.commas == COLUMNS - 1 and memchr(line.cells, EMPTY, COLUMNS) == NULL:
                 puyos = COLUMNS
         elif line.commas:
-            puyos = 0 if inkless else scan_fields(text, start, stop, cells)
+            puyos = 0 if blank else line.scan_fields(cells)
 
         if puyos >= 0 or line.rows == 1:
             if self.state == CLOSED:
@@ -45,19 +52,18 @@ cdef class Sheet:
                 return None
             if puyos < 0:
                 if self.state == FILLING:
-                    cause = "in a sheet with blank cells, every row has 6 fields and no '.'"
-                    raise BoardError(f"line {line_number}: {cause}")
+                    raise refusals().mixed_sheet(line.number)
                 self.state = PASSING
-                return self.release() + [text[start:stop]] if self.held else None
-            self.note(puyos, line_number)
-        elif not (inkless and self.state in (UNDECIDED, FILLING) and self.count % self.rows):
+                return self.release() + [line] if self.held else None
+            self.note(puyos, line.number)
+        elif not (blank and self.state in (UNDECIDED, FILLING) and self.count % self.rows):
             # The run ends, unless this is an empty line within a board, as in double spacing.
             lines = self.close()
-            return lines + [text[start:stop]] if lines else None
+            return lines + [line] if lines else None
 
         if not self.held and puyos in (-1, COLUMNS):
             return None
-        self.held.append(text[start:stop])
+        self.held.append(line.copy())
         if self.state == UNDECIDED:
             if len(self.held) < MAX_HELD:
                 return []
@@ -70,10 +76,7 @@ cdef class Sheet:
             self.state = FILLING
         # Such boards would be misread whenever they and their spacers come to whole boards.
         if self.state == FILLING and self.spacer_line and (self.count + 1) % (self.rows + 1) < 2:
-            raise BoardError(
-                f"line {self.spacer_line}: in a sheet with blank cells, bare separators are an "
-                "empty row, and cannot end a board; use an empty line, a title or nothing"
-            )
+            raise refusals().spacer_in_sheet(self.spacer_line)
         lines = self.release() if self.held else None
         self.state = CLOSED
         return lines
@@ -105,23 +108,17 @@ cdef class Sheet:
         if self.has_blank_cell:
             return True
         if not self.has_puyos:  # empty boards
-            return whole and scan_fields(self.held[0], 0, len(self.held[0]), cells) == 0
+            return whole and (<TextLine>self.held[0]).scan_fields(cells) == 0
         # Boards with a flat top. Without their empty rows, several would join into one.
         return self.empty_over_puyos and not self.empty_under_puyos and (whole or not ended)
 
     cdef list release(self):
-        cdef uint8_t cells[COLUMNS]
         cdef TextLine line
-        cdef int column
-        cdef str text
         cdef list lines = self.held
         self.held = []
         if self.state == FILLING:
-            for index, text in enumerate(lines):
-                scan(text, 0, len(text), &line)
+            for line in lines:
                 if line.commas and not line.rows:
-                    self.made_empty_rows |= scan_fields(text, 0, len(text), cells) <= 0
-                    for column in range(COLUMNS):
-                        cells[column] = letter_of_code(cells[column])
-                    lines[index] = (<char*>cells)[:COLUMNS].decode("ascii")
+                    line.scan_fields(line.cells)
+                    line.rows = 1
         return lines
