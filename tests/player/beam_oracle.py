@@ -48,15 +48,15 @@ def value(weights, shape, triggers):
     return weigh(shape, shape) + sum(best)
 
 
-def beam(root, queue, evaluate, width, stop_at=None, prune_at=5000):
+def beam(root, queue, evaluate, width, stop_at=None, prune_at=5000, reward=None):
     """Return each first move's plan, as (score, chains, moves), and its value.
 
-    `evaluate` takes a list of boards.
+    `evaluate` takes a list of boards, and `reward` one parent, move, chains and score.
     """
-    plans, values, kept = [(0, 0, ())] * 22, [float("-inf")] * 22, [(root, ())]
+    plans, values, kept = [(0, 0, ())] * 22, [float("-inf")] * 22, [(root, (), 0)]
     for pair in queue:
         children = {}
-        for parent, before in kept:
+        for parent, before, total in kept:
             for move in oracle.distinct_moves(parent, pair):
                 chains, score, board = oracle.play(parent, pair, move)
                 moves = (*before, move)
@@ -65,15 +65,17 @@ def beam(root, queue, evaluate, width, stop_at=None, prune_at=5000):
                 if score > plans[moves[0]][0]:
                     plans[moves[0]] = score, chains, moves
                 if prune_at is None or score < prune_at:
-                    children.setdefault(tuple(board), moves)
+                    earned = reward(parent, move, chains, score) if reward else 0
+                    children.setdefault(tuple(board), (moves, total + earned))
         if not children or (stop_at and max(plans)[0] >= stop_at):
             break
         boards = [list(board) for board in children]
-        valued = zip(evaluate(boards), boards, children.values(), strict=True)
+        judged = zip(evaluate(boards), boards, children.values(), strict=True)
+        valued = [(worth + total, board, moves, total) for worth, board, (moves, total) in judged]
         best = sorted(valued, key=lambda child: -child[0])[:width]
-        kept = [(board, moves) for _, board, moves in best]
+        kept = [child[1:] for child in best]
         values = [
-            max((worth for worth, _, moves in best if moves[0] == first), default=float("-inf"))
+            max((worth for worth, _, moves, _ in best if moves[0] == first), default=float("-inf"))
             for first in range(22)
         ]
     return plans, values

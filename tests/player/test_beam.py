@@ -72,6 +72,65 @@ def test_the_plans_are_those_of_a_plain_beam(kernel, root):
             assert as_lists(plans) == plain_plans(root, name, limits), name
 
 
+def reward(parents, moves, chains, score):
+    """Each argument counts, and equal boards differ in their totals."""
+    return 90.5 * parents.heights[:, 1] * (moves % 3) - 700 * chains + 2 * score
+
+
+@cache
+def rewarded_plans(root, evaluation, limits):
+    def evaluate(rows):
+        return EVALUATIONS[evaluation](Boards(rows)).tolist()
+
+    def reward_one(parent, move, chains, score):
+        return 90.5 * oracle.heights(parent)[1] * (move % 3) - 700 * chains + 2 * score
+
+    options = {**LIMITS[limits], "reward": reward_one}
+    return [beam_oracle.beam(ROOTS[root], queue, evaluate, **options) for queue in QUEUES]
+
+
+@pytest.mark.parametrize("root", ["stairs", "a dead end", "popping", "tall 0"])
+def test_rewards_add_up_as_in_a_plain_beam(kernel, root):
+    for (name, limits), workers in itertools.product([("weights", 0), ("floats", 2)], (1, 3)):
+        options = {**LIMITS[limits], "reward": reward, "workers": workers}
+        plans = beam_search(ROOTS[root], QUEUES, EVALUATIONS[name], **options)
+        assert as_lists(plans) == rewarded_plans(root, name, limits), name
+
+
+def test_a_reward_gets_the_moves_to_the_boards_that_are_then_valued():
+    calls = []
+
+    def note(*given):
+        calls.append((threading.get_ident(), *given))
+        return np.arange(len(given[0])) * 7 % 100
+
+    beam_search(STAIRS, [["RG", "BB", "YR"]] * 2, note, reward=note, width=30, workers=2)
+    assert {call[0] for call in calls} == {threading.get_ident()}
+    for pair, (_, parents, moves, chains, score), (_, boards) in zip(
+        ["RG", "BB", "YR"], calls[::2], calls[1::2], strict=True
+    ):
+        played = parents.play(pair, moves)
+        assert played.boards == boards
+        assert (played.chains.tolist(), played.score.tolist()) == (chains.tolist(), score.tolist())
+    assert chains.any()
+
+
+@pytest.mark.parametrize(
+    ("given", "error", "message"),
+    [
+        (lambda parents, *_: 1, ValueError, r"reward gave shape \(\), where \(22,\)"),
+        (lambda parents, *_: parents.dead, TypeError, "reward must give .* not bool"),
+        (lambda _, moves, *rest: np.where(moves == 3, -np.inf, 0), ValueError, "-inf at index 3"),
+        (lambda _, moves, *rest: moves * np.nan, ValueError, r"nan at .* a move on Board\("),
+        (lambda _, moves, *rest: moves * 0 + 1e308, ValueError, "totals must be finite"),
+        (250, TypeError, "reward must be a function"),
+    ],
+)
+def test_a_faulty_reward(given, error, message):
+    with pytest.raises(error, match=message):
+        beam_search(Board(), [["RG", "BY"]], reward=given)
+
+
 @pytest.mark.slow
 def test_a_beam_of_several_blocks(kernel):
     assert as_lists(beam_search(STAIRS, [QUEUES[0][:4]], width=60)) == [wide_plans()]

@@ -68,6 +68,14 @@ def test_the_evaluation_decides_where_nothing_fires():
     assert ranked[0] == Suggestion(move=4, value=0, chains=0, score=0)
 
 
+def test_a_reward_counts_with_the_evaluation():
+    def reward(parents, moves, chains, score):
+        return 10_000 * (moves == 7) + 5000 * (moves == 3)
+
+    ranked = suggest(Board(), ["RR"], reward=reward, depth=1, width=1)
+    assert [each.move for each in ranked[:2]] == [7, 3]
+
+
 def test_it_guesses_a_fifth_color_only_once_it_has_seen_five():
     def colors_met(pairs):
         met = np.zeros(7, int)

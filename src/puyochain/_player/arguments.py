@@ -1,4 +1,4 @@
-"""Reads what `beam_search` and `suggest` are given, and what an evaluation gives back."""
+"""Reads what `beam_search` and `suggest` are given, and what their functions give back."""
 
 from collections.abc import Callable, Iterable
 from itertools import islice
@@ -19,7 +19,10 @@ MAX_BOARDS = 1_000_000  # in all beams together
 NEVER = 2**31 - 1  # a score that no chain has
 _EXACT = 2**53  # a double holds every integer up to here
 
+_Integers: TypeAlias = NDArray[np.int32]
 Evaluation: TypeAlias = Callable[[Boards], ArrayLike]
+Reward: TypeAlias = Callable[[Boards, _Integers, _Integers, _Integers], ArrayLike]
+Moves: TypeAlias = tuple[Boards, _Integers, _Integers, _Integers]  # what a reward is given
 Queues: TypeAlias = Iterable[Iterable[Pair]] | NDArray[Any]
 
 
@@ -29,6 +32,12 @@ def read_evaluation(evaluate: Evaluation | None) -> Evaluation:
     if isinstance(evaluate, type) or not callable(evaluate):
         raise TypeError(f"evaluate must be a Weights(...) or a function, not {evaluate!r:.40}")
     return evaluate
+
+
+def check_reward(reward: Reward | None) -> None:
+    if reward is not None and not callable(reward):
+        form = "a function of (parents, moves, chains, score)"
+        raise TypeError(f"reward must be {form}, not {reward!r:.40}")
 
 
 def read_score(score: Integer | None, name: str) -> int:
@@ -92,18 +101,35 @@ def _read_each_queue(queues: Iterable[Iterable[Pair]]) -> ArrayLike:
 
 
 def values_of(evaluate: Evaluation, boards: Boards) -> NDArray[np.float64]:
-    """Call an evaluation. The result is a copy, which no other thread can change."""
-    given = evaluate(boards)
-    if np.ma.is_masked(given):
-        raise TypeError("evaluate gave masked values; use their filled() method")
-    numbers = np.asarray(given)
-    if numbers.dtype.kind not in "iuf":
-        raise TypeError(f"evaluate must give integers or floats, not {numbers.dtype}")
-    if numbers.shape != (len(boards),):
-        raise ValueError(f"evaluate gave shape {numbers.shape}, where ({len(boards)},) is expected")
-    values = numbers.astype(np.float64)
-    if numbers.dtype.kind != "f" and (np.abs(values) >= _EXACT).any():
-        raise ValueError("evaluate gave an integer of 2**53 or more; such values would tie")
+    values = _read_numbers(evaluate(boards), len(boards), "evaluate")
     if np.isnan(values).any():
         raise ValueError(f"evaluate gave NaN for {boards[int(np.isnan(values).argmax())]!r}")
     return values
+
+
+def totals_after(reward: Reward, moves: Moves, before: ArrayLike) -> NDArray[np.float64]:
+    """Add each move's reward to the total `before` it."""
+    parents = moves[0]
+    rewards = _read_numbers(reward(*moves), len(parents), "reward")
+    with np.errstate(over="ignore"):
+        totals = np.add(rewards, before)
+    if not np.isfinite(totals).all():
+        at = int(np.isfinite(totals).argmin())
+        given = f"reward gave {rewards[at]} at index {at}, for a move on {parents[at]!r}"
+        raise ValueError(f"{given}; rewards and their totals must be finite")
+    return np.asarray(totals)
+
+
+def _read_numbers(given: ArrayLike, n: int, name: str) -> NDArray[np.float64]:
+    """Read what the function `name` gave. The result is a copy, which no other thread changes."""
+    if np.ma.is_masked(given):
+        raise TypeError(f"{name} gave masked values; use their filled() method")
+    numbers = np.asarray(given)
+    if numbers.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must give integers or floats, not {numbers.dtype}")
+    if numbers.shape != (n,):
+        raise ValueError(f"{name} gave shape {numbers.shape}, where ({n},) is expected")
+    floats = numbers.astype(np.float64)
+    if numbers.dtype.kind != "f" and max(floats.max(), -floats.min()) >= _EXACT:
+        raise ValueError(f"{name} gave an integer of 2**53 or more; such values would tie")
+    return floats

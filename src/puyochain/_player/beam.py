@@ -19,9 +19,12 @@ from puyochain._player.arguments import (
     MAX_BOARDS,
     Evaluation,
     Queues,
+    Reward,
+    check_reward,
     read_evaluation,
     read_queues,
     read_score,
+    totals_after,
     values_of,
 )
 from puyochain._player.weights import Weights, terms_of
@@ -51,6 +54,7 @@ def beam_search(
     queues: Queues,
     evaluate: Evaluation | None = None,
     *,
+    reward: Reward | None = None,
     width: Integer = 250,
     stop_at: Integer | None = None,
     prune_at: Integer | None = 5000,
@@ -61,9 +65,12 @@ def beam_search(
     `queues` is (Q, D, 2), or Q lists of D pairs. D is at most 128, and Q * `width` a million.
     After each pair, a beam keeps the `width` distinct boards that `evaluate` values most. That
     is any function from a `Boards` to a number for each; the default is `Weights()`.
+    `reward(parents, moves, chains, score)` gives a number for each move, and those on the way to
+    a board are added to its value.
     A line of play ends with a chain of `prune_at` points, and a queue with one of `stop_at`.
     """
     root, evaluate, threads = Board(board), read_evaluation(evaluate), read_workers(workers)
+    check_reward(reward)
     width = read_bounded(width, "width", 1, MAX_BOARDS)
     pairs = read_queues(queues, width)
     count, depth = pairs.shape
@@ -90,15 +97,23 @@ def beam_search(
         run_parts(n, work_on, threads, 1, stop)
         stop.clear()
 
-    if isinstance(evaluate, Weights) and type(evaluate).__call__ is Weights.__call__:
+    if (
+        reward is None
+        and isinstance(evaluate, Weights)
+        and type(evaluate).__call__ is Weights.__call__
+    ):
         terms = terms_of(evaluate)
         share(count, lambda queue: search.run(terms, queue))
         return plans
 
-    beams = [search.beam(queue) for queue in range(count)]
+    beams = [search.beam(queue, reward is not None) for queue in range(count)]
     while True:
         share(len(beams), lambda index: native.expand(beams[index]))
         beams[:] = [beam for beam in beams if beam.child_count]
         if not beams:
             return plans
-        native.keep(beams, values_of(evaluate, native.children_of(beams)))
+        totals = None if reward is None else totals_after(reward, *native.moves_to_children(beams))
+        values = values_of(evaluate, native.children_of(beams))
+        if totals is not None:
+            values += totals
+        native.keep(beams, values, totals)

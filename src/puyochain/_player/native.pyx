@@ -13,7 +13,9 @@ from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._kernels.table cimport BLOCK
 from puyochain._player.terms cimport Weights, Workspace, evaluate
 from puyochain._rules.moves cimport MOVE_COUNT, Pair, is_settled
-from puyochain._search.beam cimport Beam, Limits, Plans, new_beam
+from puyochain._search.beam cimport Beam, Limits, Plans, last_move_of, new_beam, parent_of
+
+import numpy as np
 
 from puyochain._batch.boards import boards_of_words
 
@@ -73,7 +75,7 @@ cdef class Search:
 
     def run(self, dict terms, Py_ssize_t queue):
         cdef Weights weights = terms
-        cdef Beam beam = new_beam(self.limits, self.stop)
+        cdef Beam beam = new_beam(self.limits, False, self.stop)
         cdef Scratch scratch = borrow(sizeof(Workspace))
         cdef double* values = <double*>PyMem_RawMalloc(
             <size_t>MOVE_COUNT * self.limits.width * sizeof(double)
@@ -85,15 +87,15 @@ cdef class Search:
                 self.start(beam, queue)
                 while beam.expand(scratch.kernel):
                     weigh_children(beam, &weights, values, scratch)
-                    beam.keep(values)
+                    beam.keep(values, NULL)
         finally:
             PyMem_RawFree(values)
         give_back(scratch)
 
-    # With any other evaluation: a layer of all queues at a time
+    # With any other evaluation, or a reward: a layer of all queues at a time
 
-    def beam(self, Py_ssize_t queue):
-        cdef Beam beam = new_beam(self.limits, self.stop)
+    def beam(self, Py_ssize_t queue, bint rewarded):
+        cdef Beam beam = new_beam(self.limits, rewarded, self.stop)
         self.start(beam, queue)
         return beam
 
@@ -131,11 +133,33 @@ def children_of(list beams):
     return boards_of_words(words)
 
 
-def keep(list beams, values):
-    """`values` is a contiguous array of doubles, for what `children_of` gave."""
-    cdef const double* at = <const double*>data_of(values)
+def moves_to_children(list beams):
+    """Return the four arguments of a reward, and the total of each child's parent."""
+    cdef Beam beam
+    cdef Py_ssize_t n = sum([beam.child_count for beam in beams]), at = 0, child
+    arrays = new_words(n), *[np.empty(n, np.int32) for _ in range(3)], np.empty(n)
+    cdef Packed* parents = <Packed*>data_of(arrays[0])
+    cdef int32_t* moves = <int32_t*>data_of(arrays[1])
+    cdef int32_t* chains = <int32_t*>data_of(arrays[2])
+    cdef int32_t* scores = <int32_t*>data_of(arrays[3])
+    cdef double* totals = <double*>data_of(arrays[4])
+    cdef int parent
+    for beam in beams:
+        for child in range(beam.child_count):
+            parent, moves[at] = parent_of(beam.routes[child]), last_move_of(beam.routes[child])
+            parents[at], totals[at] = beam.boards[parent], beam.totals[parent]
+            chains[at], scores[at] = beam.fired[child].chains, beam.fired[child].score
+            at += 1
+    return (boards_of_words(arrays[0]), *arrays[1:4]), arrays[4]
+
+
+def keep(list beams, values, totals):
+    """Both are contiguous arrays of doubles, for what `children_of` gave. `totals` may be None."""
+    cdef double* all_values = <double*>data_of(values)
+    cdef double* all_totals = NULL if totals is None else <double*>data_of(totals)
+    cdef Py_ssize_t at = 0
     cdef Beam beam
     for beam in beams:
         with nogil:
-            beam.keep(at)
+            beam.keep(all_values + at, NULL if all_totals == NULL else all_totals + at)
         at += beam.child_count

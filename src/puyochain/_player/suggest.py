@@ -18,9 +18,11 @@ from puyochain._player.arguments import (
     MAX_DEPTH,
     NEVER,
     Evaluation,
+    Reward,
     read_evaluation,
     read_pairs,
     read_score,
+    totals_after,
     values_of,
 )
 from puyochain._player.beam import Plans, beam_search
@@ -49,6 +51,7 @@ def suggest(
     pairs: Iterable[Pair],
     evaluate: Evaluation | None = None,
     *,
+    reward: Reward | None = None,
     width: Integer = 70,
     depth: Integer = 16,
     stop_at: Integer | None = 100_000,
@@ -65,7 +68,9 @@ def suggest(
     depth, goal = read_bounded(depth, "depth", 1, MAX_DEPTH), read_score(stop_at, "stop_at")
     root, seen = _rename_colors(Board(board), read_pairs(pairs, depth))
     queues = _guess(root, seen, depth)
-    plans = beam_search(root, queues, evaluate, width=width, stop_at=goal, workers=workers)
+    plans = beam_search(
+        root, queues, evaluate, reward=reward, width=width, stop_at=goal, workers=workers
+    )
     children = Boards([root]).expand(seen[0])
     if not len(children.move):
         return []
@@ -73,7 +78,9 @@ def suggest(
     # Where plans do not decide: the best board that a move led to, and then its own board.
     ranks = np.where(children.boards.dead, -1, _worth(plans, goal)[children.move])
     ahead = plans.value.max(axis=0)[children.move]
-    order = np.lexsort((-values_of(evaluate, children.boards), -ahead, -ranks))
+    moves = Boards([root])[children.parent], children.move.copy(), children.chains, children.score
+    totals = 0 if reward is None else totals_after(reward, moves, 0)
+    order = np.lexsort((-values_of(evaluate, children.boards) - totals, -ahead, -ranks))
     return [_describe(int(children.move[at]), int(ranks[at]), plans) for at in order]
 
 

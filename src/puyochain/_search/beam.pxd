@@ -24,6 +24,10 @@ cdef struct Plans:
 #            its parent's rank      first move    last move
 ctypedef uint32_t Route
 
+cdef struct Fired:
+    int32_t chains
+    int32_t score
+
 cdef struct Ranked:
     double value
     Py_ssize_t child
@@ -39,18 +43,32 @@ cdef class Beam:
     cdef int unheard  # boards since the last look for Ctrl-C
 
     cdef Packed* boards  # the best first
+    cdef double* totals  # of the rewards on the way to each
     cdef int size
     cdef Route* history  # `width` for each turn
     cdef Packed* children
     cdef readonly Py_ssize_t child_count
     cdef Route* routes  # of the children
+    cdef Fired* fired  # by the children, or NULL in a search with no reward
     cdef Slot* slots
     cdef Ranked* heap  # starts the one allocation
 
     cdef void start(self, const Packed* root, const Pair* queue, Plans plans) noexcept nogil
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil
-    cdef int keep(self, const double* values) except -1 nogil
+    cdef int keep(self, const double* values, const double* totals) except -1 nogil
     cdef int listen(self, int boards) except -1 nogil
 
 
-cdef Beam new_beam(Limits limits, object stop)
+cdef Beam new_beam(Limits limits, bint rewarded, object stop)
+
+
+cdef inline int parent_of(Route route) noexcept nogil:
+    return route >> 10
+
+
+cdef inline int first_move_of(Route route) noexcept nogil:
+    return route >> 5 & 31
+
+
+cdef inline int last_move_of(Route route) noexcept nogil:
+    return route & 31

@@ -22,33 +22,24 @@ cdef inline Route make_route(int parent, int first_move, int move) noexcept nogi
     return parent << 10 | first_move << 5 | move
 
 
-cdef inline int parent_of(Route route) noexcept nogil:
-    return route >> 10
-
-
-cdef inline int first_move_of(Route route) noexcept nogil:
-    return route >> 5 & 31
-
-
-cdef inline int last_move_of(Route route) noexcept nogil:
-    return route & 31
-
-
-cdef Beam new_beam(Limits limits, object stop):
+cdef Beam new_beam(Limits limits, bint rewarded, object stop):
     cdef Beam beam = Beam.__new__(Beam)
     cdef size_t width = limits.width, most = MOVE_COUNT * width
     beam.limits, beam.stop = limits, stop
     beam.heap = <Ranked*>PyMem_RawMalloc(
-        width * (sizeof(Ranked) + sizeof(Packed) + limits.depth * sizeof(Route))
+        width * (sizeof(Ranked) + sizeof(double) + sizeof(Packed) + limits.depth * sizeof(Route))
         + most * (SLOTS_A_BOARD * sizeof(Slot) + sizeof(Route) + sizeof(Packed))
+        + most * rewarded * sizeof(Fired)
     )
     if beam.heap == NULL:
         raise MemoryError
-    beam.slots = <Slot*>(beam.heap + width)
+    beam.totals = <double*>(beam.heap + width)
+    beam.slots = <Slot*>(beam.totals + width)
     beam.history = <Route*>(beam.slots + SLOTS_A_BOARD * most)
     beam.routes = beam.history + limits.depth * width
     beam.boards = <Packed*>(beam.routes + most)
     beam.children = beam.boards + width
+    beam.fired = <Fired*>(beam.children + most) if rewarded else NULL
     return beam
 
 
@@ -60,7 +51,7 @@ cdef class Beam:
     cdef void start(self, const Packed* root, const Pair* queue, Plans plans) noexcept nogil:
         """`root` is settled."""
         self.queue, self.plans, self.turn = queue, plans, 0
-        self.boards[0], self.size = root[0], 1
+        self.boards[0], self.totals[0], self.size = root[0], 0, 1
 
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil:
         """Note the next pair's chains. Return how many children go on: none, at the queue's end."""
@@ -89,8 +80,8 @@ cdef class Beam:
                 self.child_count = 0
         return self.child_count
 
-    cdef int keep(self, const double* values) except -1 nogil:
-        """Make the best children the beam. `values` has one for each, and no NaN."""
+    cdef int keep(self, const double* values, const double* totals) except -1 nogil:
+        """Make the best children the beam. Each has a value, not NaN, and a total unless NULL."""
         cdef Ranked* heap = self.heap
         cdef Route* routes = self.history + <Py_ssize_t>self.turn * self.limits.width
         cdef int size = min(self.child_count, self.limits.width), rank, move
@@ -109,6 +100,8 @@ cdef class Beam:
         for rank in range(size - 1, -1, -1):  # the worst comes off first
             child = heap[0].child
             self.boards[rank], routes[rank] = self.children[child], self.routes[child]
+            if totals != NULL:
+                self.totals[rank] = totals[child]
             self.plans.values[first_move_of(routes[rank])] = heap[0].value
             sink(heap, rank, 0, heap[rank])
             self.listen(1)
@@ -153,6 +146,8 @@ cdef inline void sift_children(
             note_plan(beam, route, out.chains[trial], out.scores[trial])
         if out.scores[trial] < beam.limits.prune_at:
             beam.children[kept], beam.routes[kept] = out.finals[trial], route
+            if beam.fired != NULL:
+                beam.fired[kept] = Fired(out.chains[trial], out.scores[trial])
             kept += first_equal(seen, kept, hashes[trial]) == kept
     beam.child_count = kept
 
