@@ -2,8 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,8 +27,7 @@ from puyochain._player.arguments import (
     totals_after,
     values_of,
 )
-from puyochain._player.weights import Weights, terms_of
-from puyochain._search.beam import Stopped
+from puyochain._player.weights import terms_if_plain
 from puyochain._threads import run_parts
 
 
@@ -90,30 +89,20 @@ def beam_search(
     search = native.Search(root, pairs, limits, plans, stop)
 
     def share(n: int, work: Callable[[int], None]) -> None:
-        def work_on(part: slice) -> None:
-            with suppress(Stopped):
-                work(part.start)
-
-        run_parts(n, work_on, threads, 1, stop)
+        run_parts(n, lambda part: work(part.start), threads, 1, stop)
         stop.clear()
 
-    if (
-        reward is None
-        and isinstance(evaluate, Weights)
-        and type(evaluate).__call__ is Weights.__call__
-    ):
-        terms = terms_of(evaluate)
-        share(count, lambda queue: search.run(terms, queue))
+    if reward is None and (terms := terms_if_plain(evaluate)):
+        share(count, partial(search.run, terms))
         return plans
 
-    beams = [search.beam(queue, reward is not None) for queue in range(count)]
-    while True:
-        share(len(beams), lambda index: native.expand(beams[index]))
-        beams[:] = [beam for beam in beams if beam.child_count]
-        if not beams:
-            return plans
-        totals = None if reward is None else totals_after(reward, *native.moves_to_children(beams))
-        values = values_of(evaluate, native.children_of(beams))
+    search.start_beams(count, reward is not None)
+    share(count, search.expand)
+    while count := search.drop_finished():
+        totals = None if reward is None else totals_after(reward, *search.moves())
+        values = values_of(evaluate, search.children())
         if totals is not None:
             values += totals
-        native.keep(beams, values, totals)
+        search.keep(values, totals)
+        share(count, search.expand)
+    return plans

@@ -13,7 +13,7 @@ from puyochain._rules.colors cimport count_garbage
 from puyochain._rules.trials cimport run_trials
 from puyochain._rules.triggers cimport MAX_ADDED, Pile, find_triggers, list_triggers, pile_of_label
 
-cdef struct Weights:
+cdef struct TermWeights:
     int32_t puyos, edges, lean, high, roughness, wells, twos, threes, garbage
     int32_t chains, added, trigger_height, room
     int32_t score, ones_left, threes_left
@@ -22,14 +22,14 @@ cdef enum:
     LOW_ROWS = 9
     SHORTEST_CHAIN = 2
 
-cdef struct Groups:
+cdef struct GroupCounts:
     int32_t ones, twos, threes
 
 # Working memory for a block of boards.
 cdef struct Workspace:
     Packed remains[BLOCK]
     Piles piles[BLOCK]
-    Groups groups[BLOCK]
+    GroupCounts groups[BLOCK]
     int32_t chains[BLOCK]
     int32_t scores[BLOCK]
     int32_t promises[BLOCK]  # of the long trials
@@ -43,7 +43,7 @@ cdef struct Workspace:
     Trials chosen
 
 
-cdef inline void value_shapes(Weights weights, Workspace* work, int n) noexcept nogil:
+cdef inline void value_shapes(TermWeights weights, Workspace* work, int n) noexcept nogil:
     cdef int16_t heights[COLUMNS]
     cdef int16_t left, right, high, roughness, wells, before, after
     cdef int i, x
@@ -85,7 +85,7 @@ cdef inline void find_rooms(Workspace* work, int n) noexcept nogil:
 
 
 cdef inline int32_t promise_of(
-    const Weights* weights, const Workspace* work, int board, Pile pile, int chains
+    const TermWeights* weights, const Workspace* work, int board, Pile pile, int chains
 ) noexcept nogil:
     return (
         weights.chains * chains
@@ -95,7 +95,9 @@ cdef inline int32_t promise_of(
     )
 
 
-cdef inline int32_t payoff_of(const Weights* weights, int score, Groups left) noexcept nogil:
+cdef inline int32_t payoff_of(
+    const TermWeights* weights, int score, GroupCounts left
+) noexcept nogil:
     return (
         weights.score * (score // 1000)
         + weights.ones_left * left.ones
@@ -103,7 +105,7 @@ cdef inline int32_t payoff_of(const Weights* weights, int score, Groups left) no
     )
 
 
-cdef inline int find_promises(const Weights* weights, Workspace* work) noexcept nogil:
+cdef inline int find_promises(const TermWeights* weights, Workspace* work) noexcept nogil:
     """Of the trials that have just run, list the long ones. Return how many there are."""
     cdef const Trials* trials = &work.trials
     cdef int count = 0, trial, board, i
@@ -130,7 +132,7 @@ cdef inline void choose_trials(Workspace* work, int long_count) noexcept nogil:
 
 
 cdef inline void run_chosen(
-    const Weights* weights, const Packed* boards, Workspace* work, void* scratch
+    const TermWeights* weights, const Packed* boards, Workspace* work, void* scratch
 ) noexcept nogil:
     cdef Results out = Results(&work.chains[0], &work.scores[0], &work.remains[0])
     cdef int trial, board
@@ -145,7 +147,7 @@ cdef inline void run_chosen(
 
 
 cdef inline void evaluate(
-    const Weights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
+    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
 ) noexcept nogil:
     """Value up to BLOCK settled boards. `scratch.extra` is a Workspace."""
     cdef Workspace* work = <Workspace*>scratch.extra

@@ -78,3 +78,10 @@ def terms_of(weights: Weights) -> dict[str, int]:
         term.name: read_bounded(getattr(weights, term.name), term.name, -MAX_WEIGHT, MAX_WEIGHT)
         for term in fields(Weights)
     }
+
+
+def terms_if_plain(evaluate: object) -> dict[str, int] | None:
+    """None unless its terms are all there is to `evaluate`, so that it need not be called."""
+    if isinstance(evaluate, Weights) and type(evaluate).__call__ is Weights.__call__:
+        return terms_of(evaluate)
+    return None

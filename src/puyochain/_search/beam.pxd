@@ -12,7 +12,7 @@ cdef struct Limits:
     int32_t prune_at
 
 # One queue's results, by first move. The caller fills them with "no plan".
-cdef struct Plans:
+cdef struct PlanArrays:
     int32_t* chains
     int32_t* scores
     int32_t* moves  # `depth` for each
@@ -38,7 +38,7 @@ cdef class Beam:
     cdef Limits limits
     cdef object stop  # an Event that ends the search
     cdef const Pair* queue
-    cdef Plans plans
+    cdef PlanArrays plans
     cdef int turn
     cdef int unheard  # boards since the last look for Ctrl-C
 
@@ -47,13 +47,13 @@ cdef class Beam:
     cdef int size
     cdef Route* history  # `width` for each turn
     cdef Packed* children
-    cdef readonly Py_ssize_t child_count
+    cdef Py_ssize_t child_count
     cdef Route* routes  # of the children
     cdef Fired* fired  # by the children, or NULL in a search with no reward
     cdef Slot* slots
     cdef Ranked* heap  # starts the one allocation
 
-    cdef void start(self, const Packed* root, const Pair* queue, Plans plans) noexcept nogil
+    cdef void start(self, const Packed* root, const Pair* queue, PlanArrays plans) noexcept nogil
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil
     cdef int keep(self, const double* values, const double* totals) except -1 nogil
     cdef int listen(self, int boards) except -1 nogil

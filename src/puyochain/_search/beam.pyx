@@ -15,7 +15,7 @@ from puyochain._search.duplicates cimport (
 )
 
 cdef enum:
-    PATIENCE = 16384  # boards between looks for Ctrl-C
+    LISTEN_EVERY = 16384  # boards between looks for Ctrl-C
 
 
 cdef inline Route make_route(int parent, int first_move, int move) noexcept nogil:
@@ -48,7 +48,7 @@ cdef class Beam:
     def __dealloc__(self):
         PyMem_RawFree(self.heap)
 
-    cdef void start(self, const Packed* root, const Pair* queue, Plans plans) noexcept nogil:
+    cdef void start(self, const Packed* root, const Pair* queue, PlanArrays plans) noexcept nogil:
         """`root` is settled."""
         self.queue, self.plans, self.turn = queue, plans, 0
         self.boards[0], self.totals[0], self.size = root[0], 0, 1
@@ -111,7 +111,7 @@ cdef class Beam:
     cdef int listen(self, int boards) except -1 nogil:
         """After some work, raise if there was a Ctrl-C or another thread has failed."""
         self.unheard += boards
-        if self.unheard >= PATIENCE:
+        if self.unheard >= LISTEN_EVERY:
             self.unheard = 0
             with gil:
                 PyErr_CheckSignals()
