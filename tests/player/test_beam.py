@@ -104,10 +104,11 @@ def test_a_reward_gets_the_moves_to_the_boards_that_are_then_valued():
         calls.append((threading.get_ident(), *given))
         return np.arange(len(given[0])) * 7 % 100
 
-    beam_search(STAIRS, [["RG", "BB", "YR"]] * 2, note, reward=note, width=30, workers=2)
+    queue = ["RG", "BY", "YR", "BB"]
+    beam_search(STAIRS, [queue] * 2, note, reward=note, width=5000, workers=2)
     assert {call[0] for call in calls} == {threading.get_ident()}
     for pair, (_, parents, moves, chains, score), (_, boards) in zip(
-        ["RG", "BB", "YR"], calls[::2], calls[1::2], strict=True
+        queue, calls[::2], calls[1::2], strict=True
     ):
         played = parents.play(pair, moves)
         assert played.boards == boards
@@ -131,14 +132,38 @@ def test_a_faulty_reward(given, error, message):
         beam_search(Board(), [["RG", "BY"]], reward=given)
 
 
-@pytest.mark.slow
-def test_a_beam_of_several_blocks(kernel):
-    assert as_lists(beam_search(STAIRS, [QUEUES[0][:4]], width=60)) == [wide_plans()]
+def noting(layers):
+    """An evaluation that puts the likely boards last, so that plans pass through high ranks."""
+
+    def evaluate(boards):
+        layers.append(Boards(boards))
+        return (-layers[-1].potential().chains).tolist()
+
+    return evaluate
 
 
 @cache
-def wide_plans():
-    return beam_oracle.beam(STAIRS, QUEUES[0][:4], lambda rows: Weights()(rows).tolist(), 60)
+def wide_beam():
+    layers = []
+    return beam_oracle.beam(STAIRS, ["GB", "GB", "RR"], noting(layers), 200), layers
+
+
+def test_a_beam_of_several_blocks(kernel):
+    layers = []
+    plans = beam_search(STAIRS, [["GB", "GB", "RR"]], noting(layers), width=200)
+    assert (*as_lists(plans), layers) == wide_beam()
+
+
+@pytest.mark.parametrize(("stop_at", "turns"), [(40, 1), (41, 3)])
+def test_a_chain_of_just_stop_at_ends_the_queue(stop_at, turns):
+    plans = beam_search("RRR...", [["RG", "GG", "GG"]], stop_at=stop_at, prune_at=None)
+    assert (plans.moves >= 0).sum(axis=2).max() == turns
+
+
+@pytest.mark.parametrize(("prune_at", "goes_on"), [(40, False), (41, True)])
+def test_a_chain_of_just_prune_at_ends_its_line(prune_at, goes_on):
+    plans = beam_search("RRR...", [["RG"]], prune_at=prune_at)
+    assert (plans.score[0, 0], plans.value[0, 0] > -np.inf) == (40, goes_on)
 
 
 def test_a_drawn_plan():

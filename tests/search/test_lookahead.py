@@ -80,7 +80,7 @@ def test_agrees_with_the_oracle(kernel, turns):
 
 
 def by_layers(board, queue):
-    """The whole tree through `expand`, with no screen and no merging."""
+    """The whole tree through `expand`, which merges nothing, though it has the same screen."""
     boards, paths, found = Boards([board]), np.empty((1, 0), int), []
     for pair in queue:
         children = boards.expand(pair)
@@ -98,11 +98,13 @@ def by_layers(board, queue):
 
 
 def test_the_last_move_is_screened_rightly(vector_kernel):
+    """`play` runs the chain of every move, where `expand` would trust the screen too."""
     boards = Boards(mixed_boards(30_000, seed=3, settled=True)).resolve().boards
     pairs = np.random.default_rng(3).integers(1, 5, (len(boards), 2))
-    children, expected = boards.expand(pairs), np.zeros(len(boards), int)
-    ranks = (children.score * 32 + 31 - children.move) * (children.chains > 0)
-    np.maximum.at(expected, children.parent, ranks * ~children.boards.dead)
+    (parents, moves), expected = boards.legal_moves(pairs).nonzero(), np.zeros(len(boards), int)
+    played = boards[parents].play(pairs[parents], moves)
+    ranks = (played.score * 32 + 31 - moves) * (played.chains > 0)
+    np.maximum.at(expected, parents, ranks * ~played.boards.dead)
     found = boards.lookahead(pairs[:, None])
     ranks = (found.score * 32 + 31 - found.moves[:, 0]) * (found.chains > 0)
     np.testing.assert_array_equal(ranks, expected)
