@@ -8,7 +8,8 @@ from unittest import mock
 from dask.distributed import Client, LocalCluster
 
 from puyochain import survey
-from puyochain._random import tasks
+from puyochain._random import survey as surveying
+from puyochain._tasks import MAX_PENDING
 from timing import size
 
 WORKERS = 2
@@ -29,16 +30,16 @@ def main() -> None:
     with cluster, Client(cluster) as client:
         on_dask = partial(seconds, executor=client.get_executor())
         on_dask(size(10**7))  # the workers import puyochain
-        with mock.patch.object(tasks, "task_size", return_value=1):
+        with mock.patch.object(surveying, "task_size", return_value=1):
             rate = TINY_TASKS / on_dask(TINY_TASKS)
         rounds = [(on_dask(EXAMPLE_BOARDS), seconds(EXAMPLE_BOARDS, WORKERS)) for _ in range(3)]
     dask, threads = map(min, zip(*rounds, strict=True))
-    largest = tasks.task_size(10**15, "ragged", colors=4, workers=1)
+    largest = surveying.task_size(10**15, "ragged", colors=4, workers=1)
     work = seconds(size(largest))
 
     print(f"tasks of one board: {rate:,.0f} a second")
     print(f"the largest task: {largest:,} boards, {work:.1f} s on one core")
-    print(f"cores fed, by extrapolation: {rate * work:,.0f} (pending tasks: {tasks.MAX_PENDING:,})")
+    print(f"cores fed, by extrapolation: {rate * work:,.0f} (pending tasks: {MAX_PENDING:,})")
     print(f"{EXAMPLE_BOARDS:,} boards: {dask:.2f} s on Dask, {threads:.2f} s on {WORKERS} threads")
 
 

@@ -5,8 +5,9 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
+from puyochain import _tasks as tasks
 from puyochain import survey
-from puyochain._random import tasks
+from puyochain._random import survey as surveying
 from support import run_python, stopped_by_ctrl_c
 
 
@@ -30,14 +31,14 @@ class Holding(Executor):
 
 @pytest.mark.parametrize("size", [1, 7, 512, 999, 1000, 1001])
 def test_any_split_gives_the_same_result(monkeypatch, size):
-    monkeypatch.setattr(tasks, "task_size", lambda *arguments: size)
+    monkeypatch.setattr(surveying, "task_size", lambda *arguments: size)
     stream = {"seed": 2, "start": 5, "colors": 1}  # most boards tie for the longest chain
     newest_first = Holding(held=1000, n=-(-1000 // size))
     assert survey(1000, **stream, executor=newest_first) == survey(1000, **stream)
 
 
 def test_two_thousand_slow_tasks_do_not_stop_the_others(monkeypatch):
-    monkeypatch.setattr(tasks, "task_size", lambda *arguments: 1)
+    monkeypatch.setattr(surveying, "task_size", lambda *arguments: 1)
     executor = Holding(held=2000, n=5000)
     assert survey(5000, seed=0, executor=executor) == survey(5000, seed=0)
     assert executor.most_pending == 2001
@@ -76,7 +77,7 @@ def test_equal_surveys_make_distinct_calls():
     ],
 )
 def test_task_sizes(n, kind, colors, workers, size):
-    assert tasks.task_size(n, kind, colors, workers) == size
+    assert surveying.task_size(n, kind, colors, workers) == size
 
 
 def test_ctrl_c_ends_the_wait_for_a_task():
@@ -89,7 +90,7 @@ def test_the_error_of_a_task_is_raised_though_the_executor_is_broken(monkeypatch
         pool.shutdown(wait=False)
         raise MemoryError("on a worker")
 
-    monkeypatch.setattr(tasks, "tally_range", fail)
+    monkeypatch.setattr(surveying, "_tally", fail)
     with ThreadPoolExecutor(1) as pool, pytest.raises(MemoryError, match="on a worker"):
         survey(10, seed=0, executor=pool)
 
@@ -112,7 +113,7 @@ import sys, time
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dask.distributed import Client, Event, LocalCluster
 from puyochain import survey
-from puyochain._random import tasks
+from puyochain._random import survey as surveying
 
 class Interrupted(Executor):
     '''Ctrl-C comes in place of one task. A real signal can be lost in Dask's finalizers.'''
@@ -156,7 +157,7 @@ with LocalCluster(**options) as cluster, Client(cluster) as client:
         print("twin survives", stopped and twin.result() == expected)
 
     # Results of tiny tasks are always on their way.
-    tasks.task_size = lambda *_: 1
+    surveying.task_size = lambda *_: 1
     print("stops", all(interrupted(10**9, after=100) for _ in range(4)))
     print("reruns", survey(50, seed=5, executor=executor) == survey(50, seed=5))
     print("CLOSING", file=sys.stderr)  # under load, any cluster may log errors as it closes

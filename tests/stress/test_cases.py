@@ -9,8 +9,8 @@ import oracle
 from puyochain import Boards
 from puyochain._kernels.dispatch import use_kernel
 from puyochain._stress import cases as making
+from puyochain._stress.answers import right_answers
 from puyochain._stress.cases import Options, engine_cases
-from puyochain._stress.engine.answers import right_answers
 from support import LETTERS, to_rows
 
 DEFAULTS = {"seed": 0, "rows": 13, "colors": 5, "garbage": True, "moves": None}

@@ -2,6 +2,8 @@
 
 import sys
 import threading
+import time
+from concurrent.futures import CancelledError
 from itertools import islice
 
 import numpy as np
@@ -10,8 +12,8 @@ import solver
 
 from puyochain import count_chains, stress
 from puyochain._stress.cases import judge_boards
-from puyochain._stress.search import first_fault
-from puyochain._stress.solvers import Reply
+from puyochain._stress.solvers import Reply, first_fault
+from puyochain._tasks import stop_if_cancelled
 
 BOARDS = list(islice(judge_boards(0), 60))
 PATIENCE = 60  # seconds, which only a failing test waits
@@ -20,7 +22,7 @@ PATIENCE = 60  # seconds, which only a failing test waits
 def search(ask, threads):
     """The first fault, and how many boards passed before it."""
     passed = []
-    return first_fault(ask, iter(BOARDS), threads, passed.append), sum(passed)
+    return first_fault(ask, 0, len(BOARDS), threads, passed.append), sum(passed)
 
 
 def test_a_program_gets_the_same_report():
@@ -34,7 +36,7 @@ def test_a_program_gets_the_same_report():
 def test_runs_overlap():
     together = threading.Barrier(3, timeout=PATIENCE)
 
-    def ask(rows, cancelled):
+    def ask(rows):
         together.wait()
         return Reply(count_chains(rows))
 
@@ -44,7 +46,7 @@ def test_runs_overlap():
 def test_the_first_fault_wins_though_a_later_one_ends_sooner():
     later_ended = threading.Event()
 
-    def ask(rows, cancelled):
+    def ask(rows):
         if rows == BOARDS[6]:
             later_ended.set()  # the same thread has finished board 5
         if rows == BOARDS[4]:
@@ -57,7 +59,7 @@ def test_the_first_fault_wins_though_a_later_one_ends_sooner():
 @pytest.mark.parametrize("threads", [1, 2, 5, 100])
 @pytest.mark.parametrize("faulty", [0, 1, 30, 59, None])
 def test_a_failure_in_company_is_no_fault(threads, faulty):
-    def ask(rows, cancelled):
+    def ask(rows):
         if threading.current_thread() is not threading.main_thread():
             return Reply(failure="timeout")
         return Reply(-1 if BOARDS.index(rows) == faulty else count_chains(rows))
@@ -66,16 +68,24 @@ def test_a_failure_in_company_is_no_fault(threads, faulty):
     assert search(ask, threads) == expected
 
 
+def wait_to_be_cancelled():
+    for _ in range(1000 * PATIENCE):
+        stop_if_cancelled()
+        time.sleep(0.001)
+
+
 def test_later_runs_are_ended_before_a_fault_is_confirmed():
     started, events = threading.Event(), []
 
-    def ask(rows, cancelled):
+    def ask(rows):
         if rows == BOARDS[0]:
             assert started.wait(PATIENCE)
             events.append("first")
         else:
             started.set()
-            events.append(cancelled.wait(PATIENCE) and "cancelled")
+            with pytest.raises(CancelledError):
+                wait_to_be_cancelled()
+            events.append("cancelled")
         return Reply(-1)
 
     assert search(ask, 2) == ((BOARDS[0], Reply(-1)), 0)

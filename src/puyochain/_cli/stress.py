@@ -9,7 +9,7 @@ from typing import TypeVar, get_args
 from puyochain._cli.streams import print_verdict, stderr_is_terminal
 from puyochain._stress import PROGRAM_BOARDS, SOLVER_TIMEOUT, stress
 from puyochain._stress.diagnosis import CommandError
-from puyochain._stress.engine import CASES, TIMEOUT, read_options, try_engine
+from puyochain._stress.engines import CASES, TIMEOUT, read_options, try_engine
 from puyochain._stress.report import Counterexample, Field
 from puyochain._stress.shells import shell_words
 

@@ -1,7 +1,10 @@
 """The chain lengths of very many random boards."""
 
+import threading
+from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +16,10 @@ from puyochain._input.aliases import Integer
 from puyochain._input.integers import read_integer
 from puyochain._input.workers import read_workers
 from puyochain._names import public
-from puyochain._random import random_boards, read_range
-from puyochain._random.streams import Stream
-from puyochain._random.tally import Total, tally_here
-from puyochain._random.tasks import tally_on_executor
+from puyochain._random import part_size, random_boards, read_range
+from puyochain._random.streams import CHAIN_LENGTHS, Stream
+from puyochain._tasks import items_a_task, run_tasks
+from puyochain._threads import run_parts
 
 
 @public
@@ -68,14 +71,61 @@ def survey(
     read_workers(workers)
     indexes = read_range(read_integer(start, "start"), n)
     with progress_bar(n, "boards", progress) as advance:
-        total = Total(advance)
+        total = _Total(advance)
         if executor is None:
-            tally_here(seed, kind, colors, workers, indexes, total.add)
+            total.count(seed, kind, colors, workers, indexes)
         else:
-            tally_on_executor(executor, seed, kind, colors, workers, indexes, total.add)
+            size = task_size(n, kind, colors, workers)
+            ranges = (indexes[at : at + size] for at in range(0, n, size))
+            task = partial(_tally, seed, kind, colors, workers)
+            with run_tasks(task, ranges, executor, in_order=False) as tallies:
+                for tally in tallies:
+                    total.add(*tally)
 
     histogram, index = np.array(total.histogram, np.int64), total.longest_index
     if not indexes:
         return Survey(histogram, None, None)
     longest = random_boards(1, seed=seed, start=index, kind=kind, colors=colors)[0]
     return Survey(histogram, Board(longest), index)
+
+
+def task_size(n: int, kind: str, colors: int, workers: int) -> int:
+    # Boards a second, roughly, on a vector kernel. Only four colors need no redrawing.
+    rate = 1_500 if kind == "long" else 40_000_000 if colors == 4 else 16_000_000
+    threads = max(workers, 1)  # what -1 means on a distant worker is not known here
+    return items_a_task(n, threads * rate)
+
+
+def _tally(
+    seed: int, kind: str, colors: int, workers: int, indexes: range
+) -> tuple[list[int], int]:
+    total = _Total()
+    total.count(seed, kind, colors, workers, indexes)
+    return total.histogram, total.longest_index
+
+
+class _Total:
+    """Sums tallies, each a histogram and the index of its first longest chain, in any order."""
+
+    def __init__(self, advance: Callable[[int], object] = lambda boards: None) -> None:
+        self.histogram = [0] * CHAIN_LENGTHS
+        self.longest_index = 0
+        self._longest = -1
+        self._advance = advance
+        self._lock = threading.Lock()
+
+    def count(self, seed: int, kind: str, colors: int, workers: int, indexes: range) -> None:
+        stream, first = Stream(seed, kind, colors), indexes.start
+
+        def work(part: slice) -> None:
+            self.add(*stream.tally(first + part.start, first + part.stop))
+
+        run_parts(indexes.stop - first, work, read_workers(workers), part_size(kind))
+
+    def add(self, histogram: list[int], index: int) -> None:
+        longest = max(chains for chains, boards in enumerate(histogram) if boards)
+        with self._lock:
+            self.histogram = [a + b for a, b in zip(self.histogram, histogram, strict=True)]
+            if (longest, -index) > (self._longest, -self.longest_index):
+                self._longest, self.longest_index = longest, index
+            self._advance(sum(histogram))

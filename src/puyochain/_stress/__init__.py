@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import islice
 
 from puyochain._board.board import Board
 from puyochain._board.count import count_chains
@@ -12,11 +11,9 @@ from puyochain._input.aliases import Integer
 from puyochain._input.integers import read_bounded, read_integer
 from puyochain._input.workers import read_workers
 from puyochain._names import public
-from puyochain._stress.cases import judge_boards
-from puyochain._stress.engine import stress_engine
+from puyochain._stress.engines import stress_engine
 from puyochain._stress.process import read_command, read_timeout
 from puyochain._stress.report import Counterexample
-from puyochain._stress.search import fault_on, first_fault
 from puyochain._stress.shells import reproducing_command
 from puyochain._stress.shrink import (
     SHRINK_SECONDS,
@@ -27,7 +24,7 @@ from puyochain._stress.shrink import (
     one_by_one,
     shrink,
 )
-from puyochain._stress.solvers import Reply, ask_callable, ask_program
+from puyochain._stress.solvers import Reply, ask_callable, ask_program, fault_on, first_fault
 
 __all__ = ["Counterexample", "stress", "stress_engine"]
 
@@ -75,10 +72,10 @@ def stress(
         words = read_command(solver, "solver")
         ask, default = partial(ask_program, words, timeout), PROGRAM_BOARDS
     count = default if n is None else read_bounded(n, "n", 0, 2**31 - 1)
-    boards = islice(judge_boards(read_bounded(seed, "seed", 0, 2**64 - 1)), count)
+    seed = read_bounded(seed, "seed", 0, 2**64 - 1)
 
     with progress_bar(count, "boards", progress) as advance:
-        found = first_fault(ask, boards, threads, advance)
+        found = first_fault(ask, seed, count, threads, advance)
     if found is None:
         return None
 

@@ -11,18 +11,16 @@ import signal
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 import uuid
 from collections.abc import Sequence
-from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from puyochain._stress.diagnosis import explain_failed_start
+from puyochain._tasks import stop_if_cancelled
 
 MAX_OUTPUT = 16 << 20  # bytes
-NEVER_CANCELLED = threading.Event()
 _TAIL = 64 << 10  # bytes that are kept of the standard error
 _MARK = "PUYOCHAIN_STRESS_RUN"
 
@@ -58,10 +56,7 @@ def read_timeout(timeout: float) -> float:
     return float(timeout)
 
 
-def run_program(
-    words: list[str], given: bytes | bytearray, limits: Limits, cancelled: threading.Event
-) -> Run:
-    """Raises `CancelledError` if another thread sets the event."""
+def run_program(words: list[str], given: bytes | bytearray, limits: Limits) -> Run:
     # Windows looks beside our own executable before the PATH, and so finds a venv's base Python.
     program = shutil.which(words[0]) or words[0]
     # Files, not pipes: a child that keeps one open cannot hold us up.
@@ -85,7 +80,7 @@ def run_program(
                 )
             except OSError as error:
                 raise explain_failed_start(words, error) from error
-            ending = _watch(process, stdout, stderr, limits, cancelled)
+            ending = _watch(process, stdout, stderr, limits)
         finally:
             if process:
                 _end_group(process)
@@ -96,11 +91,7 @@ def run_program(
 
 
 def _watch(
-    process: subprocess.Popen[bytes],
-    stdout: IO[bytes],
-    stderr: IO[bytes],
-    limits: Limits,
-    cancelled: threading.Event,
+    process: subprocess.Popen[bytes], stdout: IO[bytes], stderr: IO[bytes], limits: Limits
 ) -> Ending | None:
     deadline, answered = time.monotonic() + limits.seconds, 0
     while True:
@@ -113,8 +104,7 @@ def _watch(
             deadline, answered = time.monotonic() + limits.seconds, written
         if time.monotonic() > deadline:
             return Ending.TIMEOUT
-        if cancelled.is_set():
-            raise CancelledError
+        stop_if_cancelled()
         time.sleep(0.001)
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 Item = TypeVar("Item", bound=Hashable)
 Fault = TypeVar("Fault")
 Columns = tuple[str, ...]  # each from the floor up, so that removing a puyo lets the rest fall
+Advance = Callable[[int], object]  # of a progress bar
 
 SHRINK_SECONDS = 30
 

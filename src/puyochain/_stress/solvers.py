@@ -2,13 +2,17 @@
 
 import numbers
 import re
-import threading
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
+from puyochain._board.count import count_chains
+from puyochain._stress.cases import judge_boards
 from puyochain._stress.process import MAX_OUTPUT, Ending, Limits, run_program
+from puyochain._stress.shrink import Advance
+from puyochain._tasks import run_tasks
 
 _DETAIL_LINES = 12
 
@@ -24,23 +28,47 @@ class Reply:
         return is_number and self.answer == expected
 
 
-# Asks about a board's rows. Another thread may set the event, once it needs no reply.
-Ask = Callable[[list[str], threading.Event], Reply]
+Ask = Callable[[list[str]], Reply]  # about a board's rows
 
 
-def ask_callable(
-    solver: Callable[[list[str]], object], rows: list[str], cancelled: threading.Event
-) -> Reply:
+def first_fault(
+    ask: Ask, seed: int, n: int, threads: int, advance: Advance
+) -> tuple[list[str], Reply] | None:
+    """Only a run that is alone convicts: runs side by side compete for time, memory and files."""
+
+    def try_board(rows: list[str]) -> tuple[list[str], Reply] | None:
+        return (rows, reply) if (reply := fault_on(ask, rows)) else None
+
+    passed = 0
+    while True:
+        with run_tasks(try_board, islice(judge_boards(seed), passed, n), threads) as results:
+            for found in results:
+                if found:
+                    break
+                passed += 1
+                advance(1)
+            else:
+                return None
+        if threads == 1 or (found := try_board(found[0])):
+            return found
+        advance(1)
+        passed, threads = passed + 1, threads // 2  # that many disturbed each other
+
+
+def fault_on(ask: Ask, rows: list[str]) -> Reply | None:
+    reply = ask(rows)
+    return None if reply.is_right(count_chains(rows)) else reply
+
+
+def ask_callable(solver: Callable[[list[str]], object], rows: list[str]) -> Reply:
     try:
         return Reply(solver(list(rows)))  # a copy, which it may change
     except (Exception, SystemExit) as error:
         return Reply(failure="crash", detail=describe_error(error))
 
 
-def ask_program(
-    words: list[str], timeout: float, rows: list[str], cancelled: threading.Event
-) -> Reply:
-    run = run_program(words, "\n".join([*rows, ""]).encode(), Limits(timeout), cancelled)
+def ask_program(words: list[str], timeout: float, rows: list[str]) -> Reply:
+    run = run_program(words, "\n".join([*rows, ""]).encode(), Limits(timeout))
     if run.ending is Ending.TIMEOUT:
         return Reply(failure="timeout", detail=f"It was still running after {timeout:g} s.")
     if run.ending is Ending.FLOOD:

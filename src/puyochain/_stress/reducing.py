@@ -1,6 +1,5 @@
 """Shrinks an engine's fault: first the cases that it needs before it, and then the boards."""
 
-import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,14 +8,15 @@ from typing import NamedTuple
 
 from puyochain._board.board import Board
 from puyochain._board.trace import trace
+from puyochain._stress.answers import Fault
+from puyochain._stress.asking import Engine, Function, Program, examine
 from puyochain._stress.cases import Case, Cases, Options, engine_cases
 from puyochain._stress.drawings import COLORS
-from puyochain._stress.engine.answers import Fault
-from puyochain._stress.engine.asking import Engine, Function, Program, examine
-from puyochain._stress.engine.search import Advance, batch_of
 from puyochain._stress.report import NOT_SHRUNK
+from puyochain._stress.search import batch_of
 from puyochain._stress.shrink import (
     SHRINK_SECONDS,
+    Advance,
     as_columns,
     as_rows,
     fewer_puyos,
@@ -47,9 +47,7 @@ class Reduced(NamedTuple):
     note: str = ""  # why it could not be shrunk
 
 
-def reduce_fault(
-    engine: Engine, options: Options, fault: Fault, cancelled: threading.Event, advance: Advance
-) -> Reduced:
+def reduce_fault(engine: Engine, options: Options, fault: Fault, advance: Advance) -> Reduced:
     start = batch_of(fault.at).start
     first = max(start - _CARRIED, 0)
     cases = engine_cases(options, range(first, fault.at + 1))
@@ -57,13 +55,13 @@ def reduce_fault(
     if isinstance(engine, Function):
         empty = engine_cases(options, range(1))
         engine = replace(engine, reset=empty)
-        if fault.at and isinstance(examine(engine, empty, cancelled), Fault):
+        if fault.at and isinstance(examine(engine, empty), Fault):
             return unshrunk._replace(story=(cases.case(-2), cases.case(-1)), note=_STUCK)
 
-    trials = _Trials(engine, options, cancelled, advance)
+    trials = _Trials(engine, options, advance)
     for earliest in dict.fromkeys([fault.at, start, first]):
         needed = cases[earliest - first :]
-        again = examine(engine, needed, cancelled)
+        again = examine(engine, needed)
         if isinstance(again, Fault):
             return trials.reduce(needed[: again.at + 1], again)
     return unshrunk._replace(note=DID_NOT_RECUR)
@@ -73,7 +71,6 @@ def reduce_fault(
 class _Trials:
     engine: Engine
     options: Options
-    cancelled: threading.Event
     advance: Advance
 
     def reduce(self, cases: Cases, fault: Fault) -> Reduced:
@@ -86,7 +83,7 @@ class _Trials:
 
     def _in_haste(self, program: Program) -> "_Trials":
         started = time.monotonic()
-        if isinstance(program.ask(engine_cases(self.options, range(1)), self.cancelled, 0), Fault):
+        if isinstance(program.ask(engine_cases(self.options, range(1)), 0), Fault):
             return self
         limit = max(4 * (time.monotonic() - started), _SHORTEST_LIMIT)
         return replace(self, engine=replace(program, timeout=min(limit, program.timeout)))
@@ -130,12 +127,12 @@ class _Trials:
 
     def _fault_at_end(self, cases: Cases) -> Fault | None:
         self.advance(1)
-        found = examine(self.engine, cases, self.cancelled)
+        found = examine(self.engine, cases)
         return found if isinstance(found, Fault) and found.at == len(cases) - 1 else None
 
     def _examine(self, cases: list[Case]) -> Fault | None:
         self.advance(len(cases))
-        found = examine(self.engine, Cases.of(cases, self.options.rows), self.cancelled)
+        found = examine(self.engine, Cases.of(cases, self.options.rows))
         return found if isinstance(found, Fault) else None
 
 

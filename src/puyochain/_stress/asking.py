@@ -1,13 +1,12 @@
 """Gives a batch to a callable or a program, and traces a crash or a hang to its case."""
 
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from puyochain._stress.answers import Fault, Passed, compare, read_output, read_result
 from puyochain._stress.cases import Cases
-from puyochain._stress.engine.answers import Fault, Passed, compare, read_output, read_result
 from puyochain._stress.process import MAX_OUTPUT, Ending, Limits, run_program
 from puyochain._stress.solvers import describe_error, describe_exit
 
@@ -23,7 +22,7 @@ class Function:
     # leaves the same state behind every time. These are the cases of that call, if it is made.
     reset: Cases | None = None
 
-    def ask(self, cases: Cases, cancelled: threading.Event, grace: float) -> Passed | Fault:
+    def ask(self, cases: Cases, grace: float) -> Passed | Fault:
         if self.reset:
             with suppress(Exception, SystemExit):
                 self._call(self.reset)
@@ -43,10 +42,10 @@ class Program:
     words: list[str]
     timeout: float
 
-    def ask(self, cases: Cases, cancelled: threading.Event, grace: float) -> Passed | Fault:
+    def ask(self, cases: Cases, grace: float) -> Passed | Fault:
         n = len(cases)
         limits = Limits(self.timeout + grace, n * _ANSWER_BYTES, MAX_OUTPUT + n * _ERROR_BYTES)
-        run = run_program(self.words, cases.text(), limits, cancelled)
+        run = run_program(self.words, cases.text(), limits)
         if run.ending is Ending.TIMEOUT:
             return Fault(n - 1, "timeout", f"It was still running after {self.timeout:g} s.")
         if run.ending is Ending.FLOOD:
@@ -61,23 +60,23 @@ class Program:
 Engine = Function | Program
 
 
-def examine(engine: Engine, cases: Cases, cancelled: threading.Event) -> Passed | Fault:
+def examine(engine: Engine, cases: Cases) -> Passed | Fault:
     """Find the first fault of a batch. It may need the cases before it to show."""
-    found, grace = engine.ask(cases, cancelled, 0), 0.0
+    found, grace = engine.ask(cases, 0), 0.0
     if len(cases) > 1 and isinstance(found, Fault) and found.reason == "timeout":
         started = time.monotonic()
-        found = _examine_pieces(engine, cases, cancelled)
+        found = _examine_pieces(engine, cases)
         if isinstance(found, Fault):
             return found
         # Either it is slow and buffers, or it hangs only after other cases. Give it time to tell.
         grace = 2 * (time.monotonic() - started)
-        found = engine.ask(cases, cancelled, grace)
+        found = engine.ask(cases, grace)
 
     # With no answers to go by, a crash or a hang belongs to the shortest start that shows it.
     passes = 0
     while isinstance(found, Fault) and found.reason != "wrong" and found.at > passes:
         middle = (passes + found.at + 1) // 2
-        shorter = engine.ask(cases[:middle], cancelled, grace)
+        shorter = engine.ask(cases[:middle], grace)
         if isinstance(shorter, Fault):
             found = shorter
         else:
@@ -85,10 +84,10 @@ def examine(engine: Engine, cases: Cases, cancelled: threading.Event) -> Passed 
     return found
 
 
-def _examine_pieces(engine: Engine, cases: Cases, cancelled: threading.Event) -> Passed | Fault:
+def _examine_pieces(engine: Engine, cases: Cases) -> Passed | Fault:
     size = -(-len(cases) // _PIECES)
     for start in range(0, len(cases), size):
-        found = examine(engine, cases[start : start + size], cancelled)
+        found = examine(engine, cases[start : start + size])
         if isinstance(found, Fault):
             return found._replace(at=start + found.at)
     return Passed()

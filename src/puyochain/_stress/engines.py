@@ -1,7 +1,6 @@
 """Tests a whole engine, a batch at a time: its counts, scores, final boards and reach."""
 
 import os
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from functools import partial
@@ -14,14 +13,16 @@ from puyochain._input.aliases import Integer
 from puyochain._input.integers import read_bounded, read_integer
 from puyochain._input.workers import read_workers
 from puyochain._names import public
+from puyochain._stress.answers import Fault, Passed
+from puyochain._stress.asking import Engine, Function, Program
 from puyochain._stress.cases import Options
-from puyochain._stress.engine.answers import Fault, Passed
-from puyochain._stress.engine.asking import Engine, Function, Program
-from puyochain._stress.engine.reducing import DID_NOT_RECUR, reduce_fault
-from puyochain._stress.engine.search import Advance, ignore, search, tasks_of
-from puyochain._stress.engine.verdict import counterexample
-from puyochain._stress.process import NEVER_CANCELLED, read_command, read_timeout
+from puyochain._stress.process import read_command, read_timeout
+from puyochain._stress.reducing import DID_NOT_RECUR, reduce_fault
 from puyochain._stress.report import Counterexample
+from puyochain._stress.search import ignore, search
+from puyochain._stress.shrink import Advance
+from puyochain._stress.verdict import counterexample
+from puyochain._tasks import run_tasks
 
 CASES = 1_000_000
 TIMEOUT = 10.0
@@ -120,13 +121,12 @@ def try_engine(
             raise ValueError(f"the engine skipped all {n:,} cases, so nothing was compared")
         return found
 
-    indexes = range(found.at, found.at + 1)
     if executor is not None:  # maybe only its workers can run the engine
         task = partial(_report, engine, options, found, ignore)
-        with tasks_of(executor, task, [indexes]) as completed:
-            return next(completed)[1].result()
+        with run_tasks(task, [found.at], executor) as reports:
+            return next(reports)
     with progress_bar(None, "smaller cases tried", progress) as advance:
-        report = _report(engine, options, found, advance, indexes, NEVER_CANCELLED)
+        report = _report(engine, options, found, advance, found.at)
     if DID_NOT_RECUR in report.detail and isinstance(engine, Program) and threads > 1:
         # That many copies disturbed each other: they compete for time, memory and files.
         return try_engine(given, options, n, timeout, threads // 2, None, progress)
@@ -134,12 +134,6 @@ def try_engine(
 
 
 def _report(
-    engine: Engine,
-    options: Options,
-    fault: Fault,
-    advance: Advance,
-    _: range,
-    cancelled: threading.Event,
+    engine: Engine, options: Options, fault: Fault, advance: Advance, _: int
 ) -> Counterexample:
-    reduced = reduce_fault(engine, options, fault, cancelled, advance)
-    return counterexample(engine, options, reduced)
+    return counterexample(engine, options, reduce_fault(engine, options, fault, advance))

@@ -3,10 +3,10 @@
 from puyochain._board.board import MOVES, Board
 from puyochain._board.trace import Trace, trace
 from puyochain._formats.drawing import Frame, terminal
+from puyochain._stress.answers import UNREACHABLE, Fault, right_answers
+from puyochain._stress.asking import Engine, Program
 from puyochain._stress.cases import Case, Cases, Options, engine_cases
-from puyochain._stress.engine.answers import UNREACHABLE, Fault, right_answers
-from puyochain._stress.engine.asking import Engine, Program
-from puyochain._stress.engine.reducing import Reduced
+from puyochain._stress.reducing import Reduced
 from puyochain._stress.report import DID_NOT_START, Counterexample
 from puyochain._stress.shells import reproducing_command
 
