@@ -13,7 +13,7 @@ from puyochain._input.workers import read_workers
 from puyochain._names import public
 from puyochain._stress.engines import stress_engine
 from puyochain._stress.process import read_command, read_timeout
-from puyochain._stress.report import Counterexample
+from puyochain._stress.report import OUT_OF_TIME, Counterexample
 from puyochain._stress.shells import reproducing_command
 from puyochain._stress.shrink import (
     SHRINK_SECONDS,
@@ -91,6 +91,7 @@ def stress(
     rows = as_rows(columns, 12)
     command = reproducing_command(rows, words) if words else None
     reason = reply.failure or "wrong"
+    detail = reply.detail if minimal else f"{reply.detail}\n\n{OUT_OF_TIME}".lstrip()
     return Counterexample(
-        Board(rows), count_chains(rows), reply.answer, reason, reply.detail, minimal, command
+        Board(rows), count_chains(rows), reply.answer, reason, detail, minimal, command
     )

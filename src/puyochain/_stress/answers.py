@@ -35,7 +35,8 @@ class Answers(NamedTuple):
     cells: Given | None
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Fault:
     at: int  # the index of the case
     reason: Reason
     detail: str = ""

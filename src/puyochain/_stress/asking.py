@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from puyochain._stress.answers import Fault, Passed, compare, read_output, read_result
 from puyochain._stress.cases import Cases
@@ -89,5 +89,5 @@ def _examine_pieces(engine: Engine, cases: Cases) -> Passed | Fault:
     for start in range(0, len(cases), size):
         found = examine(engine, cases[start : start + size])
         if isinstance(found, Fault):
-            return found._replace(at=start + found.at)
+            return replace(found, at=start + found.at)
     return Passed()

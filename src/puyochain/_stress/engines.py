@@ -13,14 +13,13 @@ from puyochain._input.aliases import Integer
 from puyochain._input.integers import read_bounded, read_integer
 from puyochain._input.workers import read_workers
 from puyochain._names import public
-from puyochain._stress.answers import Fault, Passed
-from puyochain._stress.asking import Engine, Function, Program
+from puyochain._stress.answers import Passed
+from puyochain._stress.asking import Function, Program
 from puyochain._stress.cases import Options
 from puyochain._stress.process import read_command, read_timeout
-from puyochain._stress.reducing import DID_NOT_RECUR, reduce_fault
+from puyochain._stress.reducing import reduce_fault
 from puyochain._stress.report import Counterexample
 from puyochain._stress.search import ignore, search
-from puyochain._stress.shrink import Advance
 from puyochain._stress.verdict import counterexample
 from puyochain._tasks import run_tasks
 
@@ -122,18 +121,12 @@ def try_engine(
         return found
 
     if executor is not None:  # maybe only its workers can run the engine
-        task = partial(_report, engine, options, found, ignore)
-        with run_tasks(task, [found.at], executor) as reports:
-            return next(reports)
+        task = partial(reduce_fault, engine, options, ignore)
+        with run_tasks(task, [found], executor) as results:
+            return counterexample(engine, options, next(results))
     with progress_bar(None, "smaller cases tried", progress) as advance:
-        report = _report(engine, options, found, advance, found.at)
-    if DID_NOT_RECUR in report.detail and isinstance(engine, Program) and threads > 1:
+        reduced = reduce_fault(engine, options, advance, found)
+    if reduced.shrinking == "did not recur" and isinstance(engine, Program) and threads > 1:
         # That many copies disturbed each other: they compete for time, memory and files.
         return try_engine(given, options, n, timeout, threads // 2, None, progress)
-    return report
-
-
-def _report(
-    engine: Engine, options: Options, fault: Fault, advance: Advance, _: int
-) -> Counterexample:
-    return counterexample(engine, options, reduce_fault(engine, options, fault, advance))
+    return counterexample(engine, options, reduced)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from puyochain._board.board import Board
 from puyochain._board.trace import trace
@@ -12,7 +12,6 @@ from puyochain._stress.answers import Fault
 from puyochain._stress.asking import Engine, Function, Program, examine
 from puyochain._stress.cases import Case, Cases, Options, engine_cases
 from puyochain._stress.drawings import COLORS
-from puyochain._stress.report import NOT_SHRUNK
 from puyochain._stress.search import batch_of
 from puyochain._stress.shrink import (
     SHRINK_SECONDS,
@@ -28,35 +27,24 @@ _FEW = 8  # cases, whose boards are then worth shrinking
 _CARRIED = 256  # cases of the batch before, from which a callable may have kept state
 _SHORTEST_LIMIT = 0.1  # seconds
 
-DID_NOT_RECUR = (
-    f"{NOT_SHRUNK} it did not recur. It may depend on chance, on memory that is never set,\n"
-    "on later cases of its batch, or on other copies of the engine that run at once."
-)
-_STUCK = (
-    f"{NOT_SHRUNK} the engine now fails on the empty board, which it passed at first.\n"
-    "It keeps state from one call to the next."
-)
-
 Story = tuple[Case, ...]  # cases that are run in order, and of which the last fails
 
 
 class Reduced(NamedTuple):
     story: Story
     fault: Fault
-    minimal: bool
-    note: str = ""  # why it could not be shrunk
+    shrinking: Literal["done", "out of time", "did not recur", "stuck"]  # how it ended
 
 
-def reduce_fault(engine: Engine, options: Options, fault: Fault, advance: Advance) -> Reduced:
+def reduce_fault(engine: Engine, options: Options, advance: Advance, fault: Fault) -> Reduced:
     start = batch_of(fault.at).start
     first = max(start - _CARRIED, 0)
     cases = engine_cases(options, range(first, fault.at + 1))
-    unshrunk = Reduced((cases.case(-1),), fault, False)
     if isinstance(engine, Function):
         empty = engine_cases(options, range(1))
         engine = replace(engine, reset=empty)
         if fault.at and isinstance(examine(engine, empty), Fault):
-            return unshrunk._replace(story=(cases.case(-2), cases.case(-1)), note=_STUCK)
+            return Reduced((cases.case(-2), cases.case(-1)), fault, "stuck")
 
     trials = _Trials(engine, options, advance)
     for earliest in dict.fromkeys([fault.at, start, first]):
@@ -64,7 +52,7 @@ def reduce_fault(engine: Engine, options: Options, fault: Fault, advance: Advanc
         again = examine(engine, needed)
         if isinstance(again, Fault):
             return trials.reduce(needed[: again.at + 1], again)
-    return unshrunk._replace(note=DID_NOT_RECUR)
+    return Reduced((cases.case(-1),), fault, "did not recur")
 
 
 @dataclass(frozen=True)
@@ -76,9 +64,9 @@ class _Trials:
     def reduce(self, cases: Cases, fault: Fault) -> Reduced:
         """A hang is shrunk under a short time limit, and confirmed under the real one."""
         if fault.reason == "timeout" and isinstance(self.engine, Program):
-            story, _, minimal, _ = self._in_haste(self.engine)._shrink(cases, fault)
+            story, _, shrinking = self._in_haste(self.engine)._shrink(cases, fault)
             if confirmed := self._fault_of(story):
-                return Reduced(story, confirmed, minimal)
+                return Reduced(story, confirmed, shrinking)
         return self._shrink(cases, fault)
 
     def _in_haste(self, program: Program) -> "_Trials":
@@ -100,7 +88,7 @@ class _Trials:
         story, fault, minimal = shrink(
             story, fault, self._smaller_stories, first_fault, deadline - time.monotonic()
         )
-        return Reduced(story, fault, finished and minimal)
+        return Reduced(story, fault, "done" if finished and minimal else "out of time")
 
     def _smaller_stories(self, story: Story) -> Iterator[Story]:
         for place in range(len(story))[-_FEW:]:

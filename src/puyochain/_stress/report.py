@@ -13,7 +13,7 @@ from puyochain._names import public
 Field = Literal["chains", "score", "board", "reach"]
 Reason = Literal["wrong", "crash", "timeout"]
 
-NOT_SHRUNK = "The fault could not be shrunk, as"
+OUT_OF_TIME = "Shrinking ran out of time."
 DID_NOT_START = "The program probably did not start, or does not read standard input."
 
 _WRONG = {"chains": "answer", "score": "score", "board": "final board", "reach": "reach"}
@@ -66,8 +66,7 @@ class Counterexample(Record):
         return {"wrong": wrong, "crash": "Crash", "timeout": "Time-out"}[self.reason]
 
     def _heading(self) -> str:
-        size = " No puyo can be removed." if self.minimal else " Shrinking ran out of time."
-        size = "" if NOT_SHRUNK in self.detail else size
+        size = " No puyo can be removed." * self.minimal
         return f"{self._fault()} on this board.{size}\n{self.board}"
 
     def _bare_heading(self) -> str:

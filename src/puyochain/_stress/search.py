@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
 
 from puyochain._input.workers import read_workers
@@ -68,7 +69,7 @@ def _search_here(
 def _examine_batch(engine: Engine, options: Options, batch: range) -> Passed | Fault:
     stop_if_cancelled()
     found = examine(engine, engine_cases(options, batch))
-    return found._replace(at=batch.start + found.at) if isinstance(found, Fault) else found
+    return replace(found, at=batch.start + found.at) if isinstance(found, Fault) else found
 
 
 def _first_fault(

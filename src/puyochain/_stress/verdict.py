@@ -7,14 +7,28 @@ from puyochain._stress.answers import UNREACHABLE, Fault, right_answers
 from puyochain._stress.asking import Engine, Program
 from puyochain._stress.cases import Case, Cases, Options, engine_cases
 from puyochain._stress.reducing import Reduced
-from puyochain._stress.report import DID_NOT_START, Counterexample
+from puyochain._stress.report import DID_NOT_START, OUT_OF_TIME, Counterexample
 from puyochain._stress.shells import reproducing_command
 
 _PLAIN_STEPS = 2  # in a longer chain, garbage or a hidden puyo may be there only to make it work
+_NOTES = {
+    "done": "",
+    "out of time": OUT_OF_TIME,
+    "did not recur": (
+        "The fault could not be shrunk, as it did not recur. It may depend on chance, on memory "
+        "that is never set,\non later cases of its batch, or on other copies of the engine that "
+        "run at once."
+    ),
+    "stuck": (
+        "The fault could not be shrunk, as the engine now fails on the empty board, which it "
+        "passed at first.\nIt keeps state from one call to the next."
+    ),
+}
 
 
 def counterexample(engine: Engine, options: Options, reduced: Reduced) -> Counterexample:
-    (*earlier, case), fault, minimal, note = reduced
+    (*earlier, case), fault, shrinking = reduced
+    minimal = shrinking == "done"
     cases = Cases.of(reduced.story, options.rows)
     chains, score, finals = right_answers(cases[-1:])
     right: dict[str, int | Board] = {
@@ -23,7 +37,7 @@ def counterexample(engine: Engine, options: Options, reduced: Reduced) -> Counte
         "board": finals[0],
         "reach": bool(chains[0] != UNREACHABLE),
     }
-    details = [fault.detail, note]
+    details = [fault.detail, _NOTES[shrinking]]
     if rule := minimal and probable_rule(case, fault, bool(earlier)):
         details.append(f"The rule that probably differs is {rule}.")
     if fault.final is not None:
