@@ -9,8 +9,7 @@ import numpy as np
 
 from puyochain import count_chains, stress, stress_engine
 from puyochain._stress.answers import right_answers
-from puyochain._stress.cases import Options, engine_cases
-from puyochain._stress.search import batches
+from puyochain._stress.cases import Options, batches, engine_cases
 from timing import Rival, size
 
 # Prints the file that is named after the batch's first line.

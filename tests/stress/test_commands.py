@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from puyochain import stress
-from puyochain._stress import shells
+from puyochain._stress import commands
 from support import run
 
 PYTHON = "python" if sys.platform == "win32" else "python3"
@@ -96,7 +96,7 @@ GARBLED_TEXT = ["", 'print("a b")', '\\" "', "C:\\my folder\\", "--%", "$(echo n
 
 @pytest.fixture
 def windows(monkeypatch):
-    monkeypatch.setattr(shells, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(commands, "sys", SimpleNamespace(platform="win32"))
 
 
 @pytest.mark.usefixtures("windows")
@@ -115,7 +115,7 @@ def windows(monkeypatch):
     ],
 )
 def test_a_word_in_powershell(word, written):
-    assert shells.reproducing_command(ROWS, [word, word]) == (
+    assert commands.reproducing_command(ROWS, [word, word]) == (
         f"'......','RRGG..' | & {written} {written}  # in PowerShell"
     )
 
@@ -132,7 +132,7 @@ def test_a_word_in_powershell(word, written):
     ],
 )
 def test_a_word_that_windows_powershell_would_garble(word, written):
-    assert shells.reproducing_command(ROWS, ["x", word]) == (
+    assert commands.reproducing_command(ROWS, ["x", word]) == (
         "& { $PSNativeCommandArgumentPassing = 'Legacy'; "
         f"'......','RRGG..' | & x '{written}' }}  # in PowerShell"
     )
@@ -144,8 +144,8 @@ def test_text_stays_text_in_a_real_shell(monkeypatch, shell, text):
     if not shutil.which(shell) or (shell, os.name) == ("sh", "nt"):
         pytest.skip(f"needs {shell}")
     platform = "linux" if shell == "sh" else "win32"
-    monkeypatch.setattr(shells, "sys", SimpleNamespace(platform=platform))
-    command = shells.reproducing_command(ROWS, [sys.executable, "-c", ECHO, *text])
+    monkeypatch.setattr(commands, "sys", SimpleNamespace(platform=platform))
+    command = commands.reproducing_command(ROWS, [sys.executable, "-c", ECHO, *text])
     quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
     status, out, err = run(command, program=[shell, "-c"], env=quiet)
     assert status == 0, err

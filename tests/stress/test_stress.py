@@ -15,6 +15,7 @@ import solver
 
 import oracle
 from puyochain import Board, Counterexample, _stress, count_chains, stress
+from puyochain._stress import solvers
 from support import COMMAND, run, run_into_closed_pipe
 
 pytestmark = pytest.mark.slow
@@ -77,7 +78,7 @@ def test_an_answer_that_is_no_integer_is_wrong(answer):
 
 
 def test_shrinking_stops_when_its_time_is_up(monkeypatch):
-    monkeypatch.setattr(_stress, "SHRINK_SECONDS", -1)
+    monkeypatch.setattr(solvers, "SHRINK_SECONDS", -1)
     found = stress(partial(solver.solve, mistake="pops exactly four"))
     assert not found.minimal
     assert "ran out of time" in str(found)
@@ -88,7 +89,7 @@ def test_a_program_that_hangs_on_some_boards(monkeypatch):
     start = time.monotonic()
     assert stress(SOLVER, n=1, **PATIENT) is None
     timeout = max(1, 4 * (time.monotonic() - start))
-    monkeypatch.setattr(_stress, "SHRINK_SECONDS", 600)
+    monkeypatch.setattr(solvers, "SHRINK_SECONDS", 600)
     found = stress([*SOLVER, "hangs"], timeout=timeout)
     assert (found.reason, found.got, sum(found.board.heights)) == ("timeout", None, 8)
 

@@ -7,11 +7,17 @@ from argparse import Namespace
 from typing import TypeVar, get_args
 
 from puyochain._cli.streams import print_verdict, stderr_is_terminal
-from puyochain._stress import PROGRAM_BOARDS, SOLVER_TIMEOUT, stress
-from puyochain._stress.diagnosis import CommandError
-from puyochain._stress.engines import CASES, TIMEOUT, read_options, try_engine
+from puyochain._stress import (
+    ENGINE_CASES,
+    ENGINE_TIMEOUT,
+    PROGRAM_BOARDS,
+    SOLVER_TIMEOUT,
+    read_options,
+    stress,
+)
+from puyochain._stress.commands import CommandError, shell_words
+from puyochain._stress.engines import try_engine
 from puyochain._stress.report import Counterexample, Field
-from puyochain._stress.shells import shell_words
 
 FAULT_FOUND = 1
 
@@ -55,7 +61,7 @@ def _try_solver(command: list[str], arguments: Namespace) -> Counterexample | st
 def _try_engine(command: list[str], arguments: Namespace) -> Counterexample | str:
     rows, colors = _given(arguments.rows, 13), _given(arguments.colors, 5)
     options = read_options(arguments.seed, rows, colors, not arguments.no_garbage, arguments.moves)
-    n, timeout = _given(arguments.n, CASES), _given(arguments.timeout, TIMEOUT)
+    n, timeout = _given(arguments.n, ENGINE_CASES), _given(arguments.timeout, ENGINE_TIMEOUT)
     found = try_engine(command, options, n, timeout, arguments.workers, None, stderr_is_terminal())
     if isinstance(found, Counterexample):
         return found

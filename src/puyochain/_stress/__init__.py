@@ -2,35 +2,30 @@
 
 import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from functools import partial
+from typing import Literal
 
-from puyochain._board.board import Board
-from puyochain._board.count import count_chains
-from puyochain._formats.progress import progress_bar
+import numpy as np
+
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_bounded, read_integer
+from puyochain._input.integers import read_bounded
 from puyochain._input.workers import read_workers
 from puyochain._names import public
-from puyochain._stress.engines import stress_engine
-from puyochain._stress.process import read_command, read_timeout
-from puyochain._stress.report import OUT_OF_TIME, Counterexample
-from puyochain._stress.shells import reproducing_command
-from puyochain._stress.shrink import (
-    SHRINK_SECONDS,
-    Columns,
-    as_columns,
-    as_rows,
-    fewer_puyos,
-    one_by_one,
-    shrink,
-)
-from puyochain._stress.solvers import Reply, ask_callable, ask_program, fault_on, first_fault
+from puyochain._stress.cases import Options
+from puyochain._stress.commands import read_command
+from puyochain._stress.engines import try_engine
+from puyochain._stress.process import read_timeout
+from puyochain._stress.report import Counterexample
+from puyochain._stress.solvers import ask_callable, ask_program, try_solver
 
 __all__ = ["Counterexample", "stress", "stress_engine"]
 
 CALLABLE_BOARDS = 10_000
 PROGRAM_BOARDS = 300
 SOLVER_TIMEOUT = 2.0
+ENGINE_CASES = 1_000_000
+ENGINE_TIMEOUT = 10.0
 
 
 @public
@@ -65,7 +60,7 @@ def stress(
         Whether to show a progress bar on standard error.
     """
     timeout = read_timeout(timeout)
-    threads = read_workers(read_integer(workers, "workers"))
+    threads = read_workers(workers)
     if callable(solver):
         words, ask, default, threads = None, partial(ask_callable, solver), CALLABLE_BOARDS, 1
     else:
@@ -74,24 +69,76 @@ def stress(
     count = default if n is None else read_bounded(n, "n", 0, 2**31 - 1)
     seed = read_bounded(seed, "seed", 0, 2**64 - 1)
 
-    with progress_bar(count, "boards", progress) as advance:
-        found = first_fault(ask, seed, count, threads, advance)
-    if found is None:
-        return None
+    return try_solver(ask, words, seed, count, threads, progress)
 
-    with progress_bar(None, "smaller boards tried", progress) as advance:
 
-        def try_smaller(columns: Columns) -> Reply | None:
-            advance(1)
-            return fault_on(ask, as_rows(columns, 12))
+@public
+def stress_engine(
+    engine: Callable[..., object] | Sequence[str | os.PathLike[str]],
+    *,
+    n: Integer = ENGINE_CASES,
+    seed: Integer = 0,
+    rows: Integer = 13,
+    colors: Integer = 5,
+    garbage: bool = True,
+    moves: Literal["legal", "all"] | None = None,
+    timeout: float = ENGINE_TIMEOUT,
+    workers: Integer = 1,
+    executor: Executor | None = None,
+    progress: bool = False,
+) -> Counterexample | None:
+    """Try an engine on `n` cases, and return its first fault, shrunk, or None if it has none.
 
-        columns, reply, minimal = shrink(
-            as_columns(found[0]), found[1], fewer_puyos, one_by_one(try_smaller), SHRINK_SECONDS
-        )
-    rows = as_rows(columns, 12)
-    command = reproducing_command(rows, words) if words else None
-    reason = reply.failure or "wrong"
-    detail = reply.detail if minimal else f"{reply.detail}\n\n{OUT_OF_TIME}".lstrip()
-    return Counterexample(
-        Board(rows), count_chains(rows), reply.answer, reason, detail, minimal, command
+    A case is a settled board to resolve, or with `moves` a board at rest, a pair and a move.
+    Whatever the engine gives is compared. It answers -1 chains for a move that is out of reach,
+    and -2 to skip a case. An answer of the wrong form raises `ValueError`.
+
+    Parameters
+    ----------
+    engine
+        A callable `engine(cells)` or `engine(cells, pairs, moves)`, which takes arrays of N cases
+        and returns `chains`, `(chains, score)` or `(chains, score, cells)`; `score` may be None.
+        Or the argument list of a program, which reads a line for each case, `CELLS` or
+        `CELLS RG 2 1` (pair, column, rotation), and writes `CHAINS [SCORE [CELLS]]` for each;
+        `SCORE` may be `-`.
+    rows
+        13, or 12 to leave the hidden row out.
+    colors
+        1 to 5, and at least 3 with `moves`.
+    moves
+        "legal" for moves that are in reach, or "all" for any of the 22. It needs 13 rows.
+    timeout
+        The seconds that a program may be silent on one case. A callable has no time limit.
+    workers
+        How many copies of a program run at once, or -1 for one on every core. With an executor,
+        for each task. The verdict is the same for any number, and for any executor.
+    executor
+        Any `concurrent.futures.Executor` whose workers can import or start the engine. Without
+        one, a callable is called from this thread alone.
+    progress
+        Whether to show a progress bar on standard error.
+    """
+    options = read_options(seed, rows, colors, garbage, moves)
+    found = try_engine(engine, options, n, timeout, workers, executor, progress)
+    return found if isinstance(found, Counterexample) else None
+
+
+def read_options(
+    seed: Integer, rows: Integer, colors: Integer, garbage: bool, moves: str | None
+) -> Options:
+    if not (moves is None or (isinstance(moves, str) and moves in ("legal", "all"))):
+        raise ValueError(f'moves must be None, "legal" or "all", not {moves!r}')
+    if not isinstance(garbage, bool | np.bool_):
+        raise TypeError(f"garbage must be True or False, not {garbage!r}")
+    options = Options(
+        read_bounded(seed, "seed", 0, 2**64 - 1),
+        read_bounded(rows, "rows", 12, 13),
+        read_bounded(colors, "colors", 1, 5),
+        bool(garbage),
+        moves,
     )
+    if moves and options.rows == 12:
+        raise ValueError("moves need 13 rows, not 12: a pair can land in the hidden row")
+    if moves and options.colors < 3:
+        raise ValueError(f"moves need 3 to 5 colors, not {colors}: a tall board must not pop")
+    return options

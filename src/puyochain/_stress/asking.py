@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from puyochain._stress.answers import Fault, Passed, compare, read_output, read_result
 from puyochain._stress.cases import Cases
-from puyochain._stress.process import MAX_OUTPUT, Ending, Limits, run_program
-from puyochain._stress.solvers import describe_error, describe_exit
+from puyochain._stress.process import MAX_OUTPUT, Limits, run_program
+from puyochain._stress.report import describe_error, describe_exit
 
 _ANSWER_BYTES = 128  # for each case
 _ERROR_BYTES = 1024  # likewise: room to draw each board
@@ -46,14 +46,14 @@ class Program:
         n = len(cases)
         limits = Limits(self.timeout + grace, n * _ANSWER_BYTES, MAX_OUTPUT + n * _ERROR_BYTES)
         run = run_program(self.words, cases.text(), limits)
-        if run.ending is Ending.TIMEOUT:
+        if run.failure == "timeout":
             return Fault(n - 1, "timeout", f"It was still running after {self.timeout:g} s.")
-        if run.ending is Ending.FLOOD:
+        if run.failure == "flood":
             start = (run.output or run.errors.encode())[:60].decode(errors="replace")
             came = f"the engine wrote more than {MAX_OUTPUT >> 20} MB, such as {start!r}"
             raise ValueError(f"{came}; expected one line for each case, and it had {n:,}")
-        if run.ending:
-            return Fault(n - 1, "crash", describe_exit(run.ending, run.errors))
+        if run.failure:
+            return Fault(n - 1, "crash", describe_exit(run.status, run.errors))
         return compare(cases, read_output(run.output, cases))
 
 

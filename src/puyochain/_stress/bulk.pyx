@@ -1,6 +1,6 @@
 """The loops that run for each case: making it, and spelling it or its answer as a line.
 
-They take and give plain bytes, which the callers view as arrays. Both parts are in one module,
+They take and give plain bytes, which the callers view as arrays. Both files are in one module,
 as each module costs the build a second.
 """
 

@@ -18,6 +18,8 @@ from puyochain._stress.bulk import mix_cases, write_lines
 Bytes = NDArray[np.uint8]
 
 _LONG_CHAINS, _CASES_FOR_LONG_CHAINS = 8, 1 << 20  # each takes a millisecond to build
+_GROWTH = 16  # from one batch to the next
+LARGEST_BATCH = _GROWTH**4
 _JUDGE_BLOCK = 64  # turns of the kinds of board
 _UNIFORM_KINDS = [
     ("ragged", 4),
@@ -90,8 +92,8 @@ class Cases:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def __getitem__(self, part: slice | list[int] | NDArray[np.bool_]) -> "Cases":
-        return Cases(self.cells[part], None if self.plays is None else self.plays[part])
+    def __getitem__(self, chosen: slice | list[int] | NDArray[np.bool_]) -> "Cases":
+        return Cases(self.cells[chosen], None if self.plays is None else self.plays[chosen])
 
     def __add__(self, later: "Cases") -> "Cases":
         plays = [cases.plays for cases in (self, later) if cases.plays is not None]
@@ -116,13 +118,32 @@ def is_in_reach(boards: Boards, moves: NDArray[np.int32]) -> NDArray[np.bool_]:
 def engine_cases(options: Options, indexes: range) -> Cases:
     """Case 0 is the empty board."""
     drawn = _drawn_cases(options)
-    parts = [drawn[indexes.start : indexes.stop]] if indexes.start < len(drawn) else []
+    pieces = [drawn[indexes.start : indexes.stop]] if indexes.start < len(drawn) else []
     start = max(indexes.start, len(drawn))
     while start < indexes.stop:
         stop = min(start - start % _CASES_FOR_LONG_CHAINS + _CASES_FOR_LONG_CHAINS, indexes.stop)
-        parts.append(_random_cases(options, start, stop - start))
+        pieces.append(_random_cases(options, start, stop - start))
         start = stop
-    return sum(parts[1:], parts[0])
+    return sum(pieces[1:], pieces[0])
+
+
+def batch_of(index: int) -> range:
+    """Batches start at 0, 1, 16, 256, 4,096 and every 65,536, so that a plain fault is quick."""
+    if index >= LARGEST_BATCH:
+        start = index - index % LARGEST_BATCH
+        return range(start, start + LARGEST_BATCH)
+    start, stop = 0, 1
+    while stop <= index:
+        start, stop = stop, stop * _GROWTH
+    return range(start, stop)
+
+
+def batches(indexes: range) -> Iterator[range]:
+    start = indexes.start
+    while start < indexes.stop:
+        stop = min(batch_of(start).stop, indexes.stop)
+        yield range(start, stop)
+        start = stop
 
 
 def judge_boards(seed: int) -> Iterator[list[str]]:
@@ -178,12 +199,12 @@ def _random_cases(options: Options, start: int, n: int) -> Cases:
 
 
 @lru_cache(8)
-def _models(options: Options, part: int) -> tuple[bytes, bytes]:
+def _models(options: Options, stretch: int) -> tuple[bytes, bytes]:
     """The cases that random ones are variations of: drawn ones, and long chains."""
     drawn = _drawn_cases(options)
     longest = _read_drawings(options, [drawings.CHAIN_OF_18, drawings.CHAIN_OF_19])
     if options.colors >= 4:
-        seed, start = options.seed, part * _LONG_CHAINS
+        seed, start = options.seed, stretch * _LONG_CHAINS
         built = random_boards(
             _LONG_CHAINS, seed=seed, start=start, kind="long", colors=options.colors
         )
@@ -208,5 +229,5 @@ def _best_firing(board: Board) -> Case:
 def _as_models(cases: Cases) -> bytes:
     boards = Boards(cases.cells)
     plays = np.zeros((len(cases), 3), np.uint8) if cases.plays is None else cases.plays
-    parts = [boards.to_array().reshape(-1, 78), plays, boards.heights.astype(np.uint8)]
-    return np.hstack(parts).tobytes()
+    fields = [boards.to_array().reshape(-1, 78), plays, boards.heights.astype(np.uint8)]
+    return np.hstack(fields).tobytes()

@@ -1,102 +1,27 @@
-"""Tests a whole engine, a batch at a time: its counts, scores, final boards and reach."""
+"""Finds the first case that an engine fails: on this thread, on several, or on an executor."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
-from typing import Literal
-
-import numpy as np
 
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
 from puyochain._input.integers import read_bounded, read_integer
 from puyochain._input.workers import read_workers
-from puyochain._names import public
-from puyochain._stress.answers import Passed
-from puyochain._stress.asking import Function, Program
-from puyochain._stress.cases import Options
-from puyochain._stress.process import read_command, read_timeout
+from puyochain._stress.answers import Fault, Passed
+from puyochain._stress.asking import Engine, Function, Program, examine
+from puyochain._stress.cases import LARGEST_BATCH, Options, batches, engine_cases
+from puyochain._stress.commands import read_command
+from puyochain._stress.process import read_timeout
 from puyochain._stress.reducing import reduce_fault
 from puyochain._stress.report import Counterexample
-from puyochain._stress.search import ignore, search
+from puyochain._stress.shrink import Advance
 from puyochain._stress.verdict import counterexample
-from puyochain._tasks import run_tasks
+from puyochain._tasks import items_a_task, run_tasks, stop_if_cancelled
 
-CASES = 1_000_000
-TIMEOUT = 10.0
-
-
-@public
-def stress_engine(
-    engine: Callable[..., object] | Sequence[str | os.PathLike[str]],
-    *,
-    n: Integer = CASES,
-    seed: Integer = 0,
-    rows: Integer = 13,
-    colors: Integer = 5,
-    garbage: bool = True,
-    moves: Literal["legal", "all"] | None = None,
-    timeout: float = TIMEOUT,
-    workers: Integer = 1,
-    executor: Executor | None = None,
-    progress: bool = False,
-) -> Counterexample | None:
-    """Try an engine on `n` cases, and return its first fault, shrunk, or None if it has none.
-
-    A case is a settled board to resolve, or with `moves` a board at rest, a pair and a move.
-    Whatever the engine gives is compared. It answers -1 chains for a move that is out of reach,
-    and -2 to skip a case. An answer of the wrong form raises `ValueError`.
-
-    Parameters
-    ----------
-    engine
-        A callable `engine(cells)` or `engine(cells, pairs, moves)`, which takes arrays of N cases
-        and returns `chains`, `(chains, score)` or `(chains, score, cells)`; `score` may be None.
-        Or the argument list of a program, which reads a line for each case, `CELLS` or
-        `CELLS RG 2 1` (pair, column, rotation), and writes `CHAINS [SCORE [CELLS]]` for each;
-        `SCORE` may be `-`.
-    rows
-        13, or 12 to leave the hidden row out.
-    colors
-        1 to 5, and at least 3 with `moves`.
-    moves
-        "legal" for moves that are in reach, or "all" for any of the 22. It needs 13 rows.
-    timeout
-        The seconds that a program may be silent on one case. A callable has no time limit.
-    workers
-        How many copies of a program run at once, or -1 for one on every core. With an executor,
-        for each task. The verdict is the same for any number, and for any executor.
-    executor
-        Any `concurrent.futures.Executor` whose workers can import or start the engine. Without
-        one, a callable is called from this thread alone.
-    progress
-        Whether to show a progress bar on standard error.
-    """
-    options = read_options(seed, rows, colors, garbage, moves)
-    found = try_engine(engine, options, n, timeout, workers, executor, progress)
-    return found if isinstance(found, Counterexample) else None
-
-
-def read_options(
-    seed: Integer, rows: Integer, colors: Integer, garbage: bool, moves: str | None
-) -> Options:
-    if not (moves is None or (isinstance(moves, str) and moves in ("legal", "all"))):
-        raise ValueError(f'moves must be None, "legal" or "all", not {moves!r}')
-    if not isinstance(garbage, bool | np.bool_):
-        raise TypeError(f"garbage must be True or False, not {garbage!r}")
-    options = Options(
-        read_bounded(seed, "seed", 0, 2**64 - 1),
-        read_bounded(rows, "rows", 12, 13),
-        read_bounded(colors, "colors", 1, 5),
-        bool(garbage),
-        moves,
-    )
-    if moves and options.rows == 12:
-        raise ValueError("moves need 13 rows, not 12: a pair can land in the hidden row")
-    if moves and options.colors < 3:
-        raise ValueError(f"moves need 3 to 5 colors, not {colors}: a tall board must not pop")
-    return options
+_CASES_A_SECOND = 1_000_000  # a guess, as the engine is not ours
 
 
 def try_engine(
@@ -114,14 +39,14 @@ def try_engine(
     engine = Function(given) if callable(given) else Program(read_command(given, "engine"), timeout)
 
     with progress_bar(n, "cases", progress) as advance:
-        found = search(engine, options, n, workers, executor, advance)
+        found = _search(engine, options, n, workers, executor, advance)
     if isinstance(found, Passed):
         if found.skipped == n > 0:
             raise ValueError(f"the engine skipped all {n:,} cases, so nothing was compared")
         return found
 
     if executor is not None:  # maybe only its workers can run the engine
-        task = partial(reduce_fault, engine, options, ignore)
+        task = partial(reduce_fault, engine, options, _ignore)
         with run_tasks(task, [found], executor) as results:
             return counterexample(engine, options, next(results))
     with progress_bar(None, "smaller cases tried", progress) as advance:
@@ -130,3 +55,55 @@ def try_engine(
         # That many copies disturbed each other: they compete for time, memory and files.
         return try_engine(given, options, n, timeout, threads // 2, None, progress)
     return counterexample(engine, options, reduced)
+
+
+def _search(
+    engine: Engine,
+    options: Options,
+    n: int,
+    workers: int,
+    executor: Executor | None,
+    advance: Advance,
+) -> Passed | Fault:
+    """The fault's `at` is its index among all cases."""
+    if executor is None:
+        return _search_here(engine, options, workers, advance, range(n))
+    size = items_a_task(n, max(workers, 1) * _CASES_A_SECOND)
+    size += -size % LARGEST_BATCH
+    ranges = (range(start, min(start + size, n)) for start in range(0, n, size))
+    task = partial(_search_here, engine, options, workers, _ignore)
+    return _first_fault(task, ranges, executor, advance)
+
+
+def _ignore(done: int) -> None:
+    """Stands for the progress bar, in a task."""
+
+
+def _search_here(
+    engine: Engine, options: Options, workers: int, advance: Advance, indexes: range
+) -> Passed | Fault:
+    threads = 1 if isinstance(engine, Function) else read_workers(workers)
+    task = partial(_examine_batch, engine, options)
+    return _first_fault(task, batches(indexes), threads, advance)
+
+
+def _examine_batch(engine: Engine, options: Options, batch: range) -> Passed | Fault:
+    stop_if_cancelled()
+    found = examine(engine, engine_cases(options, batch))
+    return replace(found, at=batch.start + found.at) if isinstance(found, Fault) else found
+
+
+def _first_fault(
+    task: Callable[[range], Passed | Fault],
+    ranges: Iterable[range],
+    runner: Executor | int,
+    advance: Advance,
+) -> Passed | Fault:
+    passed = Passed()
+    with run_tasks(task, ranges, runner) as results:
+        for found in results:
+            if isinstance(found, Fault):
+                return found
+            passed += found
+            advance(found.cases)
+    return passed

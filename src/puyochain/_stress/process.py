@@ -2,7 +2,6 @@
 
 import codecs
 import contextlib
-import enum
 import math
 import numbers
 import os
@@ -13,21 +12,15 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Literal, NamedTuple
 
-from puyochain._stress.diagnosis import explain_failed_start
+from puyochain._stress.commands import explain_failed_start
 from puyochain._tasks import stop_if_cancelled
 
 MAX_OUTPUT = 16 << 20  # bytes
 _TAIL = 64 << 10  # bytes that are kept of the standard error
 _MARK = "PUYOCHAIN_STRESS_RUN"
-
-
-class Ending(enum.Enum):
-    TIMEOUT = enum.auto()
-    FLOOD = enum.auto()
 
 
 class Limits(NamedTuple):
@@ -37,17 +30,10 @@ class Limits(NamedTuple):
 
 
 class Run(NamedTuple):
-    ending: int | Ending  # the exit status, or why we ended the program
     output: bytes
     errors: str  # only their end
-
-
-def read_command(command: object, name: str) -> list[str]:
-    if isinstance(command, str | bytes) or not isinstance(command, Sequence):
-        raise TypeError(f'{name} must be a callable, or a list such as ["python3", "{name}.py"]')
-    if not command:
-        raise ValueError(f"the {name}'s argument list is empty")
-    return [os.fsdecode(word) for word in command]
+    failure: Literal["crash", "timeout", "flood"] | None
+    status: int
 
 
 def read_timeout(timeout: float) -> float:
@@ -80,30 +66,31 @@ def run_program(words: list[str], given: bytes | bytearray, limits: Limits) -> R
                 )
             except OSError as error:
                 raise explain_failed_start(words, error) from error
-            ending = _watch(process, stdout, stderr, limits)
+            stopped = _watch(process, stdout, stderr, limits)
         finally:
             if process:
                 _end_group(process)
             _end_marked(mark, older)
         stdout.seek(0)
         output = stdout.read(min(_size(stdout), MAX_OUTPUT)).removeprefix(codecs.BOM_UTF8)
-        return Run(ending or process.returncode, output, _tail(stderr))
+        failure = stopped or ("crash" if process.returncode else None)
+        return Run(output, _tail(stderr), failure, process.returncode)
 
 
 def _watch(
     process: subprocess.Popen[bytes], stdout: IO[bytes], stderr: IO[bytes], limits: Limits
-) -> Ending | None:
+) -> Literal["timeout", "flood"] | None:
     deadline, answered = time.monotonic() + limits.seconds, 0
     while True:
         exited, written = _has_exited(process), _size(stdout)
         if written > MAX_OUTPUT or _size(stderr) > limits.errors:
-            return Ending.FLOOD
+            return "flood"
         if exited:
             return None
         if answered < written <= limits.answer:
             deadline, answered = time.monotonic() + limits.seconds, written
         if time.monotonic() > deadline:
-            return Ending.TIMEOUT
+            return "timeout"
         stop_if_cancelled()
         time.sleep(0.001)
 

@@ -10,9 +10,8 @@ from puyochain._board.board import Board
 from puyochain._board.trace import trace
 from puyochain._stress.answers import Fault
 from puyochain._stress.asking import Engine, Function, Program, examine
-from puyochain._stress.cases import Case, Cases, Options, engine_cases
+from puyochain._stress.cases import Case, Cases, Options, batch_of, engine_cases
 from puyochain._stress.drawings import COLORS
-from puyochain._stress.search import batch_of
 from puyochain._stress.shrink import (
     SHRINK_SECONDS,
     Advance,

@@ -1,5 +1,6 @@
 """A fault, and how it is put to its owner."""
 
+import traceback
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +19,7 @@ DID_NOT_START = "The program probably did not start, or does not read standard i
 
 _WRONG = {"chains": "answer", "score": "score", "board": "final board", "reach": "reach"}
 _EARLIER_SHOWN = 8
+_DETAIL_LINES = 12
 
 
 @public
@@ -49,7 +51,7 @@ class Counterexample(Record):
 
     def __str__(self) -> str:
         is_bare = self.command and self.board == Board() and not (self.pair or self.earlier)
-        parts = [
+        sections = [
             self._bare_heading() if is_bare else self._heading(),
             f"The move: {_describe(self.pair, self.move)}" if self.pair else "",
             self._earlier_cases(),
@@ -59,7 +61,7 @@ class Counterexample(Record):
             "" if is_bare else self._our_trace(),
             f"To reproduce it:\n{printable(self.command)}" if self.command else "",
         ]
-        return "\n".join(map(printable, "\n\n".join(filter(None, parts)).split("\n")))
+        return "\n".join(map(printable, "\n\n".join(filter(None, sections)).split("\n")))
 
     def _fault(self) -> str:
         wrong = f"Wrong {_WRONG[self.field]}"
@@ -97,3 +99,17 @@ class Counterexample(Record):
 
 def _describe(pair: str, move: int | None) -> str:
     return f"{describe_move(pair, *MOVES[move or 0])} (pair {pair}, move {move})"
+
+
+def describe_error(error: BaseException) -> str:
+    lines = traceback.format_exception(type(error), error, error.__traceback__, limit=-3)
+    return _last_lines("".join(lines))
+
+
+def describe_exit(status: int, errors: str) -> str:
+    how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+    return f"It {how}.\n{_last_lines(errors)}".rstrip()
+
+
+def _last_lines(text: str) -> str:
+    return "\n".join(line[:200] for line in text.splitlines()[-_DETAIL_LINES:])

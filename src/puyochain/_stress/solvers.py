@@ -1,20 +1,30 @@
-"""Asks a callable or a program for one board's count."""
+"""Finds the first board on which a solver fails, and shrinks it."""
 
 import numbers
 import re
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
+from puyochain._board.board import Board
 from puyochain._board.count import count_chains
+from puyochain._formats.progress import progress_bar
 from puyochain._stress.cases import judge_boards
-from puyochain._stress.process import MAX_OUTPUT, Ending, Limits, run_program
-from puyochain._stress.shrink import Advance
+from puyochain._stress.commands import reproducing_command
+from puyochain._stress.process import MAX_OUTPUT, Limits, run_program
+from puyochain._stress.report import OUT_OF_TIME, Counterexample, describe_error, describe_exit
+from puyochain._stress.shrink import (
+    SHRINK_SECONDS,
+    Advance,
+    Columns,
+    as_columns,
+    as_rows,
+    fewer_puyos,
+    one_by_one,
+    shrink,
+)
 from puyochain._tasks import run_tasks
-
-_DETAIL_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,32 @@ class Reply:
 
 
 Ask = Callable[[list[str]], Reply]  # about a board's rows
+
+
+def try_solver(
+    ask: Ask, words: list[str] | None, seed: int, n: int, threads: int, progress: bool
+) -> Counterexample | None:
+    with progress_bar(n, "boards", progress) as advance:
+        found = first_fault(ask, seed, n, threads, advance)
+    if found is None:
+        return None
+
+    with progress_bar(None, "smaller boards tried", progress) as advance:
+
+        def try_smaller(columns: Columns) -> Reply | None:
+            advance(1)
+            return fault_on(ask, as_rows(columns, 12))
+
+        columns, reply, minimal = shrink(
+            as_columns(found[0]), found[1], fewer_puyos, one_by_one(try_smaller), SHRINK_SECONDS
+        )
+    rows = as_rows(columns, 12)
+    command = reproducing_command(rows, words) if words else None
+    reason = reply.failure or "wrong"
+    detail = reply.detail if minimal else f"{reply.detail}\n\n{OUT_OF_TIME}".lstrip()
+    return Counterexample(
+        Board(rows), count_chains(rows), reply.answer, reason, detail, minimal, command
+    )
 
 
 def first_fault(
@@ -69,28 +105,14 @@ def ask_callable(solver: Callable[[list[str]], object], rows: list[str]) -> Repl
 
 def ask_program(words: list[str], timeout: float, rows: list[str]) -> Reply:
     run = run_program(words, "\n".join([*rows, ""]).encode(), Limits(timeout))
-    if run.ending is Ending.TIMEOUT:
+    if run.failure == "timeout":
         return Reply(failure="timeout", detail=f"It was still running after {timeout:g} s.")
-    if run.ending is Ending.FLOOD:
+    if run.failure == "flood":
         return Reply(failure="crash", detail=f"It wrote more than {MAX_OUTPUT >> 20} MB.")
-    if run.ending:
-        return Reply(failure="crash", detail=describe_exit(run.ending, run.errors))
+    if run.failure:
+        return Reply(failure="crash", detail=describe_exit(run.status, run.errors))
     line = (run.output.decode(errors="replace").strip().splitlines() or [""])[-1].strip()
     if re.fullmatch("-?[0-9]{1,20}", line):
         return Reply(int(line))
     came = f"Its last line was {line[:200]!r}" if line else "It printed nothing"
     return Reply(line, detail=f"{came}. Expected a last line with the count alone, such as '0'.")
-
-
-def describe_error(error: BaseException) -> str:
-    lines = traceback.format_exception(type(error), error, error.__traceback__, limit=-3)
-    return _last_lines("".join(lines))
-
-
-def describe_exit(status: int, errors: str) -> str:
-    how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-    return f"It {how}.\n{_last_lines(errors)}".rstrip()
-
-
-def _last_lines(text: str) -> str:
-    return "\n".join(line[:200] for line in text.splitlines()[-_DETAIL_LINES:])

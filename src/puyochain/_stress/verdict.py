@@ -6,9 +6,9 @@ from puyochain._formats.drawing import Frame, terminal
 from puyochain._stress.answers import UNREACHABLE, Fault, right_answers
 from puyochain._stress.asking import Engine, Program
 from puyochain._stress.cases import Case, Cases, Options, engine_cases
+from puyochain._stress.commands import reproducing_command
 from puyochain._stress.reducing import Reduced
 from puyochain._stress.report import DID_NOT_START, OUT_OF_TIME, Counterexample
-from puyochain._stress.shells import reproducing_command
 
 _PLAIN_STEPS = 2  # in a longer chain, garbage or a hidden puyo may be there only to make it work
 _NOTES = {
