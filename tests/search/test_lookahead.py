@@ -1,5 +1,6 @@
 """The best chain that some pairs can fire."""
 
+import itertools
 from dataclasses import astuple
 from functools import cache
 
@@ -163,9 +164,11 @@ def test_no_boards():
 @pytest.mark.parametrize(
     ("queue", "error", "message"),
     [
-        ([], ValueError, "1 to 8 pairs, not 0"),
-        (["RG"] * 9, ValueError, "1 to 8 pairs, not 9"),
-        (np.ones((9, 2), int), ValueError, "1 to 8 pairs, not 9"),
+        ([], ValueError, "no pair to play"),
+        (["RG"] * 9, ValueError, "over 8 pairs"),
+        (itertools.repeat("RG"), ValueError, "over 8 pairs"),
+        ({"RG"}, TypeError, "not set"),
+        (np.ones((9, 2), int), ValueError, "over 8 pairs"),
         (["RG", "R#"], BoardError, "pair 1: 'R#' is no pair"),
         (np.array([[1, 2], [1, 6]]), BoardError, "pair 1: .* is no pair"),
         ("RG", TypeError, "list of pairs"),
@@ -179,10 +182,17 @@ def test_bad_queues(queue, error, message):
         Boards([Board()] * 2).lookahead(queue[None] if isinstance(queue, np.ndarray) else [queue])
 
 
+def test_queues_may_be_iterators():
+    board, pairs = Board("R...../GG..../GRRR.."), ["BY", "GB"]
+    assert board.lookahead(iter(pairs)) == Line(2, 360, (0, 1))
+    assert Boards([board]).lookahead(iter([iter(pairs)])).moves.tolist() == [[0, 1]]
+
+
 def test_bad_batches():
     boards, floating = Boards([Board()] * 2), Board("R...../......")
-    with pytest.raises(TypeError, match="one list for all"):
-        boards.lookahead(np.ones((2, 2), int))
+    for one_queue in (np.ones((2, 2), int), ["RG", "BY", "GB"]):
+        with pytest.raises(TypeError, match="one list for all"):
+            boards.lookahead(one_queue)
     with pytest.raises(ValueError, match="3 queues for 2 boards"):
         boards.lookahead([["RG"]] * 3)
     with pytest.raises(ValueError, match="board 1: 2 pairs, where board 0 has 1"):

@@ -8,7 +8,6 @@ ctypedef int (*Reader)(object value) except -1
 @cython.no_gc
 cdef class Values:
     cdef uint16_t* items
-    cdef Py_ssize_t count
     cdef uint16_t few[8]  # where they are if they fit
 
 
@@ -16,7 +15,6 @@ cdef Values read_numbers(
     object values, Py_ssize_t n, str name, int lowest, int highest, Reader read, Values where
 )
 cdef Values read_pairs(object pairs, Py_ssize_t n, Values where)
-cdef Values read_queues(object queues, Py_ssize_t n, int* turns)
 cdef Values read_mask(object mask, Py_ssize_t n, str name)
 cdef Values read_column_masks(object columns, Py_ssize_t n)
 cdef Values new_values(Py_ssize_t n)

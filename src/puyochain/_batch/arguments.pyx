@@ -12,13 +12,11 @@ cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint16_t
-from libc.string cimport memcpy
 
 from puyochain._input.integers cimport IntegerArray, item_at, view_integers
-from puyochain._input.moves cimport holds_pairs, is_sequence, read_pair, read_queue
+from puyochain._input.moves cimport holds_pairs, is_sequence, pair_at, read_pair
 from puyochain._kernels.layout cimport COLUMNS
-from puyochain._rules.moves cimport Pair, make_pair
-from puyochain._search.lookahead cimport MAX_PAIRS
+from puyochain._rules.moves cimport Pair
 
 cnp.import_array()
 
@@ -33,7 +31,6 @@ cdef class Values:
 
 cdef Values new_values(Py_ssize_t n):
     cdef Values values = Values.__new__(Values)
-    values.count = n
     values.items = &values.few[0] if n <= 8 else <uint16_t*>PyMem_Malloc(n * sizeof(uint16_t))
     if values.items == NULL:
         raise MemoryError
@@ -91,10 +88,6 @@ cdef int read_one_pair(object pair) except -1:
     return read_pair(pair)
 
 
-cdef inline Pair pair_at(const IntegerArray* view, Py_ssize_t offset) noexcept:
-    return make_pair(item_at(view, offset), item_at(view, offset + view.strides[view.ndim - 1]))
-
-
 cdef bint starts_with_blank(object pairs, Values where) except -1:
     """A board that is skipped may have None or "" for its pair."""
     return where is not None and is_sequence(pairs) and (pairs[0] is None or pairs[0] == "")
@@ -115,43 +108,6 @@ cdef Values read_pairs(object pairs, Py_ssize_t n, Values where):
             pair = read_item(read_one_pair, pairs, i, "pairs")
         checked.items[i] = pair
     return checked
-
-
-cdef Values read_queues(object queues, Py_ssize_t n, int* turns):
-    """Return `turns` pairs for each queue. There is one queue, or n."""
-    cdef IntegerArray view
-    cdef Pair queue[MAX_PAIRS]
-    cdef bint is_plain = view_integers(queues, &view) and view.ndim == 3 and view.shape[2] == 2
-    if not is_plain and (not is_sequence(queues) or len(queues) and not holds_pairs(queues[0])):
-        raise TypeError(
-            'queues has a list of pairs for each board, or one list for all, as in [["RG", "BY"]]'
-        )
-    cdef Py_ssize_t count = view.shape[0] if is_plain else len(queues), i
-    if count != 1:
-        check_length(count, n, "queues")
-    is_plain = is_plain and 1 <= view.shape[1] <= MAX_PAIRS
-    turns[0] = view.shape[1] if is_plain else read_queue_at(queues, 0, queue) if count else 1
-
-    cdef Values checked = new_values(count * turns[0])
-    cdef bint is_read
-    cdef int turn
-    for i in range(count):
-        is_read = is_plain
-        for turn in range(turns[0] * is_plain):
-            queue[turn] = pair_at(&view, i * view.strides[0] + turn * view.strides[1])
-            is_read &= queue[turn] != 0
-        if not is_read and read_queue_at(queues, i, queue) != turns[0]:
-            raise ValueError(f"board {i}: {len(queues[i])} pairs, where board 0 has {turns[0]}")
-        memcpy(checked.items + i * turns[0], queue, turns[0] * sizeof(Pair))
-    return checked
-
-
-cdef int read_queue_at(object queues, Py_ssize_t index, Pair* queue) except -1:
-    PyErr_CheckSignals()
-    try:
-        return read_queue(queues[index], queue)
-    except (ValueError, TypeError) as error:
-        raise type(error)(f"board {index}: {error}") from None
 
 
 # Masks

@@ -4,19 +4,19 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
-from puyochain._batch.arguments cimport Values, read_queues
+from puyochain._batch.arguments cimport check_length
 from puyochain._batch.arrays cimport BOOL, INT32, PackedBoards
 from puyochain._batch.job cimport HEAVY, LIGHT, Job
 from puyochain._batch.placing cimport Moving
-from puyochain._input.moves cimport read_max_added
+from puyochain._input.moves cimport list_queues, read_max_added, read_queues
 from puyochain._kernels.layout cimport Packed
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._kernels.table cimport BLOCK, FEW, Results, Trials
 from puyochain._rules.boards cimport is_all_clear
-from puyochain._rules.moves cimport can_play, drop_of_move
+from puyochain._rules.moves cimport Pair, can_play, drop_of_move
 from puyochain._rules.trials cimport resolve_block, results_from, run_trials
 from puyochain._rules.triggers cimport Best, Pile, find_each_best
-from puyochain._search.lookahead cimport Lookahead, make_lookahead, read_line
+from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
 from puyochain._input.workers import read_workers
 from puyochain._search.sharing import walk_tree
@@ -174,14 +174,20 @@ cdef class Potential(Job):
 # Looking ahead
 
 cdef dict lookahead(PackedBoards source, object queues, object workers):
+    cdef Py_ssize_t n = source.n, most = max(n, 1), i
+    queues = list_queues(queues, most)
+    cdef Py_ssize_t count = len(queues)
+    cdef bytearray pairs
     cdef int turns
-    cdef Values pairs = read_queues(queues, source.n, &turns)
+    form = 'queues has a list of pairs for each board, or one list for all, as in [["RG", "BY"]]'
+    pairs, turns = read_queues(queues, min(count, most), MAX_PAIRS, "board", form)
+    if count != 1:
+        check_length(count, n, "queues")
     cdef Job job = Job.__new__(Job)
-    cdef Py_ssize_t n = source.n, i
     job.read_from(source)
     job.require_settled(0, n)
     cdef Lookahead tree = make_lookahead(
-        (source, pairs), source.boards, n, pairs.items, turns, pairs.count == turns
+        (source, pairs), source.boards, n, <const Pair*><char*>pairs, turns, count == 1
     )
     walk_tree(tree, read_workers(workers))
 

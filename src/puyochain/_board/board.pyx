@@ -234,7 +234,7 @@ One position. Immutable, hashable and picklable.
         cdef Pair queue[MAX_PAIRS]
         cdef int32_t moves[MAX_PAIRS]
         cdef int32_t chains, score
-        cdef int turns = read_queue(pairs, queue), turn
+        cdef int turns = read_queue(pairs, queue, MAX_PAIRS, False), turn
         require_settled(&self.packed)
         cdef Lookahead tree = make_lookahead(self, &self.packed, 1, queue, turns, True)
         tree.walk(0, 1, b"")

@@ -1,23 +1,26 @@
 # cython: boundscheck=True
-"""Checks what users put on a board: pairs, moves, single puyos and garbage."""
+"""Checks what users put on a board: pairs, moves, queues, single puyos and garbage."""
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport INT64_MAX, int64_t
+from libc.string cimport memcpy
 
 from puyochain._input.forms cimport read_items
 from puyochain._input.integers cimport (
-    IntegerArray, read_int64, read_integer, read_bounded, item_at, show_integer, view_integers,
+    IntegerArray, read_int64, read_integer, read_bounded, show_integer, view_integers,
 )
 from puyochain._kernels.layout cimport COLUMNS, code_of_letter
 from puyochain._rules.garbage cimport Garbage, limit_garbage, share_garbage
 from puyochain._rules.moves cimport Pair, is_column, is_move, is_puyo, make_pair
 from puyochain._rules.triggers cimport MAX_ADDED, is_max_added
-from puyochain._search.lookahead cimport MAX_PAIRS
 
 from puyochain._errors import BoardError, IllegalMoveError
+
+MAX_DEPTH = LONGEST_QUEUE
 
 
 cdef bint is_sequence(object value) except -1:
@@ -68,7 +71,7 @@ cdef Pair read_pair(object pair) except 0:
     elif type(pair) is tuple:
         colors = pair_of_items(pair)
     elif view_integers(pair, &view) and view.ndim == 1 and view.shape[0] == 2:
-        colors = make_pair(item_at(&view, 0), item_at(&view, view.strides[0]))
+        colors = pair_at(&view, 0)
     elif type(pair) is list and len(<list>pair) == 2:
         colors = pair_of_items(tuple(pair))
     else:
@@ -95,21 +98,6 @@ def read_colors(pair):
     return colors & 0xFF, colors >> 8
 
 
-cdef int read_queue(object pairs, Pair* queue) except -1:
-    """Read up to MAX_PAIRS pairs to look ahead with, and return their number."""
-    if not holds_pairs(pairs):
-        raise TypeError(f'a queue is a list of pairs, such as ["RG"], not {repr(pairs)[:40]}')
-    cdef Py_ssize_t length = len(pairs), turn
-    if not 1 <= length <= MAX_PAIRS:
-        raise ValueError(f"lookahead takes 1 to {MAX_PAIRS} pairs, not {length}")
-    for turn in range(length):
-        try:
-            queue[turn] = read_pair(pairs[turn])
-        except (BoardError, TypeError) as error:
-            raise type(error)(f"pair {turn}: {error}") from None
-    return length
-
-
 cpdef int read_move(object move) except -1:
     cdef int64_t index = read_int64(move, "a move, an index into MOVES,")
     if not is_move(index):
@@ -121,6 +109,74 @@ cpdef int read_move(object move) except -1:
 cdef int read_max_added(object number) except -1:
     cdef int64_t limit = read_int64(number, "max_added")
     return limit if is_max_added(limit) else read_bounded(number, "max_added", 1, MAX_ADDED)
+
+
+# Queues
+
+cdef int read_queue(object pairs, Pair* queue, int longest, bint may_go_on) except -1:
+    """Read 1 to `longest` pairs, and return their number. If it `may_go_on`, the rest is left."""
+    cdef int length = 0
+    if not holds_pairs(pairs):
+        if isinstance(pairs, (str, bytes)) or is_sequence(pairs):
+            raise TypeError(f'a queue is a list of pairs, such as ["RG"], not {repr(pairs)[:40]}')
+        in_order(pairs, "pairs")
+    # A generic iterator, because the inlined loop over a list is unsafe without the GIL.
+    for pair in iter(pairs):
+        if length == longest:
+            raise ValueError(f"over {longest} pairs, which is the most that this search takes")
+        try:
+            queue[length] = read_pair(pair)
+        except (BoardError, TypeError) as error:
+            raise type(error)(f"pair {length}: {error}") from None
+        length += 1
+        if length == longest and may_go_on:
+            break
+    if not length:
+        raise ValueError("there is no pair to play")
+    return length
+
+
+def first_pairs(pairs, int most):
+    """Return the colors of up to `most` pairs."""
+    cdef Pair queue[LONGEST_QUEUE]
+    return [(pair & 0xFF, pair >> 8) for pair in queue[:read_queue(pairs, queue, most, True)]]
+
+
+cpdef object list_queues(object queues, Py_ssize_t most):
+    """Give them a length, by which to refuse more than `most` before any is read."""
+    return queues if is_sequence(queues) else list(islice(in_order(queues, "queues"), most + 1))
+
+
+cpdef tuple read_queues(object queues, Py_ssize_t n, int longest, str place, str form):
+    """Return the `Pair`s of the first n listed queues as bytes, and how many each has.
+
+    An error calls a queue by its `place`, and one of type adds the `form` that is expected.
+    """
+    cdef IntegerArray view
+    cdef Pair queue[LONGEST_QUEUE]
+    cdef bint is_plain = view_integers(queues, &view) and view.ndim == 3 and view.shape[0] >= n
+    is_plain = is_plain and 1 <= view.shape[1] <= longest and view.shape[2] == 2
+    cdef bytearray pairs = bytearray()
+    cdef int depth = 1, length, turn
+    cdef Py_ssize_t i
+    for i in range(n):
+        length = view.shape[1] if is_plain else 0
+        for turn in range(length):
+            queue[turn] = pair_at(&view, i * view.strides[0] + turn * view.strides[1])
+            length *= queue[turn] != 0
+        if not length:  # the reader of one queue also says what is wrong with a plain one
+            PyErr_CheckSignals()
+            try:
+                length = read_queue(queues[i], queue, longest, False)
+            except (ValueError, TypeError) as error:
+                advice = f"; {form}" if isinstance(error, TypeError) else ""
+                raise type(error)(f"{place} {i}: {error}{advice}") from None
+        if i == 0:
+            depth, pairs = length, bytearray(n * length * sizeof(Pair))
+        if length != depth:
+            raise ValueError(f"{place} {i}: {length} pairs, where {place} 0 has {depth}")
+        memcpy(<Pair*><char*>pairs + i * depth, queue, depth * sizeof(Pair))
+    return pairs, depth
 
 
 # Single puyos

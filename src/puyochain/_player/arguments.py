@@ -1,20 +1,17 @@
 """Reads what `beam_search` and `suggest` are given, and what their functions give back."""
 
 from collections.abc import Callable, Iterable
-from itertools import islice
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from puyochain._batch.boards import Boards
+from puyochain._input import moves
 from puyochain._input.aliases import Integer, Pair
-from puyochain._input.color import Color
 from puyochain._input.integers import read_integer
-from puyochain._input.moves import in_order, read_colors
 from puyochain._player.weights import Weights
 
-MAX_DEPTH = 128
 MAX_BOARDS = 1_000_000  # in all beams together
 NEVER = 2**31 - 1  # a score that no chain has
 _EXACT = 2**53  # a double holds every integer up to here
@@ -49,55 +46,15 @@ def read_score(score: Integer | None, name: str) -> int:
     return min(points, NEVER)
 
 
-def read_pairs(pairs: Iterable[Pair], most: int) -> list[tuple[int, int]]:
-    """Read one pair or more, and stop after `most`."""
-    if isinstance(pairs, str | bytes):
-        raise TypeError(f'a list of pairs is expected, as in ["RG", "BY"], not {pairs[:20]!r}')
-    read: list[tuple[int, int]] = []
-    for pair in islice(in_order(pairs, "pairs"), most):
-        try:
-            read.append(read_colors(pair))
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"pair {len(read)}: {error}") from None
-    if not read:
-        raise ValueError("there is no pair to play")
-    return read
-
-
 def read_queues(queues: Queues, width: int) -> NDArray[np.uint16]:
     """Return a (Q, D) array of axis | child << 8."""
     most = MAX_BOARDS // width
-    rows: Any = queues
-    if not _is_array_of_pairs(queues):
-        rows = list(islice(in_order(queues, "queues"), most + 1))
-    if len(rows) > most:
+    listed = moves.list_queues(queues, most)
+    if len(listed) > most:
         raise ValueError(f"queues times width is at most {MAX_BOARDS:,}, so {most:,} queues here")
-    if isinstance(rows, list) or (rows.size and not 1 <= rows.min() <= rows.max() < Color.GARBAGE):
-        rows = _read_each_queue(rows)
-    codes = np.array(rows, np.uint16, order="C")
-    return np.asarray(codes[..., 0] | codes[..., 1] << 8, np.uint16)
-
-
-def _is_array_of_pairs(queues: Queues) -> bool:
-    if type(queues) is not np.ndarray or queues.dtype.kind not in "iu" or queues.ndim != 3:
-        return False
-    return bool(1 <= queues.shape[1] <= MAX_DEPTH and queues.shape[2] == 2)
-
-
-def _read_each_queue(queues: Iterable[Iterable[Pair]]) -> ArrayLike:
-    read: list[list[tuple[int, int]]] = []
-    for queue in queues:
-        try:
-            pairs = read_pairs(queue, MAX_DEPTH + 1)
-            if len(pairs) > MAX_DEPTH:
-                raise ValueError(f"over {MAX_DEPTH} pairs")
-            if read and len(pairs) != len(read[0]):
-                raise ValueError(f"{len(pairs)} pairs, where queue 0 has {len(read[0])}")
-        except (TypeError, ValueError) as error:
-            form = "; queues is (Q, D, 2), so one queue is [pairs]" * isinstance(error, TypeError)
-            raise type(error)(f"queue {len(read)}: {error}{form}") from None
-        read.append(pairs)
-    return read or np.empty((0, 1, 2))
+    form = "queues is (Q, D, 2), so one queue is [pairs]"
+    pairs, depth = moves.read_queues(listed, len(listed), moves.MAX_DEPTH, "queue", form)
+    return np.frombuffer(pairs, np.uint16).reshape(-1, depth)
 
 
 def values_of(evaluate: Evaluation, boards: Boards) -> NDArray[np.float64]:

@@ -6,7 +6,7 @@ from itertools import combinations, cycle, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._player.arguments import MAX_DEPTH
+from puyochain._input.moves import MAX_DEPTH
 
 _DROUGHTS = 8
 _DRY_PAIRS = 3

@@ -12,15 +12,14 @@ from puyochain._formats.pickles import Record
 from puyochain._input.aliases import BoardLike, Integer, Pair
 from puyochain._input.color import Color
 from puyochain._input.integers import read_bounded
+from puyochain._input.moves import MAX_DEPTH, first_pairs
 from puyochain._names import public
 from puyochain._player.arguments import (
     MAX_BOARDS,
-    MAX_DEPTH,
     NEVER,
     Evaluation,
     Reward,
     read_evaluation,
-    read_pairs,
     read_score,
     totals_after,
     values_of,
@@ -66,7 +65,7 @@ def suggest(
     evaluate = read_evaluation(evaluate)
     width = read_bounded(width, "width", 1, MAX_BOARDS // _MAX_GUESSES)
     depth, goal = read_bounded(depth, "depth", 1, MAX_DEPTH), read_score(stop_at, "stop_at")
-    root, seen = _rename_colors(Board(board), read_pairs(pairs, depth))
+    root, seen = _rename_colors(Board(board), first_pairs(pairs, depth))
     queues = _guess(root, seen, depth)
     plans = beam_search(
         root, queues, evaluate, reward=reward, width=width, stop_at=goal, workers=workers
