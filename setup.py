@@ -30,7 +30,7 @@ GCC_FLAGS = {
 }
 # -O3 takes twice as long as -O1. These modules mostly call Python, and bench/ shows no loss.
 LOWER_LEVELS = {
-    "-O1": "_cython arguments arrays boards dispatch forms integers sheet steps",
+    "-O1": "_cython arguments arrays boards dispatch forms integers sheet",
     "-O2": "board job moves scratch",
 }
 LEVELS = {name: level for level, names in LOWER_LEVELS.items() for name in names.split()}

@@ -18,7 +18,7 @@ from puyochain._rules.trials cimport resolve_block, results_from, run_trials
 from puyochain._rules.triggers cimport Best, Pile, find_each_best
 from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
-from puyochain._input.workers import read_workers
+from puyochain._input.integers import read_workers
 from puyochain._search.sharing import walk_tree
 
 cdef struct Outcomes:

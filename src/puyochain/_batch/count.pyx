@@ -19,7 +19,7 @@ from puyochain._rules.trials cimport resolve_block
 
 from puyochain._errors import BoardError
 from puyochain._input.forms import letter_codes, pack_each, plain_array
-from puyochain._input.workers import read_workers
+from puyochain._input.integers import read_workers
 from puyochain._names import public
 
 cdef object CODE_OF_LETTER = np.frombuffer(letter_codes(), np.uint8)

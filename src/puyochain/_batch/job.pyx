@@ -9,7 +9,7 @@ from puyochain._kernels.layout cimport WORDS, Packed
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._rules.moves cimport is_settled
 
-from puyochain._input.workers import read_workers
+from puyochain._input.integers import read_workers
 from puyochain._threads import run_parts
 
 cdef enum:

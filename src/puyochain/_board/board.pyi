@@ -5,6 +5,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import NDArray
 
+from puyochain._board.trace import Cells
 from puyochain._input.aliases import BoardLike, Integer, Pair
 from puyochain._input.forms import Position
 
@@ -72,5 +73,6 @@ class Line:
     score: int
     moves: tuple[int, ...]
 
+def record_steps(board: Board) -> list[tuple[list[tuple[int, Cells]], Cells, int, Board]]: ...
 def whole_board(board: BoardLike) -> Board: ...
 def board_of_codes(cells: bytes) -> Board: ...

@@ -316,3 +316,4 @@ cdef tuple heights_of(const Packed* board):
 
 
 include "refusals.pxi"
+include "steps.pxi"

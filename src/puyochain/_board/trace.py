@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import puyochain
-from puyochain._board.board import Board, whole_board
-from puyochain._board.steps import record_steps
+from puyochain._board.board import Board, record_steps, whole_board
 from puyochain._formats.drawing import Frame, svg, terminal
 from puyochain._formats.pickles import Record, reduce_record
 from puyochain._input.forms import rows_of_short_form

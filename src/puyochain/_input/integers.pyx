@@ -1,5 +1,6 @@
 """Checks integer arguments."""
 
+import os
 import sys
 
 from cpython.long cimport PyLong_AsLongLongAndOverflow
@@ -46,6 +47,17 @@ cpdef object read_bounded(object value, str name, object lowest, object highest)
     if not lowest <= number <= highest:
         raise ValueError(f"{name} must be from {lowest} to {highest}, not {show_integer(number)}")
     return number
+
+
+def read_workers(workers):
+    """Return a number of threads. -1 stands for every usable core."""
+    count = read_integer(workers, "workers")
+    if count == -1:
+        affinity = getattr(os, "sched_getaffinity", None)
+        return len(affinity(0)) if affinity else os.cpu_count() or 1
+    if count < 1:
+        raise ValueError(f"workers must be at least 1, or -1 for every core, not {count}")
+    return count
 
 
 cdef int64_t read_int64(object value, str name) except? -1:

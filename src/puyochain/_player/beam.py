@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from puyochain._board.board import MOVES, Board
 from puyochain._formats.pickles import Record
 from puyochain._input.aliases import BoardLike, Integer
-from puyochain._input.integers import read_bounded
-from puyochain._input.workers import read_workers
+from puyochain._input.integers import read_bounded, read_workers
 from puyochain._names import public
 from puyochain._player import native
 from puyochain._player.arguments import (

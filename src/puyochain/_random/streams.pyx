@@ -10,13 +10,14 @@ from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._input.integers cimport read_bounded
-from puyochain._random.long_chains cimport build_long_chain
 from puyochain._random.splitmix cimport draw, output_at, take_digit
 from puyochain._kernels.layout cimport (
     COLORS, COLUMNS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, unpack,
 )
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._kernels.table cimport BLOCK, Results
+
+include "long_chains.pxi"
 
 cnp.import_array()
 

@@ -13,8 +13,7 @@ from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_integer
-from puyochain._input.workers import read_workers
+from puyochain._input.integers import read_integer, read_workers
 from puyochain._names import public
 from puyochain._random import part_size, random_boards, read_range
 from puyochain._random.streams import CHAIN_LENGTHS, Stream

@@ -9,8 +9,7 @@ from typing import Literal
 import numpy as np
 
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_bounded
-from puyochain._input.workers import read_workers
+from puyochain._input.integers import read_bounded, read_workers
 from puyochain._names import public
 from puyochain._stress.cases import Options
 from puyochain._stress.commands import read_command

@@ -8,8 +8,7 @@ from functools import partial
 
 from puyochain._formats.progress import progress_bar
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_bounded, read_integer
-from puyochain._input.workers import read_workers
+from puyochain._input.integers import read_bounded, read_integer, read_workers
 from puyochain._stress.answers import Fault, Passed
 from puyochain._stress.asking import Engine, Function, Program, examine
 from puyochain._stress.cases import LARGEST_BATCH, Options, batches, engine_cases

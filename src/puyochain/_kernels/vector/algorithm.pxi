@@ -11,7 +11,31 @@ from puyochain._kernels.vector.simd cimport *
 
 include "rules.pxi"
 include "score.pxi"
-include "chain.pxi"
 include "small_groups.pxi"
 include "piles.pxi"
 include "nibbles.pxi"
+
+
+cdef inline int run_chain(Field* field, vec* chains, vec* score) noexcept nogil:
+    """Run a whole chain in registers, and return the longest.
+
+    Each board's length and score are added up, unless NULL.
+    If there are several boards, they must be settled: all fall when any pops.
+    """
+    cdef Bonds bonds
+    cdef vec popping[SPAN]
+    cdef vec cores
+    cdef bint garbage = has_garbage(field)
+    cdef int step = 0
+    while True:
+        find_bonds(field, &bonds)
+        cores = find_popping(&bonds, popping)
+        if not v_any(cores):
+            return step
+        step += 1
+        if chains != NULL:
+            chains[0] = v_add(chains[0], one_if(cores))
+        if score != NULL:
+            score[0] = v_add(score[0], score_step(field, popping, step, NULL))
+        clear(field, popping, garbage)
+        fall(field)

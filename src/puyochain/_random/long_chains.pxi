@@ -1,12 +1,11 @@
-"""Builds a long chain backward: wedge in a group of four, so that its pop restores the board.
-
-    . . . .      . G . .
-    . . . .      . G . .      the reds pop first,
-    G G . .  ->  G R R .      and the greens fall together again
-    G G . .      G R R .
-
-Stored seeds depend on every draw that is made here, and on their order.
-"""
+# Builds a long chain backward: wedge in a group of four, so that its pop restores the board.
+#
+#     . . . .      . G . .
+#     . . . .      . G . .      the reds pop first,
+#     G G . .  ->  G R R .      and the greens fall together again
+#     G G . .      G R R .
+#
+# Stored seeds depend on every draw that is made here, and on their order.
 
 from libc.stdint cimport int32_t, uint64_t
 from libc.string cimport memset

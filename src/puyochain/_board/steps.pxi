@@ -1,9 +1,9 @@
-"""Records what the flood engine does in each step of a chain."""
+# Records what the flood engine does in each step of a chain, for `trace`.
+# From board.pyx this needs `Board` and `make_board`.
 
 from libc.stdint cimport uint8_t
 
 cimport puyochain._kernels.flood as flood
-from puyochain._board.board cimport Board, make_board
 from puyochain._kernels.layout cimport COLUMNS, ROWS, Packed, pack
 
 
