@@ -1,5 +1,6 @@
 """What `solve` refuses, sees through at once, and spends on more workers."""
 
+import threading
 from dataclasses import dataclass
 from itertools import cycle, product
 
@@ -10,9 +11,7 @@ from oracle import draw
 from puyochain import Board, GarbageDrop, Goal, Puzzle, format_url, solve
 from puyochain._puzzles.goal import KINDS, why_impossible
 from puyochain._puzzles.solver import Solver
-from puyochain._search.pacing import Pace
 from puyochain._search.sharing import walk_prefixes
-from puyochain._search.tree import TRIALS_A_POLL
 
 BOARD = Board("R...../GG..../GRRR..")
 PAIRS = ["RG", "BY", "GB", "YR", "RR", "BG", "YG", "RB"] * 3
@@ -109,22 +108,23 @@ def test_no_goal_that_is_met_is_called_impossible():
 
 
 @pytest.mark.parametrize(("pairs", "puyos"), [(20, 24), (6, 8)])
-def test_more_workers_make_few_more_trials(pairs, puyos):
+def test_a_limit_keeps_the_same_solutions_on_more_workers(pairs, puyos):
     puzzle = Puzzle(BOARD, PAIRS[:pairs], Goal("count", puyos, at_least=True))
-    one, eight = (Solver(puzzle, 20_000, 10**6) for _ in range(2))
-    assert walk_prefixes(eight, 8, lambda: None) < 1.6 * walk_prefixes(one, 1, lambda: None)
-    assert one.take_solutions() == eight.take_solutions()
+    assert solve(puzzle, limit=2_000, workers=8) == solve(puzzle, limit=2_000)
 
 
-def test_threads_run_ahead_once_enough_was_needed():
-    class Never:
-        def is_set(self):
-            pytest.fail("a part had to wait")
+def test_threads_run_ahead_by_no_more_parts_than_were_needed():
+    class MayEndEarly:
+        root_count, pair_count, may_end_early = 1, 4, True
 
-    pace = Pace(Never(), 0, 0)
-    pace.go_on(0, 0)
-    pace.finish(0, 2 * 7 * TRIALS_A_POLL)
-    for part in range(1, 9):
-        pace.go_on(part, 0)
-    with pytest.raises(pytest.fail.Exception):
-        pace.go_on(9, 0)
+        def walk(self, first, stop, prefix):
+            assert 2 * len(walked) >= prefix[0]
+            if prefix[0] in (2, 3):
+                side_by_side.wait(timeout=60)
+            elif prefix[0] < 2:
+                threading.Event().wait(0.02)  # time for another thread to start too soon
+            walked.append(prefix[0])
+
+    walked, side_by_side = [], threading.Barrier(2)
+    walk_prefixes(MayEndEarly(), 8, lambda: None)
+    assert sorted(walked) == list(range(22))

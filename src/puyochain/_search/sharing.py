@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 
-from puyochain._search.pacing import SECOND_THREAD, Pace
 from puyochain._search.tree import Tree
 from puyochain._threads import run_parts
 
@@ -34,37 +33,25 @@ def prefix_count(tree: Tree) -> int:
     return tree.root_count * parts
 
 
-def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> int:
-    """Walk each root once for each way to make its first moves, and return the trials made."""
-    length = _prefix_length(tree)
-    tree.stop = threading.Event()
-    trials = [0] * prefix_count(tree)
+def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> None:
+    """Walk each root once for each way to make its first moves.
 
-    def walk(part: int, pace: Pace | None) -> int:
-        root, moves = divmod(part, _MOVES**length)
+    If the search may end early, the parts after that are wasted. So they are then taken in
+    rounds, each of no more parts than were needed before it.
+    """
+    length, count, done = _prefix_length(tree), prefix_count(tree), 0
+
+    def walk(part: slice) -> None:
+        root, moves = divmod(done + part.start, _MOVES**length)
         prefix = bytes(moves // _MOVES**later % _MOVES for later in reversed(range(length)))
-
-        def go_on(made: int) -> None:
-            trials[part] += made
-            if pace:
-                pace.go_on(part, made)
-
-        go_on(0)
-        rest = tree.walk(root, root + 1, prefix, go_on)
-        trials[part] += rest
-        if pace:
-            pace.finish(part, rest)
+        tree.walk(root, root + 1, prefix)
         on_part()
-        return trials[part]
 
-    first, needed, pace = 0, 0, None
-    if threads > 1 and tree.may_end_early:
-        while first < len(trials) and needed < SECOND_THREAD:  # until then, others would only wait
-            needed += walk(first, None)
-            first += 1
-        pace = Pace(tree.stop, first, needed)
-    run_parts(len(trials) - first, lambda at: walk(first + at.start, pace), threads, 1, tree.stop)
-    return sum(trials)
+    while done < count:
+        parts = min(max(done, 1), count - done) if tree.may_end_early else count
+        tree.stop = threading.Event()
+        run_parts(parts, walk, threads, 1, tree.stop)
+        done += parts
 
 
 def _prefix_length(tree: Tree) -> int:

@@ -1,7 +1,4 @@
-from collections.abc import Callable
 from threading import Event
-
-TRIALS_A_POLL: int
 
 class Tree:
     stop: Event | None
@@ -11,6 +8,4 @@ class Tree:
     def pair_count(self) -> int: ...
     @property
     def may_end_early(self) -> bool: ...
-    def walk(
-        self, first: int, stop: int, prefix: bytes, on_poll: Callable[[int], object] | None = None
-    ) -> int: ...
+    def walk(self, first: int, stop: int, prefix: bytes) -> None: ...

@@ -28,8 +28,6 @@ from puyochain._search.transpositions cimport (
 cdef enum:
     POLL_TRIALS = 1 << 18  # some milliseconds, and a fraction of a second on flood
 
-TRIALS_A_POLL = POLL_TRIALS
-
 
 class Abandoned(Exception):
     """Unwinds a walk whose `stop` is set."""
@@ -53,11 +51,8 @@ cdef class Tree:
                 raise MemoryError
         return 0
 
-    def walk(self, Py_ssize_t first, Py_ssize_t stop, bytes prefix not None, on_poll=None):
-        """Search the roots in a range, along the lines that agree with the moves of `prefix`.
-
-        Now and then `on_poll` gets the number of new trials, and may wait. The rest are returned.
-        """
+    def walk(self, Py_ssize_t first, Py_ssize_t stop, bytes prefix not None):
+        """Search the roots in a range, along the lines that agree with the moves of `prefix`."""
         if first < 0 or stop > self.root_count:
             raise IndexError(f"the tree has {self.root_count} roots")
         if prefix and (len(prefix) > self.pair_count or max(prefix) >= MOVE_COUNT):
@@ -67,7 +62,7 @@ cdef class Tree:
         cdef uint8_t move
         walk.levels, walk.scratch, walk.trials_since_poll = <Level*>(walk + 1), scratch.kernel, 0
         memset(walk.allowed, 0xFF, sizeof(walk.allowed))
-        walk.whole_from, walk.on_poll = 0, <void*>on_poll
+        walk.whole_from = 0
         for move in prefix:
             while self.pairs[walk.whole_from] == 0:
                 walk.whole_from += 1
@@ -80,9 +75,7 @@ cdef class Tree:
                     first += BLOCK
         except Abandoned:
             pass
-        trials = walk.trials_since_poll
         give_back(scratch)
-        return trials
 
     cdef int judge(self, Walk* walk, int depth) except -1 nogil:
         """Look at a level's nodes, and call `mark_fruitful` for each that is a find.
@@ -198,8 +191,6 @@ cdef int descend(Tree tree, Walk* walk, int depth) except -1 nogil:
 
 
 cdef int poll(Tree tree, Walk* walk) except -1 with gil:
-    if <object>walk.on_poll is not None:
-        (<object>walk.on_poll)(walk.trials_since_poll)
     walk.trials_since_poll = 0
     PyErr_CheckSignals()
     if tree.stop is not None and tree.stop.is_set():
