@@ -44,19 +44,16 @@ cdef class Branching(Job):
         return total
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        if self.parents != NULL:
-            while start < stop:
-                start = self.follow(start, stop, scratch)
-            return 0
-        self.require_settled(start, stop)
-        self.find(start, stop)
+        if self.parents == NULL:
+            return self.find(start, stop, scratch)
+        self.follow(start, stop, scratch)
         return 0
 
-    cdef void find(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
-        """Set some boards' branches, and put their number in `starts`."""
+    cdef int find(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        """Set a block's branches, and put their number in `starts`."""
 
-    cdef Py_ssize_t follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
-        """Write the results of one block of boards or trials. Return where the next starts."""
+    cdef void follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
+        """Write a block's results."""
 
 
 cdef dict expand(PackedBoards source, object pairs, object workers):
@@ -76,15 +73,16 @@ cdef class Expand(Branching):
     cdef Outcomes outcomes
     cdef int32_t* moves
 
-    cdef void find(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+    cdef int find(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Py_ssize_t i
+        self.require_settled(start, stop)
         for i in range(start, stop):
             self.branches[i] = distinct_moves(self.boards + i, self.pairs.items[i])
             self.starts[i] = count_bits(self.branches[i])
+        return 0
 
-    cdef Py_ssize_t follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
+    cdef void follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
         cdef Py_ssize_t at = self.starts[start], i
-        stop = min(stop, start + BLOCK)
         expand_block(
             self.boards + start, self.pairs.items + start, self.branches + start, stop - start,
             results_from(self.out, at), self.outcomes.all_clear + at, scratch,
@@ -92,7 +90,6 @@ cdef class Expand(Branching):
         for i in range(start, stop):
             at = self.starts[i]
             name_children(i, self.branches[i], self.parents + at, self.moves + at)
-        return stop
 
 
 cdef inline void name_children(
@@ -124,22 +121,28 @@ cdef class Triggers(Branching):
     cdef int max_added
     cdef PileArrays piles
 
-    cdef void find(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+    cdef int find(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Py_ssize_t i
+        self.require_settled(start, stop)
         find_triggers(self.boards + start, stop - start, self.max_added, self.branches + start)
         for i in range(start, stop):
             self.starts[i] = count_triggers(self.branches[i])
+        return 0
 
-    cdef Py_ssize_t follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
+    cdef void follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
         cdef Trials trials
         cdef PileArrays piles = self.piles
-        cdef Py_ssize_t at = self.starts[start], i
-        cdef int listed = list_triggers(&trials, 0, min(stop - start, BLOCK), self.branches + start)
-        run_trials(self.boards + start, &trials, results_from(self.out, at), for_kernel(scratch))
-        for i in range(trials.count):
-            self.parents[at + i] = start + trials.parents[i]
-            set_pile(piles, at + i, pile_of_label(trials.labels[i]))
-        return start + listed
+        cdef Results out
+        cdef Py_ssize_t at = self.starts[start]
+        cdef int listed = 0, i
+        while listed < stop - start:
+            listed = list_triggers(&trials, listed, stop - start, self.branches + start)
+            out = results_from(self.out, at)
+            run_trials(self.boards + start, &trials, out, for_kernel(scratch))
+            for i in range(trials.count):
+                self.parents[at + i] = start + trials.parents[i]
+                set_pile(piles, at + i, pile_of_label(trials.labels[i]))
+            at += trials.count
 
 
 cdef dict steps(PackedBoards source, object workers):
@@ -166,25 +169,20 @@ cdef class Steps(Branching):
     cdef int32_t* garbage
     cdef int32_t* scores
 
-    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+    cdef int find(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef int32_t chains[BLOCK]
+        cdef Results out = Results(&chains[0], NULL, NULL)
         cdef Py_ssize_t i
-        if self.parents == NULL:
-            self.count_chains(start, stop, for_kernel(scratch))
-            return 0
+        resolve_block(self.boards + start, stop - start, out, for_kernel(scratch))
+        for i in range(start, stop):
+            self.branches[i] = self.starts[i] = chains[i - start]
+        return 0
+
+    cdef void follow(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) noexcept nogil:
+        cdef Py_ssize_t i
         for i in range(start, stop):
             if self.branches[i]:
                 self.write_steps(i)
-        return 0
-
-    cdef void count_chains(self, Py_ssize_t start, Py_ssize_t stop, void* scratch) noexcept nogil:
-        cdef int32_t chains[BLOCK]
-        cdef int size, i
-        while start < stop:
-            size = min(stop - start, BLOCK)
-            resolve_block(self.boards + start, size, Results(&chains[0], NULL, NULL), scratch)
-            for i in range(size):
-                self.branches[start + i] = self.starts[start + i] = chains[i]
-            start += size
 
     cdef void write_steps(self, Py_ssize_t index) noexcept nogil:
         cdef StepCounts counts[MAX_CHAINS]

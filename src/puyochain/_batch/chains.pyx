@@ -50,9 +50,9 @@ cdef int output_potentials(Job job, Py_ssize_t n, Results* results, PileArrays* 
     return 0
 
 
-cdef inline void mark_all_clears(Outcomes out, Py_ssize_t first, int count) noexcept nogil:
+cdef inline void mark_all_clears(Outcomes out, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
     cdef Py_ssize_t i
-    for i in range(first, first + count):
+    for i in range(start, stop):
         out.all_clear[i] = is_all_clear(out.results.finals + i, out.results.chains[i])
 
 
@@ -78,13 +78,9 @@ cdef class Resolve(Job):
     cdef Outcomes out
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Results results
-        cdef int size
-        while start < stop:
-            size, results = min(stop - start, BLOCK), results_from(self.out.results, start)
-            resolve_block(self.boards + start, size, results, for_kernel(scratch))
-            mark_all_clears(self.out, start, size)
-            start += size
+        cdef Results results = results_from(self.out.results, start)
+        resolve_block(self.boards + start, stop - start, results, for_kernel(scratch))
+        mark_all_clears(self.out, start, stop)
         return 0
 
 
@@ -103,25 +99,20 @@ cdef class Play(Moving):
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Trials trials
-        cdef Results results
+        cdef Results results = results_from(self.out.results, start)
         cdef Py_ssize_t i
-        cdef int size, move
-        while start < stop:
-            size, trials.count = min(stop - start, BLOCK), 0
-            for i in range(start, start + size):
-                if self.where is None or self.where.items[i]:
-                    move = self.moves.items[i]
-                    if not can_play(self.boards + i, move):
-                        self.refuse(i)
-                    trials.parents[trials.count] = i - start
-                    trials.drops[trials.count] = drop_of_move(self.pairs.items[i], move)
-                    trials.count += 1
-            results = results_from(self.out.results, start)
-            run_trials(self.boards + start, &trials, results, for_kernel(scratch))
-            if trials.count < size:
-                spread(self.boards + start, size, &trials, results)
-            mark_all_clears(self.out, start, size)
-            start += size
+        trials.count = 0
+        for i in range(start, stop):
+            if self.where is None or self.where.items[i]:
+                if not can_play(self.boards + i, self.moves.items[i]):
+                    self.refuse(i)
+                trials.parents[trials.count] = i - start
+                trials.drops[trials.count] = drop_of_move(self.pairs.items[i], self.moves.items[i])
+                trials.count += 1
+        run_trials(self.boards + start, &trials, results, for_kernel(scratch))
+        if trials.count < stop - start:
+            spread(self.boards + start, stop - start, &trials, results)
+        mark_all_clears(self.out, start, stop)
         return 0
 
 
@@ -156,18 +147,13 @@ cdef class Potential(Job):
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Best* best = <Best*>scratch.extra
-        cdef Packed* left
-        cdef int size, i
-        while start < stop:
-            size = min(stop - start, BLOCK)
-            self.require_settled(start, start + size)
-            left = self.out.finals + start
-            find_each_best(self.boards + start, size, self.max_added, best, left, scratch.kernel)
-            for i in range(size):
-                self.out.chains[start + i] = best[i].chains
-                self.out.scores[start + i] = best[i].score
-                set_pile(self.piles, start + i, best[i].pile)
-            start += size
+        cdef Packed* left = self.out.finals + start
+        cdef int size = stop - start, i
+        self.require_settled(start, stop)
+        find_each_best(self.boards + start, size, self.max_added, best, left, scratch.kernel)
+        for i in range(size):
+            self.out.chains[start + i], self.out.scores[start + i] = best[i].chains, best[i].score
+            set_pile(self.piles, start + i, best[i].pile)
         return 0
 
 

@@ -14,7 +14,7 @@ from puyochain._batch.job cimport LIGHT, Job
 from puyochain._input.integers cimport IntegerArray, view_integers
 from puyochain._kernels.layout cimport COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, Packed
 from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport BLOCK, Results
+from puyochain._kernels.table cimport Results
 from puyochain._rules.trials cimport resolve_block
 
 from puyochain._errors import BoardError
@@ -81,11 +81,8 @@ cdef class Count(Job):
     cdef int32_t* chains
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Results out
-        while start < stop:
-            out = Results(self.chains + start, NULL, NULL)
-            resolve_block(self.boards + start, min(stop - start, BLOCK), out, scratch.kernel)
-            start += BLOCK
+        cdef Results out = Results(self.chains + start, NULL, NULL)
+        resolve_block(self.boards + start, stop - start, out, scratch.kernel)
         return 0
 
 
@@ -115,7 +112,7 @@ cdef class ReadCells(Job):
     cdef object cells
     cdef Py_ssize_t n
     cdef int rows
-    cdef const uint8_t* in_place  # NULL if each part must be converted
+    cdef const uint8_t* in_place  # NULL if each block must be converted
     cdef int32_t* chains  # one of these two is the output
     cdef Packed* packed
 

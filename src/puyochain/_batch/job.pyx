@@ -1,4 +1,4 @@
-"""A loop over a batch. A subclass holds its pointers, and defines `work` on a range."""
+"""A loop over a batch. A subclass holds its pointers, and defines `work` on a block."""
 
 cimport cython
 from libc.stdint cimport int32_t
@@ -7,6 +7,7 @@ from puyochain._batch.arrays cimport INT32, UINT16, Kind, PackedBoards, data_of,
 from puyochain._board.board cimport floating_error
 from puyochain._kernels.layout cimport WORDS, Packed
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._kernels.table cimport BLOCK
 from puyochain._rules.moves cimport is_settled
 
 from puyochain._input.integers import read_workers
@@ -70,7 +71,9 @@ cdef class Job:
             self.work(start, stop, scratch)
         else:
             with nogil:
-                self.work(start, stop, scratch)
+                while start < stop:
+                    self.work(start, min(start + BLOCK, stop), scratch)
+                    start += BLOCK
         return give_back(scratch) if self.needs_scratch else 0
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
