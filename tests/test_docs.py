@@ -75,4 +75,4 @@ def test_the_picture_is_current():
 
 def test_the_stub_exports_what_the_package_does():
     stub = Path(puyochain.__file__).with_suffix(".pyi").read_text()
-    assert sorted(re.findall(r'^    "(\w+)",$', stub, re.MULTILINE)) == puyochain.__all__
+    assert sorted(re.findall(r"(\w+) as \1\b", stub)) == puyochain.__all__

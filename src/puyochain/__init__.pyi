@@ -1,73 +1,49 @@
-from puyochain._batch.boards import Boards, Children, Lines, Outcomes, Potentials, Steps, Triggers
-from puyochain._batch.count import count_chains_batch
-from puyochain._board.board import MOVES, Board, Line, Outcome, Trigger
-from puyochain._board.count import count_chains
-from puyochain._board.trace import Group, Step, Trace, trace
-from puyochain._errors import BoardError, IllegalMoveError
-from puyochain._game.game import Game, GarbageDrop
-from puyochain._game.links import format_url, parse_url
-from puyochain._input.aliases import BoardLike, BoardsLike, Integer, Integers, Pair, Pairs
-from puyochain._input.color import Color
-from puyochain._kernels.dispatch import kernel, kernels
-from puyochain._player.beam import Plans, beam_search
-from puyochain._player.suggest import Suggestion, suggest
-from puyochain._player.weights import Weights
-from puyochain._puzzles.goal import Goal
-from puyochain._puzzles.puzzle import Puzzle
-from puyochain._puzzles.solve import solve
-from puyochain._random import random_boards
-from puyochain._random.pair_sequence import pair_sequence
-from puyochain._random.survey import Survey, survey
-from puyochain._stress import Counterexample, stress, stress_engine
+from puyochain._batch.boards import (
+    Boards as Boards,
+    Children as Children,
+    Lines as Lines,
+    Outcomes as Outcomes,
+    Potentials as Potentials,
+    Steps as Steps,
+    Triggers as Triggers,
+)
+from puyochain._batch.count import count_chains_batch as count_chains_batch
+from puyochain._board.board import (
+    MOVES as MOVES,
+    Board as Board,
+    Line as Line,
+    Outcome as Outcome,
+    Trigger as Trigger,
+)
+from puyochain._board.count import count_chains as count_chains
+from puyochain._board.trace import Group as Group, Step as Step, Trace as Trace, trace as trace
+from puyochain._errors import BoardError as BoardError, IllegalMoveError as IllegalMoveError
+from puyochain._game.game import Game as Game, GarbageDrop as GarbageDrop
+from puyochain._game.links import format_url as format_url, parse_url as parse_url
+from puyochain._input.aliases import (
+    BoardLike as BoardLike,
+    BoardsLike as BoardsLike,
+    Integer as Integer,
+    Integers as Integers,
+    Pair as Pair,
+    Pairs as Pairs,
+)
+from puyochain._input.color import Color as Color
+from puyochain._kernels.dispatch import kernel as kernel, kernels as kernels
+from puyochain._player.beam import Plans as Plans, beam_search as beam_search
+from puyochain._player.suggest import Suggestion as Suggestion, suggest as suggest
+from puyochain._player.weights import Weights as Weights
+from puyochain._puzzles.goal import Goal as Goal
+from puyochain._puzzles.puzzle import Puzzle as Puzzle
+from puyochain._puzzles.solve import solve as solve
+from puyochain._random import random_boards as random_boards
+from puyochain._random.pair_sequence import pair_sequence as pair_sequence
+from puyochain._random.survey import Survey as Survey, survey as survey
+from puyochain._stress import (
+    Counterexample as Counterexample,
+    stress as stress,
+    stress_engine as stress_engine,
+)
 
 __version__: str
-__all__ = [
-    "MOVES",
-    "Board",
-    "BoardError",
-    "BoardLike",
-    "Boards",
-    "BoardsLike",
-    "Children",
-    "Color",
-    "Counterexample",
-    "Game",
-    "GarbageDrop",
-    "Goal",
-    "Group",
-    "IllegalMoveError",
-    "Integer",
-    "Integers",
-    "Line",
-    "Lines",
-    "Outcome",
-    "Outcomes",
-    "Pair",
-    "Pairs",
-    "Plans",
-    "Potentials",
-    "Puzzle",
-    "Step",
-    "Steps",
-    "Suggestion",
-    "Survey",
-    "Trace",
-    "Trigger",
-    "Triggers",
-    "Weights",
-    "beam_search",
-    "count_chains",
-    "count_chains_batch",
-    "format_url",
-    "kernel",
-    "kernels",
-    "pair_sequence",
-    "parse_url",
-    "random_boards",
-    "solve",
-    "stress",
-    "stress_engine",
-    "suggest",
-    "survey",
-    "trace",
-]
+__all__: list[str]

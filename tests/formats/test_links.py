@@ -5,8 +5,7 @@ import tracemalloc
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from puyochain import MOVES, Board, BoardError, Game, count_chains, format_url, parse_url
 from support import SAMPLE, SAMPLE_TEXT, any_board, run

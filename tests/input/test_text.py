@@ -5,8 +5,7 @@ import pprint
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from puyochain import Board, BoardError, count_chains, format_url
 from puyochain._board.count import count_each

@@ -18,12 +18,6 @@ from puyochain._names import public
 
 VERSION = 2
 _BOARD_BYTES = 36
-_KINDS = {
-    *("Board", "Outcome", "Trigger", "Line", "Trace", "Step", "Group"),
-    *("Boards", "Outcomes", "Children", "Potentials", "Triggers", "Lines", "Steps"),
-    *("Game", "GarbageDrop", "Goal", "Puzzle", "Counterexample", "Survey"),
-    *("Plans", "Weights", "Suggestion"),
-}
 StoredArray = tuple[str, tuple[int, ...], bytes]
 
 
@@ -114,6 +108,8 @@ def _find_class(version: int, kind: str) -> Any:
     if version not in (1, VERSION):
         cause = f"is damaged or needs a newer puyochain; this reads 1 and {VERSION}"
         raise pickle.UnpicklingError(f"pickle format {version!r} {cause}")
-    if kind not in _KINDS:
+    package = sys.modules["puyochain"]
+    found = getattr(package, kind) if kind in package.__all__ else None
+    if not any(hasattr(found, mark) for mark in ("__dataclass_fields__", "_fields", "_from_words")):
         raise pickle.UnpicklingError(f"puyochain has no {kind!r}; the pickle is damaged")
-    return getattr(sys.modules["puyochain"], kind)
+    return found
