@@ -18,7 +18,7 @@ UTILITIES = "puyochain._cython"  # generated: the helpers that Cython would copy
 
 # _kernels/choice.py lists the CPU features that these flags allow a compiler to use.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-AVX512 = [*AVX2, "-mgfni", *(f"-mavx512{part}" for part in ("bw", "vl", "vbmi", "vbmi2", "bitalg"))]
+AVX512 = [*AVX2, "-mgfni", *(f"-mavx512{name}" for name in ("bw", "vl", "vbmi", "vbmi2", "bitalg"))]
 # GCC's own limit leaves the transposes as loops, which costs a batch up to a tenth.
 # Without its `ter` pass it keeps the source's order, which needs fewer registers.
 MANY = ["--param=max-completely-peeled-insns=3000", "-fno-tree-ter"]
@@ -90,9 +90,9 @@ def extension(source: Path) -> Extension:
 
 def extensions() -> list[Extension]:
     """The kernels take longest, so they come first."""
-    parts = [f"{name}_{part}.pyx" for part in ("many", "one") for name in vector_kernels()]
+    kernels = [f"{name}_{lanes}.pyx" for lanes in ("many", "one") for name in vector_kernels()]
     others = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
-    sources = [*(VECTOR / part for part in parts), *others]
+    sources = [*(VECTOR / name for name in kernels), *others]
     return [*map(extension, sources), Extension(UTILITIES, [])]
 
 

@@ -12,7 +12,7 @@ cdef int[6] TYPE_NUMBERS = [
 
 
 cdef class PackedBoards:
-    """Boards that are packed already: the part of `Boards` that jobs know."""
+    """Boards that are packed already: what jobs know of `Boards`."""
 
 
 cdef object new_array(Kind kind, int ndim, const Py_ssize_t* shape):

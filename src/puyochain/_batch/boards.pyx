@@ -47,10 +47,10 @@ for every core.
         cdef list checked = list(parts)
         cdef Py_ssize_t n = 0
         cdef PackedBoards boards
-        for part in checked:
-            if not isinstance(part, Boards):
-                raise TypeError(f"only Boards can be concatenated, not {type(part).__name__}")
-            n += (<Boards>part).n
+        for each in checked:
+            if not isinstance(each, Boards):
+                raise TypeError(f"only Boards can be concatenated, not {type(each).__name__}")
+            n += (<Boards>each).n
         words = new_words(n)
         cdef Packed* joined = <Packed*>data_of(words)
         for boards in checked:

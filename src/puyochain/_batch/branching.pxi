@@ -1,7 +1,7 @@
 # The calls that give each board many results: one for each legal move, trigger or step.
 # A first pass finds each board's branches, so that the outputs can be made at their exact size.
 #
-# From chains.pyx this needs `Outcomes`, `PileArrays`, and the five functions that follow them.
+# From chains.pyx this needs `OutcomeArrays`, `PileArrays`, and the five functions that follow them.
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
@@ -70,7 +70,7 @@ cdef dict expand(PackedBoards source, object pairs, object workers):
 @cython.final
 cdef class Expand(Branching):
     cdef Values pairs
-    cdef Outcomes outcomes
+    cdef OutcomeArrays outcomes
     cdef int32_t* moves
 
     cdef int find(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
@@ -108,7 +108,7 @@ cdef inline void name_children(
 
 
 cdef dict triggers(PackedBoards source, object max_added, object workers):
-    cdef Triggers job = Triggers.__new__(Triggers)
+    cdef FindTriggers job = FindTriggers.__new__(FindTriggers)
     job.max_added = read_max_added(max_added)
     cdef Py_ssize_t total = job.count_branches(source, workers)
     output_potentials(job, total, &job.out, &job.piles)
@@ -117,7 +117,7 @@ cdef dict triggers(PackedBoards source, object max_added, object workers):
 
 
 @cython.final
-cdef class Triggers(Branching):
+cdef class FindTriggers(Branching):
     cdef int max_added
     cdef PileArrays piles
 
@@ -146,7 +146,7 @@ cdef class Triggers(Branching):
 
 
 cdef dict steps(PackedBoards source, object workers):
-    cdef Steps job = Steps.__new__(Steps)
+    cdef CountSteps job = CountSteps.__new__(CountSteps)
     job.needs_scratch = source.n > 1
     cdef Py_ssize_t total = job.count_branches(source, workers)
     job.needs_scratch = False
@@ -160,7 +160,7 @@ cdef dict steps(PackedBoards source, object workers):
 
 
 @cython.final
-cdef class Steps(Branching):
+cdef class CountSteps(Branching):
     """A board's branches are its chain's length. They are no trials, and it may float."""
 
     cdef int32_t* puyos

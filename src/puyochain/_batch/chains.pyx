@@ -21,7 +21,7 @@ from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, r
 from puyochain._input.integers import read_workers
 from puyochain._search.sharing import walk_tree
 
-cdef struct Outcomes:
+cdef struct OutcomeArrays:
     Results results
     uint8_t* all_clear
 
@@ -31,8 +31,8 @@ cdef struct PileArrays:
     int32_t* added
 
 
-cdef Outcomes output_outcomes(Job job, Py_ssize_t n) except *:
-    cdef Outcomes out
+cdef OutcomeArrays output_outcomes(Job job, Py_ssize_t n) except *:
+    cdef OutcomeArrays out
     out.results.finals = job.field_of_boards(n)
     out.results.chains = job.field_of_numbers("chains", n)
     out.results.scores = job.field_of_numbers("score", n)
@@ -50,7 +50,9 @@ cdef int output_potentials(Job job, Py_ssize_t n, Results* results, PileArrays* 
     return 0
 
 
-cdef inline void mark_all_clears(Outcomes out, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+cdef inline void mark_all_clears(
+    OutcomeArrays out, Py_ssize_t start, Py_ssize_t stop
+) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(start, stop):
         out.all_clear[i] = is_all_clear(out.results.finals + i, out.results.chains[i])
@@ -75,7 +77,7 @@ cdef dict resolve(PackedBoards source, object workers):
 
 @cython.final
 cdef class Resolve(Job):
-    cdef Outcomes out
+    cdef OutcomeArrays out
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Results results = results_from(self.out.results, start)
@@ -95,7 +97,7 @@ cdef dict play(PackedBoards source, object pairs, object moves, object where, ob
 
 @cython.final
 cdef class Play(Moving):
-    cdef Outcomes out
+    cdef OutcomeArrays out
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
         cdef Trials trials

@@ -14,7 +14,7 @@ cdef tuple cells_at(const uint8_t* places, int start, int stop):
 def record_steps(Board board not None):
     """Return (groups, garbage cells, score, board after) for each step."""
     cdef flood.Grid grid
-    cdef flood.Step step
+    cdef flood.Cleared step
     cdef Packed after
     cdef int group, start
     steps = []

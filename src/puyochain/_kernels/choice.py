@@ -7,8 +7,8 @@ from puyochain._errors import KernelError
 # Each set has all that a compiler may emit under the kernel's flags in setup.py, which for
 # MSVC's /arch is more than the intrinsics that we call.
 _AVX2 = {"sse2", "sse4.2", "popcnt", "lzcnt", "bmi1", "bmi2", "fma", "avx2"}
-_AVX512_PARTS = ("f", "dq", "cd", "bw", "vl", "vbmi", "vbmi2", "bitalg")
-_AVX512 = _AVX2 | {"gfni"} | {f"avx512{part}" for part in _AVX512_PARTS}
+_AVX512_SUBSETS = ("f", "dq", "cd", "bw", "vl", "vbmi", "vbmi2", "bitalg")
+_AVX512 = _AVX2 | {"gfni"} | {f"avx512{subset}" for subset in _AVX512_SUBSETS}
 
 # Fastest first.
 REQUIRED_FEATURES: dict[str, set[str]] = {

@@ -68,7 +68,7 @@ static int cpu_features(const char *names[CPU_FEATURES_MAX]) {
 #elif defined(__AARCH64EL__) || defined(_M_ARM64)
 
 static int cpu_features(const char *names[CPU_FEATURES_MAX]) {
-    names[0] = "neon"; /* part of every 64-bit Arm CPU */
+    names[0] = "neon"; /* every 64-bit Arm CPU has it */
     return 1;
 }
 

@@ -46,8 +46,9 @@ def use_kernel(str forced):
         flood.install_one(&active)
         flood.install_many(&active)
     else:
-        for part in ("one", "many"):
-            module = __import__(f"puyochain._kernels.vector.{name}_{part}", fromlist=["capsule"])
+        for arrangement in ("one", "many"):
+            home = f"puyochain._kernels.vector.{name}_{arrangement}"
+            module = __import__(home, fromlist=["capsule"])
             (<Install>PyCapsule_GetPointer(module.capsule, "puyochain.Install"))(&active)
     active_name = name
 

@@ -71,7 +71,7 @@ cdef inline int find_seeds(const uint8_t* cells, uint8_t* seeds) noexcept nogil:
     return count
 
 
-cdef inline void find_groups(const Grid* grid, Step* step) noexcept nogil:
+cdef inline void find_groups(const Grid* grid, Cleared* step) noexcept nogil:
     cdef uint8_t seen[CELLS]
     cdef uint8_t seeds[CELLS]
     cdef int i, place, size, groups = 0, popped = 0
@@ -88,7 +88,7 @@ cdef inline void find_groups(const Grid* grid, Step* step) noexcept nogil:
     step.groups, step.popped = groups, popped
 
 
-cdef inline void clear(Grid* grid, Step* step) noexcept nogil:
+cdef inline void clear(Grid* grid, Cleared* step) noexcept nogil:
     """Empty the groups and the visible garbage that touches them."""
     cdef int i, side, neighbor, cleared = step.popped
     for i in range(step.popped):
@@ -115,7 +115,7 @@ cdef void fall(Grid* grid) noexcept nogil:
             landing -= COLUMNS * (code != EMPTY)
 
 
-cdef bint advance(Grid* grid, Step* step) noexcept nogil:
+cdef bint advance(Grid* grid, Cleared* step) noexcept nogil:
     """Play one step of the chain. If nothing pops, nothing falls, and the result is False."""
     find_groups(grid, step)
     if step.groups == 0:
@@ -125,14 +125,14 @@ cdef bint advance(Grid* grid, Step* step) noexcept nogil:
     return True
 
 
-cdef inline int colors_in(const Step* step) noexcept nogil:
+cdef inline int colors_in(const Cleared* step) noexcept nogil:
     cdef int group, colors = 0
     for group in range(step.groups):
         colors |= 1 << step.group_colors[group]
     return count_bits(colors)
 
 
-cdef int score_of(const Step* step, int number) noexcept nogil:
+cdef int score_of(const Cleared* step, int number) noexcept nogil:
     """The Tsu score of step 1, 2, ... The rule's upper clamp of 999 cannot bind on 78 cells."""
     cdef int bonus = 8 * (number - 1) if number < 4 else 32 * (number - 3)
     cdef int group, size
@@ -145,7 +145,7 @@ cdef int score_of(const Step* step, int number) noexcept nogil:
 
 cdef int run_chain(Grid* grid, int32_t* score) noexcept nogil:
     """Return the chain's length, and add to `score` unless it is NULL."""
-    cdef Step step
+    cdef Cleared step
     cdef int chains = 0
     while advance(grid, &step):
         chains += 1

@@ -98,7 +98,7 @@ cdef void size_groups(const Packed* board, uint8_t* sizes) noexcept nogil:
 
 cdef int count_steps(const Packed* board, StepCounts* steps) noexcept nogil:
     cdef Grid grid
-    cdef Step step
+    cdef Cleared step
     cdef int chains = 0
     load(&grid, board)
     while advance(&grid, &step):
@@ -115,7 +115,7 @@ cdef int count_steps(const Packed* board, StepCounts* steps) noexcept nogil:
 
 cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
     cdef Grid grid, trial
-    cdef Step step
+    cdef Cleared step
     cdef uint8_t seen[CELLS]
     cdef Piles piles = 0
     cdef int column, color, row, lowest

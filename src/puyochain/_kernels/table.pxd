@@ -27,6 +27,7 @@ cdef struct Trials:
     uint8_t labels[BLOCK]  # the caller's own: which move or pile each is
 
 # Where results go, one entry a board or trial. Those that are not needed cost time: pass NULL.
+# Give it `&array[0]`: Cython's struct constructor would copy a bare array's items to the pointer.
 cdef struct Results:
     int32_t* chains  # never NULL
     int32_t* scores

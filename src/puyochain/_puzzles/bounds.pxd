@@ -8,13 +8,13 @@ from libc.stdint cimport int32_t, uint32_t
 from puyochain._kernels.layout cimport COLORS, GARBAGE, MIN_GROUP, Packed, count_bits
 from puyochain._puzzles.judge cimport (
     CHAIN, CHAIN_AND_CLEAR, CLEAR, COLORS_AT_ONCE, COLORS_IN_TOTAL, COUNT_AT_ONCE, COUNT_IN_TOTAL,
-    PLACES, Goal, counts,
+    PLACES, Condition, counts,
 )
 from puyochain._rules.colors cimport CODES, count_colors
 
 
 cdef inline bint is_in_reach(
-    const Goal* goal, const Packed* board, const int32_t* to_come, uint32_t gathered
+    const Condition* goal, const Packed* board, const int32_t* to_come, uint32_t gathered
 ) noexcept nogil:
     """False only if no line from here can meet the goal."""
     cdef int32_t on_board[CODES]

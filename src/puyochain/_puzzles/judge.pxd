@@ -16,7 +16,8 @@ cdef enum Kind:
     CLEAR, COLORS_IN_TOTAL, COUNT_IN_TOTAL, CHAIN, CHAIN_AND_CLEAR
     COLORS_AT_ONCE, COUNT_AT_ONCE, PLACES, CONNECTION
 
-cdef struct Goal:
+# A `Goal`, in numbers.
+cdef struct Condition:
     Kind kind
     int number
     bint at_least
@@ -31,20 +32,20 @@ cdef struct Turn:
     int chains
 
 
-cdef inline bint can_be_met_quietly(const Goal* goal, int turns) noexcept:
+cdef inline bint can_be_met_quietly(const Condition* goal, int turns) noexcept:
     """By a last move that fires nothing. A board that was clear before it had ended the line."""
     return turns == 1 if goal.kind == CLEAR else goal.fewest_chains == 0
 
 
-cdef inline bint reaches(const Goal* goal, int number) noexcept nogil:
+cdef inline bint reaches(const Condition* goal, int number) noexcept nogil:
     return number == goal.number or goal.at_least and number > goal.number
 
 
-cdef inline bint counts(const Goal* goal, int code) noexcept nogil:
+cdef inline bint counts(const Condition* goal, int code) noexcept nogil:
     return goal.codes >> code & 1
 
 
-cdef inline bint is_met(const Goal* goal, const Turn* turn, uint32_t* gathered) noexcept nogil:
+cdef inline bint is_met(const Condition* goal, const Turn* turn, uint32_t* gathered) noexcept nogil:
     """Also brings `gathered` up to date."""
     if goal.kind == CLEAR:
         return is_clear(goal, turn.after)
@@ -59,7 +60,7 @@ cdef inline bint is_met(const Goal* goal, const Turn* turn, uint32_t* gathered) 
     return some_step_meets(goal, turn)
 
 
-cdef inline bint is_clear(const Goal* goal, const Packed* board) noexcept nogil:
+cdef inline bint is_clear(const Condition* goal, const Packed* board) noexcept nogil:
     cdef Cells by_code[CODES]
     cdef bint left = False
     cdef int code
@@ -81,7 +82,9 @@ cdef inline void before_chain(const Turn* turn, Packed* board) noexcept nogil:
 
 # Goals over all turns
 
-cdef inline uint32_t gather(const Goal* goal, const Turn* turn, uint32_t gathered) noexcept nogil:
+cdef inline uint32_t gather(
+    const Condition* goal, const Turn* turn, uint32_t gathered
+) noexcept nogil:
     cdef Packed board
     cdef int32_t before[CODES]
     cdef int32_t after[CODES]
@@ -97,16 +100,17 @@ cdef inline uint32_t gather(const Goal* goal, const Turn* turn, uint32_t gathere
     return gathered
 
 
-cdef inline int total_of(const Goal* goal, uint32_t gathered) noexcept nogil:
+cdef inline int total_of(const Condition* goal, uint32_t gathered) noexcept nogil:
     return gathered if goal.kind == COUNT_IN_TOTAL else count_bits(gathered)
 
 
-# Goals for one step. Only the flood engine shows steps, so few chains may get that far.
+# Goals for one step. They need its groups, from the slow flood engine, so a count of what the
+# whole chain cleared rules most chains out first.
 
-cdef inline bint some_step_meets(const Goal* goal, const Turn* turn) noexcept nogil:
+cdef inline bint some_step_meets(const Condition* goal, const Turn* turn) noexcept nogil:
     cdef Packed board
     cdef flood.Grid grid
-    cdef flood.Step step
+    cdef flood.Cleared step
     cdef int cleared = 0, column
     cdef int needed = goal.number * (MIN_GROUP if goal.kind in (COLORS_AT_ONCE, PLACES) else 1)
     before_chain(turn, &board)
@@ -121,7 +125,7 @@ cdef inline bint some_step_meets(const Goal* goal, const Turn* turn) noexcept no
     return False
 
 
-cdef inline bint step_meets(const Goal* goal, const flood.Step* step) noexcept nogil:
+cdef inline bint step_meets(const Condition* goal, const flood.Cleared* step) noexcept nogil:
     cdef int puyos = counts(goal, GARBAGE) * (step.cleared - step.popped)
     cdef int colors = 0, places = 0, group, size
     for group in range(step.groups):

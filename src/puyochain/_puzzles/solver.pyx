@@ -14,7 +14,7 @@ from puyochain._kernels.table cimport BLOCK
 from puyochain._puzzles.bounds cimport is_in_reach
 from puyochain._puzzles.judge cimport (
     CHAIN, CHAIN_AND_CLEAR, CLEAR, COLORS_AT_ONCE, COLORS_IN_TOTAL, CONNECTION, COUNT_AT_ONCE,
-    COUNT_IN_TOTAL, PLACES, Goal, Turn, can_be_met_quietly, is_met,
+    COUNT_IN_TOTAL, PLACES, Condition, Turn, can_be_met_quietly, is_met,
 )
 from puyochain._rules.colors cimport CODES
 from puyochain._rules.garbage cimport Garbage
@@ -37,8 +37,8 @@ cdef dict KINDS = {
 }
 
 
-cdef Goal read_goal(object given) except *:
-    cdef Goal goal
+cdef Condition read_goal(object given) except *:
+    cdef Condition goal
     goal.kind, goal.number = KINDS[given.kind], given.number
     goal.at_least = given.at_least
     goal.codes = sum([1 << code_of_letter(letter) for letter in given.puyos])
@@ -53,7 +53,7 @@ cdef Goal read_goal(object given) except *:
 
 @cython.final
 cdef class Solver(Tree):
-    cdef Goal goal
+    cdef Condition goal
     cdef Packed board
     cdef Pair turn_pairs[MAX_TURNS]
     cdef Garbage turn_garbage[MAX_TURNS]
@@ -110,7 +110,7 @@ cdef class Solver(Tree):
     cdef int judge(self, Walk* walk, int depth) except -1 nogil:
         cdef Level* level = walk.levels + depth
         cdef const Level* above = level - 1
-        cdef Goal goal = self.goal
+        cdef Condition goal = self.goal
         cdef uint16_t solved[BLOCK]
         cdef Turn turn
         cdef uint32_t* gathered

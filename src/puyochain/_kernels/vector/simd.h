@@ -33,11 +33,11 @@
 #define v_shl_by_count(a, bits) v_zero()
 #endif
 
-#ifdef v_pack_parts
+#ifdef v_pack_strips
 #define CAN_PACK 1
 #else
 #define CAN_PACK 0
-#define v_pack_parts(first, size, stride, pairs) ((void)(stride), v_zero())
+#define v_pack_strips(first, size, stride, pairs) ((void)(stride), v_zero())
 #endif
 
 #endif

@@ -8,17 +8,17 @@ typedef __m256i vec;
 #define v_splat(word) _mm256_set1_epi16((short)(word))
 #define v_load(words) _mm256_loadu_si256((const vec *)(words))
 #define v_store(words, a) _mm256_storeu_si256((vec *)(words), a)
-OPERATION vec join_parts(const uint8_t *a, const uint8_t *b) {
+OPERATION vec join_strips(const uint8_t *a, const uint8_t *b) {
     vec low = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)a));
     return _mm256_inserti128_si256(low, _mm_loadu_si128((const __m128i *)b), 1);
 }
-OPERATION vec v_load_parts(const uint8_t *first, ptrdiff_t stride) {
-    return join_parts(first, first + stride);
+OPERATION vec v_load_strips(const uint8_t *first, ptrdiff_t stride) {
+    return join_strips(first, first + stride);
 }
-OPERATION vec v_gather_parts(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
-    return join_parts(first + chosen[0] * stride, first + chosen[8] * stride);
+OPERATION vec v_gather_strips(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
+    return join_strips(first + chosen[0] * stride, first + chosen[8] * stride);
 }
-OPERATION void v_store_parts(uint8_t *first, ptrdiff_t stride, vec a) {
+OPERATION void v_store_strips(uint8_t *first, ptrdiff_t stride, vec a) {
     _mm_storeu_si128((__m128i *)first, _mm256_castsi256_si128(a));
     _mm_storeu_si128((__m128i *)(first + stride), _mm256_extracti128_si256(a, 1));
 }
@@ -58,16 +58,16 @@ OPERATION uint32_t v_nonzero_lanes(vec a) {
     return _mm_movemask_epi8(bytes) ^ 0xFFFF;
 }
 
-/* A shuffle cannot cross parts, so each part is stored on its own. */
-typedef struct { vec shuffle; ptrdiff_t first_part_bytes; } selection;
+/* A shuffle cannot cross strips, so each strip is stored on its own. */
+typedef struct { vec shuffle; ptrdiff_t first_strip_bytes; } selection;
 
 OPERATION selection v_select(uint32_t lanes) {
     selection chosen;
     ptrdiff_t low = lanes & 0xFF, high = lanes >> 8;
-    chosen.shuffle = v_load_parts((const uint8_t *)SHUFFLES + 16 * low, 16 * (high - low));
-    chosen.first_part_bytes = 2 * count_bits(low);
+    chosen.shuffle = v_load_strips((const uint8_t *)SHUFFLES + 16 * low, 16 * (high - low));
+    chosen.first_strip_bytes = 2 * count_bits(low);
     return chosen;
 }
 OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
-    v_store_parts((uint8_t *)words, chosen.first_part_bytes, _mm256_shuffle_epi8(a, chosen.shuffle));
+    v_store_strips((uint8_t *)words, chosen.first_strip_bytes, _mm256_shuffle_epi8(a, chosen.shuffle));
 }
