@@ -1,5 +1,5 @@
 # What the calls of `Boards` return: parallel arrays, int32 unless they say otherwise.
-# They hold a `Boards`, and so boards.pyx includes them. From it they need `Boards`, `wrap` and `np`.
+# They hold a `Boards`, so boards.pyx includes them. From it they need `Boards`, `wrap` and `np`.
 
 import inspect
 from dataclasses import dataclass

@@ -31,22 +31,38 @@ native_from_cells = native("from_cells", board_type, ADDRESS, TWO, TWO, INTEGER,
 native_heights = native("heights", SIX, board_type)
 native_to_cells = native("to_cells", types.none, board_type, ADDRESS)
 native_group_sizes = native("group_sizes", types.none, board_type, ADDRESS)
-native_group_counts = native("group_counts", THREE, board_type)
-native_color_counts = native("color_counts", SEVEN, board_type)
-native_canonical_codes = native("canonical_codes", SEVEN, board_type)
-native_hash = native("hash_of", INTEGER, board_type)
-native_mirror = native("mirror", board_type, board_type)
-native_canonical = native("canonical", board_type, board_type)
-native_settle = native("settle", board_type, board_type)
 native_place = native("place", board_type, board_type, *PAIR, INTEGER, may_refuse=True)
 native_drop = native("drop", board_type, board_type, *TWO, may_refuse=True)
 native_drop_garbage = native("drop_garbage", board_type, board_type, *TWO, SIX, may_refuse=True)
-native_resolve = native("resolve", outcome_type, board_type)
 native_legal_moves = native("legal_moves", INTEGER, board_type, *PAIR, may_refuse=True)
 native_play = native("play", outcome_type, board_type, *PAIR, INTEGER, may_refuse=True)
 native_potential = native("potential", trigger_type, board_type, INTEGER, may_refuse=True)
 
 member = method_of(BoardType)
+
+# The members that only pass the board on: each one's symbol, and the type of its result.
+FORWARDED = {
+    "group_counts": ("group_counts", THREE),
+    "color_counts": ("color_counts", SEVEN),
+    "canonical_codes": ("canonical_codes", SEVEN),
+    "mirror": ("mirror", board_type),
+    "canonical": ("canonical", board_type),
+    "settle": ("settle", board_type),
+    "resolve": ("resolve", outcome_type),
+    "__hash__": ("hash_of", INTEGER),
+}
+
+
+def forward(name: str, symbol: Any) -> None:
+    def method(board: Any) -> Any:
+        return symbol(board)
+
+    method.__name__ = method.__qualname__ = name  # Numba links compiled functions by their names
+    member(method)
+
+
+for _name, (_symbol, _result) in FORWARDED.items():
+    forward(_name, native(_symbol, _result, board_type))
 
 
 # Making
@@ -118,37 +134,7 @@ def group_sizes(board: Any) -> Any:
     return sizes
 
 
-@member
-def group_counts(board: Any) -> Any:
-    return native_group_counts(board)
-
-
-@member
-def color_counts(board: Any) -> Any:
-    return native_color_counts(board)
-
-
-@member
-def canonical_codes(board: Any) -> Any:
-    return native_canonical_codes(board)
-
-
 # Changing, with no chain
-
-
-@member
-def mirror(board: Any) -> Any:
-    return native_mirror(board)
-
-
-@member
-def canonical(board: Any) -> Any:
-    return native_canonical(board)
-
-
-@member
-def settle(board: Any) -> Any:
-    return native_settle(board)
 
 
 @member
@@ -169,11 +155,6 @@ def drop_garbage(board: Any, count: Any, columns: Any = None) -> Any:
 
 
 # Playing
-
-
-@member
-def resolve(board: Any) -> Any:
-    return native_resolve(board)
 
 
 @member
@@ -222,11 +203,6 @@ def choose_equal(a: Any, b: Any) -> Any:
 @overload(operator.ne, jit_options=INLINED, strict=False)
 def choose_unequal(a: Any, b: Any) -> Any:
     return (lambda a, b: fields_of(a) != fields_of(b)) if isinstance(a, Value) and a == b else None
-
-
-@method_of(BoardType, "__hash__")
-def hash_board(board: Any) -> Any:
-    return native_hash(board)
 
 
 @method_of(OutcomeType, "__hash__")
