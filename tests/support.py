@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import numpy as np
@@ -113,12 +114,17 @@ def run_into_closed_pipe(*words):
 
 @contextlib.contextmanager
 def stopped_by_ctrl_c():
-    """Interrupt the block soon, and check that it stops and leaves no thread behind."""
+    """Interrupt the block soon, and check that it stops in time and leaves no thread behind.
+
+    The time is the CPU's, which a busy machine does not stretch. A block should take far longer.
+    """
+    interrupted = []
     threads, entered, left = threading.active_count(), threading.Event(), threading.Event()
 
     def interrupt():
         entered.wait()  # on a busy machine, starting a thread can take longer than the delay
         if not left.wait(0.1):
+            interrupted.append(time.process_time())
             _thread.interrupt_main()
 
     timer = threading.Thread(target=interrupt)
@@ -132,6 +138,7 @@ def stopped_by_ctrl_c():
         gc.enable()
         left.set()
         timer.join()
+    assert time.process_time() - interrupted[0] < 3, "Ctrl-C was heard late"
     assert threading.active_count() == threads
 
 

@@ -1,9 +1,11 @@
 """Calls leak no memory and no references. PUYOCHAIN_LEAK_CALLS=10000000 makes a long run."""
 
+import ctypes
 import gc
 import os
 import pickle
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -27,7 +29,7 @@ WORKING = [
     (BOARD.play, (1, 2), 3),
     (BOARD.drop_garbage, 7, [1]),
     (BOARD.expand, CODES[0, 11, 1:3]),
-    (BOARD.lookahead, ["RG"]),
+    (BOARD.lookahead, ["RR"] * 4),  # long enough for a table of positions
     (BOARDS.expand, "RG"),
     (BOARDS.lookahead, [["RG"]]),
     (BOARDS.drop_garbage, [0, 6, 1], np.eye(3, 6, -2, bool)),
@@ -77,13 +79,31 @@ def references():
     return [sys.getrefcount(item) for item in watched if not isinstance(item, int | None)]
 
 
-@pytest.mark.skipif(not sys.getallocatedblocks(), reason="Python's allocator, which counts, is off")
+def blocks_left_by(work, rounds):
+    """Unlike `sys.getallocatedblocks`, tracing also sees what is taken without the GIL."""
+    work(50)  # imports what is needed
+    tracemalloc.start()
+    try:
+        counts = []
+        for times in (50, rounds):  # the first fill the caches
+            work(times)
+            gc.collect()
+            counts.append(len(tracemalloc.take_snapshot().traces))
+    finally:
+        tracemalloc.stop()
+    return counts[1] - counts[0]
+
+
+@pytest.mark.slow
 def test_nothing_leaks():
-    rounds = int(os.environ.get("PUYOCHAIN_LEAK_CALLS", 50_000)) // len(WORKING + FAILING)
-    call_everything(200)  # fills the caches
+    rounds = int(os.environ.get("PUYOCHAIN_LEAK_CALLS", 20_000)) // len(WORKING + FAILING)
+    call_everything(1)
     gc.collect()
-    before, blocks = references(), sys.getallocatedblocks()
-    call_everything(rounds)
-    gc.collect()
+    before = references()
+    assert blocks_left_by(call_everything, rounds) < 180  # one leaking call would leave 360
     assert references() == before
-    assert sys.getallocatedblocks() - blocks < 500  # one leaking call would leave 900
+
+
+def test_a_leak_of_raw_memory_is_seen():
+    allocate = ctypes.PYFUNCTYPE(None, ctypes.c_size_t)(("PyMem_RawMalloc", ctypes.pythonapi))
+    assert blocks_left_by(lambda rounds: [allocate(8) for _ in range(rounds)], 360) > 180
