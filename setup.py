@@ -34,6 +34,8 @@ LOWER_LEVELS = {
     "-O2": "board job moves scratch",
 }
 LEVELS = {name: level for level, names in LOWER_LEVELS.items() for name in names.split()}
+# For a check that is short of time: only the vector kernels are optimized.
+UNOPTIMIZED = os.environ.get("PUYOCHAIN_UNOPTIMIZED") == "1"
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
 
 # Restores Cython's bounds checks, and adds AddressSanitizer and UBSan (GCC or Clang).
@@ -113,13 +115,10 @@ class BuildWithFlags(build_ext):
             module.extra_link_args = SANITIZER_FLAGS
         else:
             # Setting CFLAGS drops Python's own flags, so they are repeated here.
-            common = [
-                LEVELS.get(name, "-O3"),
-                "-g0",
-                "-DNDEBUG",
-                "-fno-strict-aliasing",
-                "-fno-wrapv",
-            ]
+            level = (
+                "-O0" if UNOPTIMIZED and ".vector." not in module.name else LEVELS.get(name, "-O3")
+            )
+            common = [level, "-g0", "-DNDEBUG", "-fno-strict-aliasing", "-fno-wrapv"]
             # Otherwise a name that a header has lost would fail only when the module is imported.
             common.append("-Werror=implicit-function-declaration")
             module.extra_compile_args = [*common, *GCC_FLAGS.get(name, [])]

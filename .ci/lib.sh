@@ -181,4 +181,4 @@ check_description() {
 PYTEST=(-m pytest -q -p no:cacheprovider)
 
 # The end of a marker expression, for where every test takes several times as long.
-UNLESS_QUICK=${QUICK:+and not slow}
+UNLESS_QUICK=${QUICK:+and not slow and not subprocess}

@@ -8,7 +8,11 @@ import pytest
 
 from support import ROOT, run
 
-pytestmark = [pytest.mark.integration, pytest.mark.skipif(os.name != "posix", reason="needs cc")]
+pytestmark = [
+    pytest.mark.integration,
+    pytest.mark.thorough,
+    pytest.mark.skipif(os.name != "posix", reason="needs cc"),
+]
 
 
 def bench(name, *words, text=""):

@@ -9,7 +9,7 @@ import puyochain
 from puyochain import Board
 from support import ROOT, run, run_python
 
-pytestmark = pytest.mark.integration
+pytestmark = [pytest.mark.integration, pytest.mark.thorough]
 
 
 def test_the_numba_example_plays_the_same_game_without_numba(tmp_path):
