@@ -1,3 +1,4 @@
+import inspect
 import signal
 
 import pytest
@@ -22,6 +23,24 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_report_header():
     return f"puyochain kernels under test: {' '.join(puyochain.kernels())}"
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if starts_python(item.function, set()):
+            item.add_marker("subprocess")
+
+
+def starts_python(function, seen):
+    """Whether a function, or one of the suite's own that it calls, names a way to do so."""
+    names = set(function.__code__.co_names) - seen
+    helpers = [function.__globals__.get(name) for name in names]
+    return bool(names & {"subprocess", "executable", "COMMAND"}) or any(
+        starts_python(helper, seen | names)
+        for helper in helpers
+        if inspect.isfunction(helper) and helper.__module__ in (function.__module__, "support")
+    )
 
 
 @pytest.fixture(params=puyochain.kernels())
