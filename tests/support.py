@@ -42,6 +42,12 @@ def slow(*values):
     return pytest.param(*values, marks=pytest.mark.slow)
 
 
+def import_numba():
+    """Skip the test where the `test` extra has no Numba. The gate has it, and checks that."""
+    reason = "Numba is not installed: the test extra leaves it out where it may have no wheel"
+    return pytest.importorskip("numba", reason=reason)
+
+
 def to_codes(boards):
     codes = [[[LETTERS.index(cell) for cell in row] for row in board] for board in boards]
     return np.array(codes, np.uint8)

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import ROOT, run
+from support import ROOT, import_numba, run
 
 pytestmark = [
     pytest.mark.integration,
@@ -16,6 +16,7 @@ pytestmark = [
 
 
 def bench(name, *words, text=""):
+    import_numba()
     program = [sys.executable, ROOT / "bench" / f"{name}.py"]
     status, out, err = run(*words, text=text, program=program, env={"PUYOCHAIN_SMOKE": "1"})
     assert status == 0, err

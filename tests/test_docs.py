@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import puyochain
-from support import ROOT, run, run_python
+from support import ROOT, import_numba, run, run_python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -50,6 +50,8 @@ def test_at_the_shell(text, monkeypatch):
 @pytest.mark.integration
 @pytest.mark.parametrize("text", examples("python"))
 def test_scripts(text):
+    if "numba" in text:
+        import_numba()
     status, _, err = run_python(text)
     assert status == 0, err
 

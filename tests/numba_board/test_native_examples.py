@@ -7,12 +7,14 @@ import pytest
 
 import puyochain
 from puyochain import Board
-from support import ROOT, run, run_python
+from support import ROOT, import_numba, run, run_python
 
 pytestmark = [pytest.mark.integration, pytest.mark.thorough]
 
 
 def test_the_numba_example_plays_the_same_game_without_numba(tmp_path):
+    import_numba()
+
     def play(**env):
         example = shutil.copy(ROOT / "examples" / "numba_search.py", tmp_path)
         status, out, err = run(example, 5, "--moves", 2, program=[sys.executable], env=env)
