@@ -35,6 +35,7 @@ FUNCTIONS = {
     "trace": lambda: str(p.trace(SAMPLE_TEXT)),
 }
 ARGUMENTS = {
+    "cell": [0, 0],
     "concatenate": [[MANY]],
     "drop": [0, 1],
     "drop_garbage": [6],
@@ -52,6 +53,8 @@ C_ARGUMENTS = {
     "expand": [1, 2, None, None, None, None],
     "drop_garbage": [7, 1],
     "height": [0],
+    "cell": [0, 0],
+    "triggers": [3, *[None] * 6],
     "legal_moves": [1, 2],
     "play": [1, 2, 0, None],
     "place": [1, 2, 0],

@@ -31,6 +31,8 @@ SIGNATURES = {
     "color_counts": "int (board_t const *, int *)",
     "expand": "int (board_t const *, int, int, board_t *, int *, int *, int *)",
     "drop_garbage": "int (board_t *, int, int)",
+    "cell": "int (board_t const *, int, int)",
+    "triggers": "int (board_t const *, int, board_t *, int *, int *, int *, int *, int *)",
 }
 WRITERS = ("to_cells", "group_sizes", "group_counts", "color_counts")
 Struct = ctypes.c_uint64 * 6
@@ -42,7 +44,7 @@ capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(
 
 def call(name, *arguments):
     capsule = capi.__pyx_capi__[name]
-    types = [c_void_p if "*" in part else c_int for part in SIGNATURES[name].split(",")]
+    types = [c_void_p if "*" in kind else c_int for kind in SIGNATURES[name].split(",")]
     address = capsule_pointer(capsule, capsule_name(capsule))
     result = c_int if SIGNATURES[name].startswith("int") else ctypes.c_longlong
     return ctypes.CFUNCTYPE(result, *types)(address)(*arguments)
@@ -101,6 +103,8 @@ def test_looking_agrees_with_python(kernel):
     for board in map(Board, mixed_boards(150, seed=6)):
         struct = to_struct(board)
         assert call("is_dead", struct) == board.dead
+        cells = [call("cell", struct, *place) for place in np.ndindex(13, 6)]
+        assert cells == board.to_array().ravel().tolist()
         assert ctypes.c_ssize_t(call("hash", struct)).value == hash(board)
         assert call("group_sizes", struct, sizes.ctypes.data) == 0
         assert call("group_counts", struct, groups) == call("color_counts", struct, colors) == 0
@@ -119,6 +123,19 @@ def test_expand_agrees_with_python(kernel):
             for move, outcome in board.expand(pair).items()
         ]
         assert call("expand", to_struct(board), *pair, None, None, None, None) == count
+
+
+def test_triggers_agree_with_python(kernel):
+    for turn, board in enumerate(map(Board, game_boards(60, seed=7) + tall_boards(30, seed=7))):
+        max_added, numbers = 1 + turn % 3, [(c_int * 30)() for _ in range(5)]
+        left = (Struct * 30)(*[Struct(*[2**64 - 1] * 6)] * 30)
+        left[0] = to_struct(board)
+        count = call("triggers", left, max_added, left, *numbers)
+        assert list(zip(map(bytes, left), *numbers, strict=True))[:count] == [
+            (bytes(to_struct(after)), *astuple(trigger))
+            for trigger, after in board.triggers(max_added)
+        ]
+        assert call("triggers", to_struct(board), max_added, *[None] * 6) == count
 
 
 def test_drop_garbage_agrees_with_python():
@@ -148,15 +165,21 @@ def test_bad_arguments(kernel):
         *(("drop", good, *rest) for rest in ((-1, 1), (6, 1), (0, 0), (0, 7))),
         ("play", to_struct(Board(with_heights([0, 0, 12, 0, 0, 0]))), 1, 1, 2, None),
         *(("potential", good, limit, None, None, None, None) for limit in (0, 4)),
+        *(("triggers", good, limit, *[None] * 6) for limit in (0, 4)),
+        *(("cell", good, *place) for place in ((-1, 0), (13, 0), (0, -1), (0, 6))),
     ]
     for bad in (None, Struct(*[2**64 - 1] * 6), floating):
         refused += [("legal_moves", bad, 1, 2), ("play", bad, 1, 2, 0, None)]
         refused += [("place", bad, 1, 2, 0), ("drop", bad, 0, 1)]
-        refused += [("potential", bad, 3, None, None, None, None)]
+        refused += [
+            ("potential", bad, 3, None, None, None, None),
+            ("triggers", bad, 3, *[None] * 6),
+        ]
         refused += [("expand", bad, 1, 2, None, None, None, None), ("drop_garbage", bad, 6, 0)]
         if bad is not floating:
             refused += [("is_dead", bad), ("hash", bad), *((name, bad, room) for name in WRITERS)]
             refused += [("count_chains", bad), ("resolve", bad, None), ("height", bad, 0)]
+            refused += [("cell", bad, 0, 0)]
     assert [call(*each) for each in refused] == [-1] * len(refused)
     assert to_board(good) == Board("RRR...")
     assert to_board(Struct()) == Board()

@@ -26,6 +26,7 @@ WORKING = [
     *((call, BOARDS) for call in (Boards.resolve, Boards.potential, Boards.triggers, list)),
     *((call, BOARDS) for call in (Boards.steps, Boards.group_sizes, Boards.one_hot)),
     (BOARD.group_sizes,),
+    (Board("RR....").triggers,),
     (BOARD.play, (1, 2), 3),
     (BOARD.drop_garbage, 7, [1]),
     (BOARD.expand, CODES[0, 11, 1:3]),
@@ -48,6 +49,7 @@ WORKING = [
 FAILING = [
     *((count_chains, form) for form in (SAMPLE_TEXT[1:], SAMPLE[1:], [[7] * 6] * 12, None, LINK)),
     *((count_chains_batch, form) for form in (CODES + 7, CODES * 1.0, [SAMPLE, None])),
+    (BOARD.cell, 13, 0),
     (BOARD.play, "RX", 0),
     (BOARD.play, "RG", 99),
     (FLOATING.play, "RG", 0),

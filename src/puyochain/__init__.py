@@ -5,6 +5,8 @@
 3
 """
 
+import sys as _sys
+
 from puyochain._names import answer_to_old_names as _answer_to_old_names
 
 __version__ = "0.3.0"
@@ -44,6 +46,8 @@ def __getattr__(name: str) -> object:
     for home, names in _HOMES.items():
         if name in names:
             globals()[name] = getattr(__import__(f"puyochain.{home}", fromlist=names), name)
+            if home in ("_board.board", "_batch.boards") and _sys.modules.get("numba"):
+                __import__("puyochain._numba")._numba.register_early()
             return globals()[name]
     raise AttributeError(f"module 'puyochain' has no attribute {name!r}")
 

@@ -15,6 +15,9 @@ cdef int from_cells(board_t* board, const unsigned char* cells, int rows) noexce
 # Write 13 x 6 codes, hidden row first. Returns 0.
 cdef int to_cells(const board_t* board, unsigned char* cells) noexcept nogil
 
+# The code in row 0 (hidden) to 12 (the floor) of column 0 to 5.
+cdef int cell(const board_t* board, int row, int column) noexcept nogil
+
 # The height of column 0 to 5. A board is dead when column 2 is 12 high or more.
 cdef int height(const board_t* board, int column) noexcept nogil
 
@@ -66,4 +69,11 @@ cdef int drop_garbage(board_t* board, int count, int columns) noexcept nogil
 # As Board.potential, with `max_added` 1 to 3. Returns the best trigger's chain length.
 cdef int potential(
     const board_t* board, int max_added, int* score, int* column, int* color, int* added
+) noexcept nogil
+
+# As Board.triggers. Returns how many there are. Each array has room for 30, and gets an entry for
+# each trigger, in order; `boards` gets what the chains leave. Any may be NULL.
+cdef int triggers(
+    const board_t* board, int max_added,
+    board_t* boards, int* chains, int* scores, int* columns, int* colors, int* added,
 ) noexcept nogil

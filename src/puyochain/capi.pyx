@@ -4,14 +4,14 @@ from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 
 cimport puyochain._rules.boards as whole
-cimport puyochain._rules.colors as colors
 cimport puyochain._rules.garbage as garbage
 cimport puyochain._rules.moves as rules
-cimport puyochain._rules.triggers as triggers
+cimport puyochain._rules.triggers as piles
 cimport puyochain._kernels.dispatch as dispatch
 cimport puyochain._kernels.layout as layout
 from puyochain._kernels.layout cimport ROWS, VISIBLE_ROWS, Packed
 from puyochain._rules.children cimport Expansion, expand_board
+from puyochain._rules.colors cimport count_colors
 
 
 cdef inline bint is_board(const board_t* board) noexcept nogil:
@@ -22,9 +22,9 @@ cdef inline bint is_playable(const board_t* board) noexcept nogil:
     return is_board(board) and rules.is_settled(<const Packed*>board)
 
 
-cdef inline void give(int* result, int value) noexcept nogil:
-    if result != NULL:
-        result[0] = value
+cdef inline void give(int* results, int index, int value) noexcept nogil:
+    if results != NULL:
+        results[index] = value
 
 
 cdef inline void give_board(board_t* board, const Packed* packed) noexcept nogil:
@@ -47,6 +47,12 @@ cdef int to_cells(const board_t* board, unsigned char* cells) noexcept nogil:
         return -1
     layout.unpack(<const Packed*>board, ROWS, cells)
     return 0
+
+
+cdef int cell(const board_t* board, int row, int column) noexcept nogil:
+    if row < 0 or column < 0 or not is_board(board):
+        return -1
+    return whole.cell(<const Packed*>board, row, column)
 
 
 cdef int height(const board_t* board, int column) noexcept nogil:
@@ -80,7 +86,7 @@ cdef int group_counts(const board_t* board, int* counts) noexcept nogil:
 cdef int color_counts(const board_t* board, int* counts) noexcept nogil:
     if counts == NULL or not is_board(board):
         return -1
-    colors.count_colors(<const Packed*>board, <int32_t*>counts)
+    count_colors(<const Packed*>board, <int32_t*>counts)
     return 0
 
 
@@ -91,7 +97,7 @@ cdef int count_chains(const board_t* board) noexcept nogil:
 cdef inline int run_chain(board_t* board, int* score) noexcept nogil:
     cdef int32_t points
     cdef int chains = dispatch.active.resolve(<Packed*>board, &points)
-    give(score, points)
+    give(score, 0, points)
     return chains
 
 
@@ -132,12 +138,9 @@ cdef int expand(
     for i in range(found.count):
         if boards != NULL:
             give_board(boards + i, &found.finals[i])
-        if moves != NULL:
-            moves[i] = found.moves[i]
-        if chains != NULL:
-            chains[i] = found.chains[i]
-        if scores != NULL:
-            scores[i] = found.scores[i]
+        give(moves, i, found.moves[i])
+        give(chains, i, found.chains[i])
+        give(scores, i, found.scores[i])
     return found.count
 
 
@@ -159,11 +162,34 @@ cdef int drop_garbage(board_t* board, int count, int columns) noexcept nogil:
 cdef int potential(
     const board_t* board, int max_added, int* score, int* column, int* color, int* added
 ) noexcept nogil:
-    if not triggers.is_max_added(max_added) or not is_playable(board):
+    if not piles.is_max_added(max_added) or not is_playable(board):
         return -1
-    cdef triggers.Best best = triggers.find_best(<const Packed*>board, max_added)
-    give(score, best.score)
-    give(column, best.pile.column)
-    give(color, best.pile.color)
-    give(added, best.pile.added)
+    cdef piles.FiredPile best = piles.find_best(<const Packed*>board, max_added)
+    give(score, 0, best.score)
+    give(column, 0, best.pile.column)
+    give(color, 0, best.pile.color)
+    give(added, 0, best.pile.added)
     return best.chains
+
+
+cdef int triggers(
+    const board_t* board, int max_added,
+    board_t* boards, int* chains, int* scores, int* columns, int* colors, int* added,
+) noexcept nogil:
+    cdef const Packed* packed = <const Packed*>board
+    cdef piles.Fired fired
+    cdef piles.Pile pile
+    cdef int i
+    if not piles.is_max_added(max_added) or not is_playable(board):
+        return -1
+    piles.fire(packed, piles.triggers_of(packed, max_added), boards != NULL, &fired)
+    for i in range(fired.count):
+        pile = piles.pile_of_label(fired.labels[i])
+        if boards != NULL:
+            give_board(boards + i, &fired.finals[i])
+        give(chains, i, fired.chains[i])
+        give(scores, i, fired.scores[i])
+        give(columns, i, pile.column)
+        give(colors, i, pile.color)
+        give(added, i, pile.added)
+    return fired.count

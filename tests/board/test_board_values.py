@@ -2,6 +2,7 @@
 
 import inspect
 import tracemalloc
+from itertools import product
 
 import numpy as np
 import pytest
@@ -139,3 +140,25 @@ def test_a_packed_board_takes_36_bytes():
 def test_help_shows_signatures():
     assert str(inspect.signature(Board)) == "(board='')"
     assert str(inspect.signature(Board().play)) == "(pair, move)"
+
+
+def test_a_cell_is_indexed_as_the_array_is():
+    for codes in mixed_boards(20, seed=9):
+        board = Board(codes)
+        for row, column in product(range(-13, 13), range(-6, 6)):
+            assert board.cell(row, column) == codes[row, column]
+    assert repr(Board("R...../GB....").cell(np.int8(-1), column=1)) == "3"
+
+
+@pytest.mark.parametrize(
+    "place", [(13, 0), (-14, 0), (0, 6), (0, -7), (2**64 - 1, 0), (0, -(2**70))]
+)
+def test_a_cell_outside(place):
+    with pytest.raises(IndexError, match=rf"index \[{place[0]}, {place[1]}\] is outside"):
+        Board().cell(*place)
+
+
+@pytest.mark.parametrize("index", [1.0, True, "1", slice(1)])
+def test_a_cell_needs_integers(index):
+    with pytest.raises(TypeError, match="a row must be an integer"):
+        Board().cell(index, 0)

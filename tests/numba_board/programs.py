@@ -1,8 +1,10 @@
 """Functions that must do the same with and without `njit`, and the calls to make of each."""
 
+import re
+
 import numpy as np
 
-from puyochain import Board, Color, Outcome, Trigger
+from puyochain import Board, Boards, Color, Outcome, Trigger
 from support import game_boards, mixed_boards, tall_boards, with_heights
 
 SMALL, FLOATING = Board("R...../GG..../GRRR.."), Board("R...../......")
@@ -12,6 +14,8 @@ SETTLED = [Board(), SMALL, DEAD, WALLED, Board("RRR...")]
 SETTLED += map(Board, game_boards(12, seed=1) + tall_boards(12, seed=1))
 ANY = [*SETTLED, FLOATING, *map(Board, mixed_boards(20, seed=1))]
 WILD = [-1, 22, 64, 257, 2**32 + 1, -(2**63), 2**63 - 1]
+HUGE = [np.uint64(2**63), np.uint64(2**64 - 1)]
+MANY = Boards(ANY)
 PAIRS = [(1, 2), (1, 1), (5, 3)]
 BAD_PAIRS = [(0, 1), (1, 6), *((1, color) for color in WILD)]
 PROGRAMS = {}
@@ -100,6 +104,48 @@ def potential(board, max_added):
     return board.potential(), Trigger(best.chains, best.score, best.column, best.color, best.added)
 
 
+@program([*((board, 1 + n % 3) for n, board in enumerate(ANY)), *((SMALL, n) for n in (0, *WILD))])
+def triggers(board, max_added):
+    found = board.triggers(max_added)
+    by_index = [found[index] for index in range(-len(found), len(found))]
+    chains = [trigger.chains + left.dead for trigger, left in board.triggers()]
+    return found, by_index, chains, not found, 1 if found else 0
+
+
+@program(
+    [
+        *((board, row, row % 12 - 6) for board in ANY for row in range(-13, 13, 3)),
+        *((SMALL, row, 0) for row in (-14, 13, *WILD)),
+        *((SMALL, 0, column) for column in (-7, 6, *WILD)),
+    ]
+)
+def cell(board, row, column):
+    return board.cell(row, column)
+
+
+@program((MANY[:n], at) for n in (0, 1, len(MANY)) for at in (0, -1, n - 1, n, -n, -n - 1, *WILD))
+def many(boards, at):
+    counted = [(place, board.heights) for place, board in enumerate(boards)]
+    return boards[at], len(boards), counted, boards, Boards(boards)[-1], MANY[3], 1 if boards else 0
+
+
+@program((number, call) for number in HUGE for call in range(10))
+def huge(number, call):
+    if call < 3:
+        if call == 0:
+            return SMALL.play((1, 2), number).score
+        return SMALL.cell(number, 0) if call == 1 else SMALL.expand((1, 2))[number].score
+    if call < 6:
+        if call == 3:
+            return SMALL.drop(0, number).heights[0]
+        return len(SMALL.triggers(number)) if call == 4 else MANY[number].heights[0]
+    if call == 6:
+        return SMALL.drop_garbage(number).heights[0]
+    if call == 7:
+        return SMALL.drop_garbage(2, (1, number)).heights[0]
+    return SMALL.triggers()[number][0].score if call == 8 else SMALL.legal_moves()[number]
+
+
 EXPANSIONS = [*((board, pair) for board in ANY for pair in PAIRS), *((SMALL, p) for p in BAD_PAIRS)]
 
 
@@ -109,6 +155,13 @@ def legal_moves(board, pair):
     by_index = [moves[index] for index in range(-len(moves), len(moves))]
     among = [move in moves for move in range(-70, 70)]
     return moves, board.legal_moves(), list(moves), by_index, among, not moves, 1 if moves else 0
+
+
+@program((board,) for board in (SMALL, WALLED, DEAD))
+def moves_as_numbers(board):
+    moves = board.legal_moves()
+    slices = list(moves[2:]), list(moves[::-2]), len(moves[:0])
+    return sum(moves), sum(moves, 5), slices, np.array(moves, np.int32), np.asarray(moves).sum()
 
 
 @program(EXPANSIONS)
@@ -145,6 +198,20 @@ def compare(a, b):
     return same, hash(a), hash(outcomes[0]), hash(triggers[0])
 
 
+@program([(SMALL, MANY)])
+def identify(board, boards):
+    moves, outcome, kept = board.legal_moves(), board.resolve(), board if len(boards) else None
+    same = board is board, outcome is outcome, moves is moves, boards is boards, kept is board
+    other = board is not board, board is DEAD, board is outcome, board is None
+    ours = isinstance(board, Board), isinstance(boards, Boards), isinstance(outcome, (int, Outcome))
+    return same, other, ours, isinstance(board, (Trigger, int)), isinstance(len(boards), Board)
+
+
+@program([({SMALL, DEAD}, DEAD), ({SMALL}, DEAD)])
+def in_set(boards, board):
+    return len(boards), board in boards
+
+
 @program([(CHAIN, (TRIGGER, DEAD)), (SMALL.resolve(), (Trigger(1, 2, 3, 4, 5), SMALL))])
 def pass_through(outcome, both):
     return [outcome, CHAIN], [both[0], TRIGGER], [both[1], SMALL], both[1].dead, DEAD.dead
@@ -173,7 +240,8 @@ def result_of(function, arguments):
     try:
         return plain(function(*arguments))
     except (ValueError, LookupError) as error:
-        return type(error), str(error)
+        # Compiled code has no rng to advise, and no type to quote with a number.
+        return type(error), re.sub(r", or an rng|np.uint64\((\d+)\)", r"\1", str(error))
 
 
 def check(name, compiled):

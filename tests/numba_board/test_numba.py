@@ -16,7 +16,7 @@ from programs import DEAD, FLOATING, PROGRAMS, SMALL, WALLED
 
 import puyochain
 from puyochain import Board, BoardError, Boards, IllegalMoveError, Outcome
-from support import ROOT, run_python
+from support import ROOT, import_numba, run_python
 from test_capi import capsule_name
 
 pytestmark = pytest.mark.integration
@@ -24,9 +24,7 @@ pytestmark = pytest.mark.integration
 
 @pytest.fixture(scope="module")
 def numba():
-    import numba
-
-    return numba
+    return import_numba()
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +56,7 @@ def test_another_process_loads_the_cache_on_another_kernel(compiled):
     assert status == 0, err
 
 
-def test_cached_code_finds_its_symbols_though_no_board_is_passed(tmp_path):
+def test_cached_code_finds_its_symbols_though_no_board_is_passed(numba, tmp_path):
     (tmp_path / "heights.py").write_text(
         "import numba, puyochain\n"
         "tallest = numba.njit(cache=True)(lambda: puyochain.Board().drop(0, 1).heights[0])\n"
@@ -68,7 +66,7 @@ def test_cached_code_finds_its_symbols_though_no_board_is_passed(tmp_path):
     assert [run_python(code)[1] for _ in range(2)] == ["1 0\n", "1 1\n"]
 
 
-def test_numba_is_loaded_only_by_its_users_and_knows_a_board_at_once():
+def test_numba_is_loaded_only_by_its_users_and_knows_a_board_at_once(numba):
     code = """
 import inspect, sys, puyochain
 inspect.getmembers(board := puyochain.Board())
@@ -101,6 +99,14 @@ SYMBOLS = """
     int play(board_value const *, int64_t, int64_t, int64_t, int64_t, outcome_value *)
     void expand(board_value const *, int64_t, int64_t, outcome_value *)
     int potential(board_value const *, int64_t, trigger_value *)
+    int cell(board_value const *, int64_t, int64_t, int64_t *)
+    int board_at(uint16_t const *, int64_t, int64_t, board_value *)
+    int find_triggers(board_value const *, int64_t, int64_t *)
+    void fire_triggers(board_value const *, int64_t, fired_value *)
+    int64_t narrow(uint64_t)
+    PyObject *box_triggers(fired_value const *, int64_t)
+    PyObject *box_boards(uint16_t const *, int64_t)
+    int unbox_boards(PyObject *, uint16_t const **, int64_t *)
     int refuse_key(int64_t)
     PyObject *box_board(board_value const *)
     PyObject *box_outcome(outcome_value const *)
@@ -117,6 +123,7 @@ SYMBOLS = """
 CLASSES = {
     "values": ["BoardType", "OutcomeType", "TriggerType"],
     "moves": ["MovesType", "ExpansionType", "ViewType", "ByMoveIterator"],
+    "sequences": ["SequenceType", "SequenceIterator"],
     "refusal": ["Refusal"],
 }
 
@@ -173,6 +180,10 @@ def test_the_layouts_are_the_released_ones(numba):
         lambda board: board.expand((1, 2))[0.5],
         lambda board: board.legal_moves()[0.5],
         lambda board: board.lookahead([(1, 2)]),
+        lambda board: board.cell(0.0, 0),
+        lambda board: board.triggers()[0.5],
+        lambda board: programs.MANY[:1],
+        lambda board: programs.MANY.heights,
         lambda board: Outcome(None, 0, 0, False),
     ],
 )
@@ -187,8 +198,8 @@ def test_what_only_numba_can_be_given(numba, compiled):
             compiled("place")(SMALL, np.ones(length, int), 0)
     with pytest.raises(TypeError, match="a Board is expected, not NoneType"):
         compiled("pass_through")(Outcome(None, 0, 0, False), (programs.TRIGGER, SMALL))
-    with pytest.raises(IndexError):
-        numba.njit(lambda board, at: board.legal_moves()[at])(SMALL, np.uint64(2**64 - 1))
+    with pytest.raises(ValueError, match=r"give that many distinct columns$"):
+        compiled("drop_garbage")(SMALL, 2, np.array([1]))
 
 
 @pytest.mark.parametrize("dtype", ["int8", "uint16", "int32", "uint64"])
@@ -196,7 +207,7 @@ def test_cells_of_any_integer_type_and_layout(compiled, dtype):
     cells = np.asfortranarray(SMALL.to_array(), dtype)
     assert compiled("make")(cells)[0] == SMALL
     cells[12, 5] = np.iinfo(dtype).max
-    with pytest.raises(BoardError, match=r"index \[12, 5\]"):
+    with pytest.raises(BoardError, match=rf"index \[12, 5\]: {np.iinfo(dtype).max} is"):
         compiled("make")(cells)
 
 
@@ -218,17 +229,65 @@ def test_typed_containers_and_generators(numba):
     assert list(children(SMALL)) == list(SMALL.expand("RG").values())
 
 
+def test_boards_are_shared_and_kept_alive(numba):
+    @numba.njit
+    def each(boards):
+        for board in boards:  # noqa: UP028
+            yield board
+
+    boards = Boards([SMALL, DEAD])
+    assert numba.njit(lambda a, b: a is b)(boards, boards), "one was copied"
+    later, count = each(boards), sys.getrefcount(boards)
+    assert list(later) == [SMALL, DEAD]
+    del later
+    assert sys.getrefcount(boards) == count - 1
+
+
+def test_it_is_known_once_imported_after_numba(numba, tmp_path):
+    """Numba loads extensions late, and a second thread does not wait for the first to finish."""
+    (tmp_path / "slow-1.dist-info").mkdir()
+    (tmp_path / "slow-1.dist-info" / "METADATA").write_text("Name: slow\nVersion: 1\n")
+    (tmp_path / "slow-1.dist-info" / "entry_points.txt").write_text(
+        "[numba_extensions]\ninit = __main__:load_slowly\n"
+    )
+    code = f"""
+import sys, threading
+sys.path.insert(0, {str(tmp_path)!r})
+from numba import njit
+from numba.experimental import jitclass
+from puyochain import Board
+
+@jitclass
+class Node:
+    board: Board
+    def __init__(self, board):
+        self.board = board
+
+def load_slowly():
+    second = threading.Thread(target=lambda: print(njit(lambda: Board().drop(0, 1).cell(-1, 0))()))
+    second.start()
+    second.join()
+
+njit(lambda: 0)()
+print(repr(Node(Board("RG....")).board))
+"""
+    assert run_python(code) == (0, "1\nBoard('RG....')\n", "")
+
+
 def test_prange(numba):
     @numba.njit(parallel=True)
-    def scores(board, cells):
-        found, outcomes = np.zeros((len(cells), 2), np.int64), board.expand((2, 3))
+    def scores(board, cells, boards):
+        found, outcomes = np.zeros((len(cells), 3), np.int64), board.expand((2, 3))
         for i in numba.prange(len(cells)):
             found[i, 0] = Board(cells[i]).resolve().score
             found[i, 1] = outcomes[i % 22].score - board.play((2, 3), i % 22).score
+            for trigger, _ in boards[i].triggers():
+                found[i, 2] += trigger.score
         return found
 
     boards = Boards(puyochain.random_boards(2_000, seed=0))
-    found = scores(SMALL, boards.to_array())
+    found, triggers = scores(SMALL, boards.to_array(), boards), boards.triggers()
+    assert np.array_equal(found[:, 2], np.bincount(triggers.parent, triggers.score, len(boards)))
     assert np.array_equal(found[:, 0], boards.resolve().score)
     assert not found[:, 1].any()
 
@@ -254,6 +313,8 @@ def test_a_million_calls_leak_nothing(numba, compiled):
             outcomes, cells = board.expand(pair), board.group_sizes()
             for move, outcome in outcomes.items():
                 total += outcome.score + board.play(pair, move).chains
+            for trigger, left in board.triggers():
+                total += trigger.score + left.cell(-1, 0)
             try:
                 total += outcomes[turn % 44].score + Board(cells + turn % 9).heights[0]
             except Exception:
@@ -264,15 +325,17 @@ def test_a_million_calls_leak_nothing(numba, compiled):
         churn(SMALL, pair, 5 * rounds)
         for _ in range(rounds):
             compiled("expand")(WALLED, (1, 1))
+            compiled("triggers")(SMALL, 1)
+            compiled("many")(few, 0)
             compiled("pass_through")(*PROGRAMS["pass_through"][1][0])
             programs.result_of(compiled("play"), (FLOATING, (1, 2), 0))
 
     def in_use():
         gc.collect()
         statistics = rtsys.get_allocation_stats()
-        return statistics.alloc - statistics.free, *map(sys.getrefcount, (SMALL, DEAD, pair))
+        return statistics.alloc - statistics.free, *map(sys.getrefcount, (SMALL, DEAD, pair, few))
 
-    pair = np.array([1, 2])
+    pair, few = np.array([1, 2]), Boards([SMALL])
     call_everything(10)
     _nrt_python.memsys_enable_stats()
     try:

@@ -25,6 +25,7 @@ def test_one_green_fires_two_chains():
 def test_no_trigger(board):
     assert Board(board).potential() == Trigger(0, 0, 0, 0, 0)
     assert len(Boards([Board(board)]).triggers().parent) == 0
+    assert Board(board).triggers() == ()
 
 
 @cache
@@ -46,6 +47,11 @@ def test_agrees_with_the_oracle(max_added):
         for *numbers, final in each
     ]
 
+    assert [board.triggers(max_added) for board in boards] == [
+        tuple((Trigger(chains, score, *pile), Board(final)) for *pile, chains, score, final in each)
+        for each in expected
+    ]
+
     best = [oracle.best_trigger(each) for each in expected]
     *numbers, left = astuple(boards.potential(max_added))
     assert list(zip(*numbers, strict=True)) == best
@@ -65,6 +71,6 @@ def test_blocks_and_threads():
 
 @pytest.mark.parametrize("max_added", [0, 4])
 def test_bad_limit(max_added):
-    for call in (Board().potential, Boards([]).potential, Boards([]).triggers):
+    for call in (Board().potential, Board().triggers, Boards([]).potential, Boards([]).triggers):
         with pytest.raises(ValueError, match="max_added must be from 1 to 3"):
             call(max_added)

@@ -12,7 +12,7 @@ cimport puyochain._batch.selection as selection
 from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
 from puyochain._batch.count cimport pack
 from puyochain._batch.features cimport measure
-from puyochain._board.board cimport make_board
+from puyochain._board.board cimport make_board, numba_type_of
 from puyochain._input.integers cimport read_int64
 from puyochain._kernels.layout cimport WORDS, Packed, is_well_formed
 
@@ -233,6 +233,14 @@ for every core.
     def __repr__(self):
         return f"<Boards of {self.n}>"
 
+    @property
+    def _numba_type_(self):
+        return numba_type_of(Boards)
+
+    @property
+    def _words(self):
+        return self.words
+
     def __reduce__(self):
         return reduce_words("Boards", self.words.astype("<u2", copy=False).tobytes())
 
@@ -261,7 +269,7 @@ cdef Boards wrap(object words):
 
 
 def boards_of_words(words):
-    """For `_player`, whose words are well formed."""
+    """For our own callers, whose words are well formed."""
     return wrap(words)
 
 

@@ -15,7 +15,7 @@ from puyochain._kernels.table cimport BLOCK, FEW, Results, Trials
 from puyochain._rules.boards cimport is_all_clear
 from puyochain._rules.moves cimport Pair, can_play, drop_of_move
 from puyochain._rules.trials cimport resolve_block, results_from, run_trials
-from puyochain._rules.triggers cimport Best, Pile, find_each_best
+from puyochain._rules.triggers cimport FiredPile, Pile, find_each_best
 from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
 from puyochain._input.integers import read_workers
@@ -136,7 +136,7 @@ cdef dict potential(PackedBoards source, object max_added, object workers):
     cdef Potential job = Potential.__new__(Potential)
     job.read_from(source)
     job.max_added = read_max_added(max_added)
-    job.needs_scratch, job.extra_bytes = True, BLOCK * sizeof(Best)
+    job.needs_scratch, job.extra_bytes = True, BLOCK * sizeof(FiredPile)
     output_potentials(job, source.n, &job.out, &job.piles)
     return job.run(source.n, workers, HEAVY)
 
@@ -148,7 +148,7 @@ cdef class Potential(Job):
     cdef PileArrays piles
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Best* best = <Best*>scratch.extra
+        cdef FiredPile* best = <FiredPile*>scratch.extra
         cdef Packed* left = self.out.finals + start
         cdef int size = stop - start, i
         self.require_settled(start, stop)

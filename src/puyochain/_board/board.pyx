@@ -12,6 +12,7 @@ cimport puyochain._rules.boards as boards
 cimport puyochain._rules.colors as colors
 cimport puyochain._rules.garbage as garbage
 from puyochain._input.forms cimport Position, read_board
+from puyochain._input.integers cimport read_int64, read_integer, show_integer
 from puyochain._input.moves cimport (
     read_column, read_garbage, read_max_added, read_pair, read_puyo, read_queue,
 )
@@ -22,7 +23,7 @@ from puyochain._rules.children cimport Expansion, expand_board
 from puyochain._rules.moves cimport (
     MOVE_COUNT, Pair, column_of, distinct_moves, drop_puyo, is_dead, reachable_moves, rotation_of,
 )
-from puyochain._rules.triggers cimport find_best
+from puyochain._rules.triggers cimport Fired, find_best, fire, trigger_at, triggers_of
 from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
 from puyochain._errors import BoardError
@@ -67,6 +68,16 @@ One position. Immutable, hashable and picklable.
     def to_array(self):
         """Return the (13, 6) uint8 codes, with the hidden row first."""
         return as_grid(self._codes())
+
+    def cell(self, row, column):
+        """Return `to_array()[row, column]` as an int, with no array made. Row -1 is the floor."""
+        cdef int code = boards.cell(
+            &self.packed, read_int64(row, "a row"), read_int64(column, "a column")
+        )
+        if code < 0:
+            place = ", ".join([show_integer(read_integer(at, "an index")) for at in (row, column)])
+            raise IndexError(f"index [{place}] is outside a board's 13 rows of 6")
+        return code
 
     def group_sizes(self):
         """Return (13, 6) uint8: the size of each cell's group, laid out as `to_array` is.
@@ -223,6 +234,20 @@ One position. Immutable, hashable and picklable.
         cdef int limit = read_max_added(max_added)
         require_settled(&self.packed)
         return make_trigger(find_best(&self.packed, limit))
+
+    def triggers(self, max_added=3):
+        """Return a (`Trigger`, `Board`) for every pile that fires, with what its chain leaves.
+
+        They are in order of column and then color. `potential` says which piles are tried.
+        """
+        cdef int limit = read_max_added(max_added), i
+        cdef Fired fired
+        require_settled(&self.packed)
+        fire(&self.packed, triggers_of(&self.packed, limit), True, &fired)
+        return tuple([
+            (make_trigger(trigger_at(&fired, i)), make_board(&fired.finals[i]))
+            for i in range(fired.count)
+        ])
 
     def lookahead(self, pairs):
         """Return the `Line` to the highest-scoring chain that 1 to 8 `pairs` can fire.

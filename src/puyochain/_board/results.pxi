@@ -6,7 +6,7 @@ cimport cython
 
 from puyochain._kernels.layout cimport Packed
 from puyochain._rules.boards cimport is_all_clear
-from puyochain._rules.triggers cimport Best
+from puyochain._rules.triggers cimport FiredPile
 
 from puyochain._formats.pickles import reduce_record
 
@@ -73,10 +73,10 @@ cdef inline Outcome make_outcome(const Packed* final, int chains, int score):
     return outcome
 
 
-cdef inline Trigger make_trigger(Best best):
+cdef inline Trigger make_trigger(FiredPile fired):
     cdef Trigger trigger = Trigger.__new__(Trigger)
-    trigger.chains, trigger.score, trigger.added = best.chains, best.score, best.pile.added
-    trigger.column, trigger.color = best.pile.column, best.pile.color
+    trigger.chains, trigger.score, trigger.added = fired.chains, fired.score, fired.pile.added
+    trigger.column, trigger.color = fired.pile.column, fired.pile.color
     return trigger
 
 

@@ -66,6 +66,13 @@ cdef inline int height(const Packed* board, int column) noexcept nogil:
     return ROWS - lowest_bit(occupied(board, column) | 1 << ROWS)
 
 
+cdef inline int code_at(const Packed* board, int row, int column) noexcept nogil:
+    cdef int code = 0, plane
+    for plane in range(PLANES):
+        code |= (board.planes[plane][column] >> row & 1) << plane
+    return code
+
+
 cdef inline void put(Packed* board, int column, unsigned cells, int code) noexcept nogil:
     """Fill empty `cells` of a column with `code`."""
     cdef int plane

@@ -1,14 +1,21 @@
-"""`Board`, `Outcome` and `Trigger` in Numba. Nothing here states a rule: symbols.pyx calls them.
+"""Our types in Numba. Nothing here states a rule: symbols.pyx calls them.
 
-Users' caches outlive a release. They hold calls to the symbols, the layouts in values.py, and
-by name the classes of values.py, moves.py and refusal.py. None of those may change or move.
+Users' caches outlive a release. They hold calls to the symbols, and the layouts and by name the
+classes of values.py, moves.py, sequences.py and refusal.py. None of those may change or move.
 """
 
+from contextlib import suppress
 from typing import Any
 
 
 def register() -> dict[type, Any]:
     """Numba calls this through our entry point. Return each class's Numba type."""
-    from puyochain._numba import members, values  # noqa: F401  (importing registers them)
+    from puyochain._numba import members, operators  # noqa: F401  (importing registers them)
 
-    return dict(values.TYPES)
+    return dict(operators.TYPES)
+
+
+def register_early() -> None:
+    """Numba calls `register` too late for a jitclass, or for a second thread's first compilation."""
+    with suppress(Exception):  # under a Numba that is too old; it warns when it tries for itself
+        register()

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.errors import TypingError
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic, overload, overload_method
 
-from puyochain._numba.linking import INLINED
+from puyochain._numba.linking import INLINED, call
 
 
 def method_of(kind: type, name: str = "") -> Callable[[Any], Any]:
@@ -42,10 +42,16 @@ def unchanged(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return values[0]
 
 
+def narrow(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return call(builder, "narrow", values[0].type, values)
+
+
 @intrinsic
 def as_integer(context: Any, number: Any) -> Any:
     if not is_integer(number):
         raise TypingError(f"an integer is expected, not {number}")
+    if getattr(number, "type", number) == types.uint64:  # itself, or what is optional
+        return types.int64(types.uint64), narrow
     return types.int64(types.int64), unchanged
 
 
@@ -53,7 +59,19 @@ def as_integer(context: Any, number: Any) -> Any:
 def as_integers(context: Any, numbers: Any) -> Any:
     """Give a tuple's items one type."""
     widened = types.UniTuple(types.int64, len(numbers))
-    return widened(widened), unchanged
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        items = [
+            context.compile_internal(builder, widen, types.int64(kind), [item])
+            for kind, item in zip(numbers, cgutils.unpack_tuple(builder, values[0]), strict=True)
+        ]
+        return context.make_tuple(builder, widened, items)
+
+    return widened(numbers), lower
+
+
+def widen(number: Any) -> Any:
+    return as_integer(number)
 
 
 def as_pair(pair: Any) -> tuple[int, int, int]:

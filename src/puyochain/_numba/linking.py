@@ -37,6 +37,15 @@ def room_for(context: Any, builder: Any, kind: Any) -> Any:
         return builder.alloca(context.get_value_type(kind))
 
 
+def allocate(context: Any, builder: Any, kind: Any, count: Any) -> tuple[Any, Any]:
+    """Return counted memory for `count` values, and a pointer to the first."""
+    item = context.get_value_type(kind)
+    size = builder.mul(count, count.type(context.get_abi_sizeof(item)))
+    memory = context.nrt.meminfo_alloc_unchecked(builder, size)
+    cgutils.guard_memory_error(context, builder, memory, "no memory for the result")
+    return memory, builder.bitcast(context.nrt.meminfo_data(builder, memory), item.as_pointer())
+
+
 def native(name: str, result: Any, *parameters: Any, may_refuse: bool = False) -> Any:
     """Return a function by which compiled code calls a symbol."""
 

@@ -1,6 +1,5 @@
-"""What compiled code can do with a `Board`, an `Outcome` and a `Trigger`."""
+"""Making a `Board`, an `Outcome` and a `Trigger` in compiled code, and the members of `Board`."""
 
-import operator
 from typing import Any
 
 import numpy as np
@@ -12,11 +11,9 @@ from puyochain._board.board import Board, Outcome, Trigger
 from puyochain._numba.arguments import as_columns, as_integer, as_pair, method_of
 from puyochain._numba.linking import INLINED, native
 from puyochain._numba.moves import make_expansion, make_moves
+from puyochain._numba.sequences import make_triggers
 from puyochain._numba.values import (
     BoardType,
-    OutcomeType,
-    TriggerType,
-    Value,
     board_type,
     make_struct,
     outcome_type,
@@ -29,6 +26,7 @@ PAIR = [INTEGER] * 3  # what as_pair gives
 
 native_from_cells = native("from_cells", board_type, ADDRESS, TWO, TWO, INTEGER, may_refuse=True)
 native_heights = native("heights", SIX, board_type)
+native_cell = native("cell", INTEGER, board_type, *TWO, may_refuse=True)
 native_to_cells = native("to_cells", types.none, board_type, ADDRESS)
 native_group_sizes = native("group_sizes", types.none, board_type, ADDRESS)
 native_place = native("place", board_type, board_type, *PAIR, INTEGER, may_refuse=True)
@@ -37,6 +35,7 @@ native_drop_garbage = native("drop_garbage", board_type, board_type, *TWO, SIX, 
 native_legal_moves = native("legal_moves", INTEGER, board_type, *PAIR, may_refuse=True)
 native_play = native("play", outcome_type, board_type, *PAIR, INTEGER, may_refuse=True)
 native_potential = native("potential", trigger_type, board_type, INTEGER, may_refuse=True)
+native_find_triggers = native("find_triggers", TWO, board_type, INTEGER, may_refuse=True)
 
 member = method_of(BoardType)
 
@@ -121,6 +120,11 @@ def heights(board: Any) -> Any:
 
 
 @member
+def cell(board: Any, row: Any, column: Any) -> Any:
+    return native_cell(board, as_integer(row), as_integer(column))
+
+
+@member
 def to_array(board: Any) -> Any:
     cells = np.empty((13, 6), np.uint8)
     native_to_cells(board, cells.ctypes.data)
@@ -181,31 +185,7 @@ def potential(board: Any, max_added: Any = 3) -> Any:
     return native_potential(board, as_integer(max_added))
 
 
-# As values
-
-
-@intrinsic
-def fields_of(context: Any, value: Any) -> Any:
-    kind = types.Tuple([field for _, field in value.fields])
-
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        items = [builder.extract_value(values[0], place) for place in range(len(kind))]
-        return context.make_tuple(builder, kind, items)
-
-    return kind(value), lower
-
-
-@overload(operator.eq, jit_options=INLINED, strict=False)
-def choose_equal(a: Any, b: Any) -> Any:
-    return (lambda a, b: fields_of(a) == fields_of(b)) if isinstance(a, Value) and a == b else None
-
-
-@overload(operator.ne, jit_options=INLINED, strict=False)
-def choose_unequal(a: Any, b: Any) -> Any:
-    return (lambda a, b: fields_of(a) != fields_of(b)) if isinstance(a, Value) and a == b else None
-
-
-@method_of(OutcomeType, "__hash__")
-@method_of(TriggerType, "__hash__")
-def hash_record(record: Any) -> int:
-    return hash(fields_of(record))
+@member
+def triggers(board: Any, max_added: Any = 3) -> Any:
+    count, found = native_find_triggers(board, as_integer(max_added))
+    return make_triggers(board, count, found)

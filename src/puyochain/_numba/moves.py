@@ -6,6 +6,7 @@ Each has `legal`, a bit for each move. An expansion also shares an array of outc
 import operator
 from typing import Any
 
+import numpy as np
 from numba.core import cgutils, types
 from numba.core.datamodel.models import StructModel
 from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl
@@ -20,17 +21,15 @@ from numba.extending import (
 
 from puyochain._board.board import MOVES
 from puyochain._numba.arguments import as_integer, method_of
-from puyochain._numba.linking import INLINED, OBJECT, VOID, as_argument, call, native
-from puyochain._numba.values import board_type, make_struct, outcome_type
+from puyochain._numba.linking import INLINED, OBJECT, VOID, allocate, as_argument, call, native
+from puyochain._numba.values import Collection, board_type, make_struct, outcome_type
 
 MOVE_COUNT = len(MOVES)
 refuse_key = native("refuse_key", types.none, types.int64, may_refuse=True)
 
 
-class ByMove(types.IterableType):
+class ByMove(Collection):
     """A collection with an item for each legal move. `items` says which: as a dict's view does."""
-
-    fields: Any
 
     def __init__(self, name: str, items: str) -> None:
         super().__init__(name)
@@ -94,11 +93,7 @@ def make_moves(context: Any, legal: Any) -> Any:
 def make_expansion(context: Any, board: Any, axis: Any, child: Any, legal: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         *arguments, legal = (as_argument(builder, value) for value in values)
-        outcome = context.get_value_type(outcome_type)
-        size = context.get_constant(types.intp, MOVE_COUNT * context.get_abi_sizeof(outcome))
-        memory = context.nrt.meminfo_alloc_unchecked(builder, size)
-        cgutils.guard_memory_error(context, builder, memory, "no memory for the outcomes")
-        outcomes = builder.bitcast(context.nrt.meminfo_data(builder, memory), outcome.as_pointer())
+        memory, outcomes = allocate(context, builder, outcome_type, legal.type(MOVE_COUNT))
         call(builder, "expand", VOID, [*arguments, outcomes])
         return make_struct(context, builder, expansion_type, [legal, memory, outcomes])
 
@@ -201,21 +196,6 @@ def choose_len(moves: Any) -> Any:
     return (lambda moves: count_bits(moves._legal)) if isinstance(moves, ByMove) else None
 
 
-@overload(operator.truth, jit_options=INLINED, strict=False)
-def choose_truth(moves: Any) -> Any:
-    return (lambda moves: moves._legal != 0) if isinstance(moves, ByMove) else None
-
-
-@lower_builtin(bool, ByMove)
-def lower_bool(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return cgutils.is_not_null(builder, builder.extract_value(values[0], 0))
-
-
-@overload(operator.not_, jit_options=INLINED, strict=False)
-def choose_not(moves: Any) -> Any:
-    return (lambda moves: moves._legal == 0) if isinstance(moves, ByMove) else None
-
-
 @overload(operator.contains, jit_options=INLINED, strict=False)
 def choose_contains(moves: Any, move: Any) -> Any:
     if isinstance(moves, ByMove):
@@ -237,6 +217,8 @@ def has_item(view: Any, wanted: Any) -> bool:
 
 @overload(operator.getitem, jit_options=INLINED, strict=False)
 def choose_getitem(moves: Any, index: Any) -> Any:
+    if moves == moves_type and isinstance(index, types.SliceType):
+        return lambda moves, index: list(moves)[index]
     return {ExpansionType: get_outcome, MovesType: get_move}.get(type(moves))
 
 
@@ -249,7 +231,7 @@ def get_outcome(expansion: Any, move: Any) -> Any:
 
 def get_move(moves: Any, index: Any) -> Any:
     place, legal = as_integer(index), moves._legal
-    if index < 0:  # an unsigned one never is, though its `place` may be
+    if place < 0:
         place += len(moves)
     if not 0 <= place < len(moves):
         raise IndexError("tuple index out of range")
@@ -258,3 +240,17 @@ def get_move(moves: Any, index: Any) -> Any:
     for _ in range(place):
         legal &= legal - 1
     return count_bits(~legal & legal - 1)
+
+
+# As a sequence of numbers
+
+
+@overload(sum, strict=False)
+def choose_sum(moves: Any, start: Any = 0) -> Any:
+    return (lambda moves, start=0: sum(list(moves), start)) if isinstance(moves, ByMove) else None
+
+
+@overload(np.array, strict=False)
+@overload(np.asarray, strict=False)
+def choose_array(moves: Any, dtype: Any = None) -> Any:
+    return (lambda moves, dtype=None: np.array(list(moves), dtype)) if moves == moves_type else None

@@ -1,5 +1,5 @@
 # Between Python's objects and Numba's values. The caller holds the GIL.
-# From symbols.pyx this needs the three structs and `give_board`.
+# From symbols.pyx this needs the structs and `give_board`.
 
 
 cdef api object box_board(const board_value* board):
@@ -33,6 +33,23 @@ cdef api object box_values(int64_t legal, const outcome_value* by_move):
 
 cdef api object box_items(int64_t legal, const outcome_value* by_move):
     return box_expansion(legal, by_move).items()
+
+
+cdef api object box_triggers(const fired_value* fired, int64_t n):
+    return tuple([(box_trigger(&fired[i].trigger), box_board(&fired[i].left)) for i in range(n)])
+
+
+cdef api object box_boards(const uint16_t* words, int64_t n):
+    copy = new_words(n)
+    memcpy(data_of(copy), words, n * sizeof(Packed))
+    return boards_of_words(copy)
+
+
+cdef api int unbox_boards(object given, const uint16_t** words, int64_t* n) except -1:
+    if not isinstance(given, PackedBoards):
+        raise TypeError(f"a Boards is expected, not {type(given).__name__}")
+    words[0], n[0] = <const uint16_t*>(<PackedBoards>given).boards, (<PackedBoards>given).n
+    return 0
 
 
 cdef api int unbox_board(object board, board_value* out) except -1:

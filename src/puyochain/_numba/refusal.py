@@ -27,6 +27,12 @@ def repeat(call: str, board: Board, numbers: list[int]) -> None:
             raise BoardError(f"a pair is two colors, not {length}")
         case "key", [move, *_]:
             raise KeyError(move)
+        case "board_at", [length, *_]:
+            raise IndexError(f"the index is out of range for {length} boards")
+        case "garbage_columns", [count, *_]:  # Python's message also advises an rng
+            raise ValueError(f"count % 6 is {count % 6}: give that many distinct columns")
+        case "cell_at", [row, column, *_]:
+            board.cell(row, column)
         case "legal_moves", [axis, child, *_]:
             board.legal_moves((axis, child))
         case "place", [axis, child, move, *_]:

@@ -5,7 +5,7 @@ A pair is the `length` of what was given, and its two colors, which are 0 unless
 Unlike capi they take a board's bytes on trust, as Numba code cannot forge them.
 """
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
@@ -14,12 +14,14 @@ cimport puyochain._rules.boards as boards
 cimport puyochain._rules.colors as colors
 cimport puyochain._rules.garbage as garbage
 cimport puyochain._rules.moves as moves
-cimport puyochain._rules.triggers as triggers
+cimport puyochain._rules.triggers as piles
+from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
 from puyochain._board.board cimport Board, make_board
 from puyochain._input.integers cimport IntegerArray, item_at
 from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed
 from puyochain._rules.children cimport Expansion, expand_board
 
+from puyochain._batch.boards import boards_of_words
 from puyochain._board.board import Outcome, Trigger
 
 # These match the models in values.py.
@@ -35,6 +37,10 @@ ctypedef struct outcome_value:
 
 ctypedef struct trigger_value:
     int64_t chains, score, column, color, added
+
+ctypedef struct fired_value:
+    trigger_value trigger
+    board_value left
 
 
 # A board is made where it will stay if it can be, as copying words that were just written stalls
@@ -62,6 +68,11 @@ cdef inline void give_numbers(const int32_t* numbers, int count, int64_t* out) n
     cdef int i
     for i in range(count):
         out[i] = numbers[i]
+
+
+cdef inline void give_trigger(piles.FiredPile fired, trigger_value* out) noexcept nogil:
+    out.chains, out.score = fired.chains, fired.score
+    out.column, out.color, out.added = fired.pile.column, fired.pile.color, fired.pile.added
 
 
 cdef inline void run_chain(outcome_value* out) noexcept nogil:
@@ -96,6 +107,8 @@ cdef api int from_cells(
         for column in range(COLUMNS):
             code = item_at(&view, row * strides[0] + column * strides[1])
             if not 0 <= code <= GARBAGE:
+                if size == 8 and code == INT64_MAX:  # `item_at` may have cut it down
+                    code = narrow((<uint64_t*>(data + row * strides[0] + column * strides[1]))[0])
                 return refuse("cell", NULL, row, column, code)
             cells[row * COLUMNS + column] = code
     layout.pack(cells, shape[0], &out.packed)
@@ -103,7 +116,24 @@ cdef api int from_cells(
     return 0
 
 
+cdef api int board_at(
+    const uint16_t* words, int64_t length, int64_t index, board_value* out
+) noexcept nogil:
+    """Of a `Boards`, whose words are as in its pickle."""
+    if not -length <= index < length:
+        return refuse("board_at", NULL, length, 0, 0)
+    give_board(<const Packed*>words + index + length * (index < 0), out)
+    return 0
+
+
 # Looking
+
+cdef api int cell(
+    const board_value* board, int64_t row, int64_t column, int64_t* out
+) noexcept nogil:
+    out[0] = boards.cell(&board.packed, row, column)
+    return refuse("cell_at", board, row, column, 0) if out[0] < 0 else 0
+
 
 cdef api void heights(const board_value* board, int64_t* out) noexcept nogil:
     cdef int column
@@ -196,12 +226,12 @@ cdef api int drop_garbage(
     cdef unsigned chosen = 0
     cdef int i
     for i in range(given):
-        if moves.is_column(columns[i]):
-            chosen |= 1 << columns[i]
-    cdef bint shares = layout.count_bits(chosen) == given and garbage.can_share(count, chosen)
-    if count < 0 or not shares or not moves.is_settled(&board.packed):
+        chosen |= 1 << (columns[i] if moves.is_column(columns[i]) else COLUMNS)
+    if count < 0 or chosen >> COLUMNS or not moves.is_settled(&board.packed):
         memcpy(refused_call().numbers + 3, columns, COLUMNS * sizeof(int64_t))
         return refuse("drop_garbage", board, count, given, 0)
+    if layout.count_bits(chosen) != given or not garbage.can_share(count, chosen):
+        return refuse("garbage_columns", NULL, count, 0, 0)
     cdef garbage.Garbage falling = garbage.share_garbage(garbage.limit_garbage(count), chosen)
     garbage.drop_garbage(&board.packed, falling, &out.packed)
     finish_board(&out.packed, out)
@@ -252,9 +282,29 @@ cdef api void expand(
 cdef api int potential(
     const board_value* board, int64_t max_added, trigger_value* out
 ) noexcept nogil:
-    if not (triggers.is_max_added(max_added) and moves.is_settled(&board.packed)):
+    if not (piles.is_max_added(max_added) and moves.is_settled(&board.packed)):
         return refuse("potential", board, max_added, 0, 0)
-    cdef triggers.Best best = triggers.find_best(&board.packed, max_added)
-    out.chains, out.score = best.chains, best.score
-    out.column, out.color, out.added = best.pile.column, best.pile.color, best.pile.added
+    give_trigger(piles.find_best(&board.packed, max_added), out)
     return 0
+
+
+cdef api int find_triggers(
+    const board_value* board, int64_t max_added, int64_t* out
+) noexcept nogil:
+    """Write how many there are, and a word by which `fire_triggers` knows them."""
+    if not (piles.is_max_added(max_added) and moves.is_settled(&board.packed)):
+        return refuse("potential", board, max_added, 0, 0)
+    out[1] = piles.triggers_of(&board.packed, max_added)
+    out[0] = piles.count_triggers(out[1])
+    return 0
+
+
+cdef api void fire_triggers(
+    const board_value* board, int64_t found, fired_value* out
+) noexcept nogil:
+    cdef piles.Fired fired
+    cdef int i
+    piles.fire(&board.packed, found, True, &fired)
+    for i in range(fired.count):
+        give_trigger(piles.trigger_at(&fired, i), &out[i].trigger)
+        give_board(&fired.finals[i], &out[i].left)

@@ -16,12 +16,18 @@ from numba.extending import (
     unbox,
 )
 
-from puyochain._board.board import Board, Outcome, Trigger
+from puyochain._board.board import Board
 from puyochain._numba.linking import INLINED, OBJECT, STATUS, VOID, as_argument, call, room_for
 
 
 class Value(types.Hashable):
     """`fields` is the layout of its struct in symbols.pyx. A flag there is an int64."""
+
+    fields: Sequence[tuple[str, Any]]
+
+
+class Collection(types.IterableType):
+    """Its first field is 0 only if it is empty."""
 
     fields: Sequence[tuple[str, Any]]
 
@@ -45,7 +51,6 @@ class TriggerType(Value):
 
 
 outcome_type, trigger_type = OutcomeType("Outcome"), TriggerType("Trigger")
-TYPES = {Board: board_type, Outcome: outcome_type, Trigger: trigger_type}
 
 
 class ValueModel(StructModel):
@@ -82,7 +87,7 @@ def all_clear(outcome: Any) -> Any:
     return lambda outcome: outcome._all_clear != 0
 
 
-def make_struct(context: Any, builder: Any, kind: Value, values: Sequence[Any]) -> Any:
+def make_struct(context: Any, builder: Any, kind: Any, values: Sequence[Any]) -> Any:
     return cgutils.make_anonymous_struct(builder, values, context.get_value_type(kind))
 
 

@@ -3,11 +3,18 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcmp
 
-from puyochain._kernels.layout cimport COLUMNS, PLANES, Packed, is_empty
+from puyochain._kernels.layout cimport COLUMNS, PLANES, ROWS, Packed, code_at, is_empty
 
 
 cdef inline bint is_all_clear(const Packed* final, int chains) noexcept nogil:
     return (chains > 0) & is_empty(final)  # a branch would be mispredicted
+
+
+cdef inline int cell(const Packed* board, int64_t row, int64_t column) noexcept nogil:
+    """A negative index counts from the end. -1 for one that is outside."""
+    if not (-ROWS <= row < ROWS and -COLUMNS <= column < COLUMNS):
+        return -1
+    return code_at(board, row + ROWS * (row < 0), column + COLUMNS * (column < 0))
 
 
 cdef inline void mirror(const Packed* before, Packed* after) noexcept nogil:

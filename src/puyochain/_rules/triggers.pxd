@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
 from puyochain._kernels.layout cimport COLORS, Packed, count_bits
 from puyochain._kernels.table cimport Piles, Trials
@@ -12,16 +12,25 @@ cdef struct Pile:
     int32_t color
     int32_t added
 
-cdef struct Best:
+cdef struct FiredPile:
     int32_t chains
     int32_t score
     Pile pile
 
+# What each trigger of one board fires, by column and color.
+cdef struct Fired:
+    int count
+    uint8_t labels[MAX_TRIGGERS]
+    int32_t chains[MAX_TRIGGERS]
+    int32_t scores[MAX_TRIGGERS]
+    Packed finals[MAX_TRIGGERS]
+
 cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles) noexcept nogil
 cdef int list_triggers(Trials* trials, int first, int n, const Piles* piles) noexcept nogil
-cdef Best find_best(const Packed* board, int max_added) noexcept nogil
+cdef void fire(const Packed* board, Piles piles, bint needs_finals, Fired* out) noexcept nogil
+cdef FiredPile find_best(const Packed* board, int max_added) noexcept nogil
 cdef void find_each_best(
-    const Packed* boards, int n, int max_added, Best* best, Packed* left, void* scratch
+    const Packed* boards, int n, int max_added, FiredPile* best, Packed* left, void* scratch
 ) noexcept nogil
 
 
@@ -38,6 +47,16 @@ cdef inline int count_triggers(Piles piles) noexcept nogil:
     return count_bits(firing_slots(piles))
 
 
+cdef inline Piles triggers_of(const Packed* board, int max_added) noexcept nogil:
+    cdef Piles piles
+    find_triggers(board, 1, max_added, &piles)
+    return piles
+
+
 cdef inline Pile pile_of_label(int label) noexcept nogil:
     """A trigger's label is its place in `Piles` (0 to 29) << 2 | its puyos."""
     return Pile((label >> 2) // COLORS, (label >> 2) % COLORS + 1, label & 3)
+
+
+cdef inline FiredPile trigger_at(const Fired* fired, int index) noexcept nogil:
+    return FiredPile(fired.chains[index], fired.scores[index], pile_of_label(fired.labels[index]))

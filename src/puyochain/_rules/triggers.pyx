@@ -103,6 +103,15 @@ cdef int list_triggers(Trials* trials, int first, int n, const Piles* piles) noe
     return first
 
 
+cdef void fire(const Packed* board, Piles piles, bint needs_finals, Fired* out) noexcept nogil:
+    cdef Trials trials
+    cdef Packed* finals = &out.finals[0] if needs_finals else NULL
+    list_triggers(&trials, 0, 1, &piles)
+    run_trials(board, &trials, Results(&out.chains[0], &out.scores[0], finals), NULL)
+    out.count = trials.count
+    memcpy(out.labels, trials.labels, MAX_TRIGGERS)
+
+
 cdef inline uint32_t rank(uint32_t chains, uint32_t score, uint32_t label) noexcept nogil:
     """Most chains, then highest score, fewest added, and first listed. 0 stands for no trigger.
 
@@ -112,31 +121,25 @@ cdef inline uint32_t rank(uint32_t chains, uint32_t score, uint32_t label) noexc
     return chains << 27 | score << 7 | (~label & 3) << 5 | MAX_TRIGGERS - (label >> 2)
 
 
-cdef inline Best best_of(uint32_t rank) noexcept nogil:
-    cdef Best best
+cdef inline FiredPile best_of(uint32_t rank) noexcept nogil:
+    cdef FiredPile best
     best.chains, best.score, best.pile = rank >> 27, (rank >> 7) % (1 << 20), PILES[rank % 128]
     return best
 
 
-cdef Best find_best(const Packed* board, int max_added) noexcept nogil:
+cdef FiredPile find_best(const Packed* board, int max_added) noexcept nogil:
     """All zeros if there is no trigger."""
-    cdef Trials trials
-    cdef Piles piles
-    cdef int32_t chains[MAX_TRIGGERS]
-    cdef int32_t scores[MAX_TRIGGERS]
-    cdef Results out = Results(&chains[0], &scores[0], NULL)
+    cdef Fired fired
     cdef uint32_t best = 0
-    cdef int trial
-    find_triggers(board, 1, max_added, &piles)
-    list_triggers(&trials, 0, 1, &piles)
-    run_trials(board, &trials, out, NULL)
-    for trial in range(trials.count):
-        best = max(best, rank(chains[trial], scores[trial], trials.labels[trial]))
+    cdef int i
+    fire(board, triggers_of(board, max_added), False, &fired)
+    for i in range(fired.count):
+        best = max(best, rank(fired.chains[i], fired.scores[i], fired.labels[i]))
     return best_of(best)
 
 
 cdef void find_each_best(
-    const Packed* boards, int n, int max_added, Best* best, Packed* left, void* scratch
+    const Packed* boards, int n, int max_added, FiredPile* best, Packed* left, void* scratch
 ) noexcept nogil:
     """Up to BLOCK boards. Only each one's best chain is run again for what it has `left`."""
     cdef Trials trials

@@ -1,0 +1,115 @@
+"""What Python's operators and built-in functions do with our types in compiled code."""
+
+import operator
+from functools import reduce
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import as_numba_type, intrinsic, lower_builtin, overload
+
+from puyochain._batch.boards import Boards
+from puyochain._board.board import Board, Outcome, Trigger
+from puyochain._numba.arguments import method_of
+from puyochain._numba.linking import INLINED
+from puyochain._numba.sequences import boards_type
+from puyochain._numba.values import (
+    Collection,
+    OutcomeType,
+    TriggerType,
+    Value,
+    board_type,
+    outcome_type,
+    trigger_type,
+)
+
+TYPES = {Board: board_type, Outcome: outcome_type, Trigger: trigger_type, Boards: boards_type}
+
+for _class, _kind in TYPES.items():
+    as_numba_type.register(_class, _kind)  # for annotations, as those of a jitclass
+
+
+@overload(isinstance, strict=False)
+def choose_isinstance(value: Any, classes: Any) -> Any:
+    if value not in TYPES.values():
+        return None
+    named = classes if isinstance(classes, types.BaseTuple) else [classes]
+    if any(TYPES.get(getattr(each, "typing_key", object)) == value for each in named):
+        return lambda value, classes: True
+    return lambda value, classes: False
+
+
+# Equality
+
+
+@intrinsic
+def fields_of(context: Any, value: Any) -> Any:
+    kind = types.Tuple([field for _, field in value.fields])
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        items = [builder.extract_value(values[0], place) for place in range(len(kind))]
+        return context.make_tuple(builder, kind, items)
+
+    return kind(value), lower
+
+
+@overload(operator.eq, jit_options=INLINED, strict=False)
+def choose_equal(a: Any, b: Any) -> Any:
+    return (lambda a, b: fields_of(a) == fields_of(b)) if isinstance(a, Value) and a == b else None
+
+
+@overload(operator.ne, jit_options=INLINED, strict=False)
+def choose_unequal(a: Any, b: Any) -> Any:
+    return (lambda a, b: fields_of(a) != fields_of(b)) if isinstance(a, Value) and a == b else None
+
+
+@method_of(OutcomeType, "__hash__")
+@method_of(TriggerType, "__hash__")
+def hash_record(record: Any) -> int:
+    return hash(fields_of(record))
+
+
+# Identity. A value has none, so `is` compares its fields, as Numba does for a tuple.
+# Those of a collection say where its items are.
+
+
+def are_same(builder: Any, a: Any, b: Any) -> Any:
+    if not isinstance(a.type, ir.Aggregate):
+        return builder.icmp_unsigned("==", a, b)
+    fields = [[builder.extract_value(each, at) for each in (a, b)] for at in range(len(a.type))]
+    return reduce(builder.and_, [are_same(builder, *both) for both in fields])
+
+
+def lower_is(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    if len({getattr(kind, "type", kind) for kind in signature.args}) > 1:
+        return cgutils.false_bit
+    present, plain = cgutils.true_bit, []
+    for kind, value in zip(signature.args, values, strict=True):
+        if isinstance(kind, types.Optional):
+            optional = context.make_helper(builder, kind, value)
+            present, value = cgutils.as_bool_bit(builder, optional.valid), optional.data
+        plain.append(value)
+    return builder.and_(present, are_same(builder, *plain))
+
+
+for _ours in (Value, Collection):
+    for _kinds in ((_ours, _ours), (_ours, types.Optional), (types.Optional, _ours)):
+        lower_builtin(operator.is_, *_kinds)(lower_is)
+
+
+# Truth
+
+
+@overload(operator.truth, jit_options=INLINED, strict=False)
+def choose_truth(items: Any) -> Any:
+    return (lambda items: len(items) > 0) if isinstance(items, Collection) else None
+
+
+@lower_builtin(bool, Collection)
+def lower_bool(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return cgutils.is_not_null(builder, builder.extract_value(values[0], 0))
+
+
+@overload(operator.not_, jit_options=INLINED, strict=False)
+def choose_not(items: Any) -> Any:
+    return (lambda items: len(items) == 0) if isinstance(items, Collection) else None

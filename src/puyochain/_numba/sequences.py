@@ -1,0 +1,169 @@
+"""`Boards`, and what `triggers` gives in place of a tuple: items in a row, in shared memory."""
+
+import operator
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.core.datamodel.models import StructModel
+from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl, lower_constant
+from numba.extending import (
+    NativeValue,
+    box,
+    intrinsic,
+    lower_builtin,
+    make_attribute_wrapper,
+    overload,
+    register_model,
+    unbox,
+)
+
+from puyochain._batch.boards import Boards
+from puyochain._numba.arguments import as_integer
+from puyochain._numba.linking import (
+    INLINED,
+    OBJECT,
+    STATUS,
+    VOID,
+    allocate,
+    as_argument,
+    call,
+    native,
+    room_for,
+)
+from puyochain._numba.values import Collection, board_type, make_struct, trigger_type
+
+
+class SequenceType(Collection):
+    def __init__(self, name: str, item: Any, stored: Any) -> None:
+        super().__init__(name)
+        self.item = item
+        self.fields = (
+            ("length", types.int64),
+            ("memory", types.MemInfoPointer(types.voidptr)),
+            ("start", types.CPointer(stored)),
+        )
+
+    @property
+    def iterator_type(self) -> Any:
+        return SequenceIterator(self)
+
+
+class SequenceIterator(types.SimpleIteratorType):
+    def __init__(self, source: SequenceType) -> None:
+        super().__init__(f"iter({source})", source.item)
+        self.source = source
+        self.fields = (("source", source), ("index", types.EphemeralPointer(types.int64)))
+
+
+FIRED = types.Tuple((trigger_type, board_type))
+triggers_type = SequenceType("BoardTriggers", FIRED, FIRED)
+boards_type = SequenceType("Boards", board_type, types.uint16)
+native_board_at = native(
+    "board_at", board_type, types.CPointer(types.uint16), types.int64, types.int64, may_refuse=True
+)
+
+for _kind in (SequenceType, SequenceIterator):
+    register_model(_kind)(lambda manager, kind: StructModel(manager, kind, kind.fields))
+make_attribute_wrapper(SequenceType, "length", "_length")
+make_attribute_wrapper(SequenceType, "start", "_start")
+
+
+# Making
+
+
+@intrinsic
+def make_triggers(context: Any, board: Any, count: Any, found: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        board, count, found = (as_argument(builder, value) for value in values)
+        memory, start = allocate(context, builder, FIRED, count)
+        call(builder, "fire_triggers", VOID, [board, found, start])
+        return make_struct(context, builder, triggers_type, [count, memory, start])
+
+    return triggers_type(board_type, types.int64, types.int64), lower
+
+
+@overload(Boards, strict=False)
+def choose_boards_maker(boards: Any) -> Any:
+    """This also makes the class known, for `isinstance`."""
+    return (lambda boards: boards) if boards == boards_type else None
+
+
+@lower_constant(SequenceType)
+def constant_boards(context: Any, builder: Any, kind: SequenceType, boards: Boards) -> Any:
+    array_type = types.Array(types.uint16, 2, "C", readonly=True)
+    words = context.make_constant_array(builder, array_type, boards._words)
+    array = context.make_array(array_type)(context, builder, words)
+    length = context.get_constant(types.int64, len(boards))
+    return make_struct(context, builder, kind, [length, array.meminfo, array.data])
+
+
+@unbox(SequenceType)
+def unbox_boards(kind: SequenceType, given: Any, c: Any) -> Any:
+    boards = c.context.make_helper(c.builder, kind)
+    fields = [boards._get_ptr_by_name(name) for name in ("start", "length")]
+    failed = cgutils.is_not_null(
+        c.builder, call(c.builder, "unbox_boards", STATUS, [given, *fields])
+    )
+    with c.builder.if_then(c.builder.not_(failed)):  # `memory` keeps the object alive
+        start = c.builder.bitcast(boards.start, cgutils.voidptr_t)
+        boards.memory = c.pyapi.nrt_meminfo_new_from_pyobject(start, given)
+    return NativeValue(boards._getvalue(), is_error=failed)
+
+
+@box(SequenceType)
+def box_sequence(kind: SequenceType, value: Any, c: Any) -> Any:
+    items = c.context.make_helper(c.builder, kind, value)
+    name = "box_boards" if kind == boards_type else "box_triggers"
+    boxed = call(c.builder, name, OBJECT, [items.start, items.length])
+    c.context.nrt.decref(c.builder, kind, value)
+    return boxed
+
+
+# Reading
+
+
+@lower_builtin("getiter", SequenceType)
+def start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    index = cgutils.alloca_once_value(builder, context.get_constant(types.int64, 0))
+    iterator = make_struct(context, builder, signature.return_type, [values[0], index])
+    return impl_ret_borrowed(context, builder, signature.return_type, iterator)
+
+
+@lower_builtin("iternext", SequenceIterator)
+@iternext_impl(RefType.BORROWED)
+def take_next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    kind = signature.args[0]
+    iterator = context.make_helper(builder, kind, values[0])
+    items = context.make_helper(builder, kind.source, iterator.source)
+    index = builder.load(iterator.index)
+    any_left = builder.icmp_signed("<", index, items.length)
+    result.set_valid(any_left)
+    with builder.if_then(any_left):
+        builder.store(builder.add(index, index.type(1)), iterator.index)
+        if kind.source == boards_type:
+            item = room_for(context, builder, board_type)
+            call(builder, "board_at", STATUS, [items.start, items.length, index, item])
+        else:
+            item = builder.gep(items.start, [index])
+        result.yield_(builder.load(item))
+
+
+@overload(len, jit_options=INLINED, strict=False)
+def choose_len(items: Any) -> Any:
+    return (lambda items: items._length) if isinstance(items, SequenceType) else None
+
+
+@overload(operator.getitem, jit_options=INLINED, strict=False)
+def choose_getitem(items: Any, index: Any) -> Any:
+    return {boards_type: get_board, triggers_type: get_trigger}.get(items)
+
+
+def get_board(boards: Any, index: Any) -> Any:
+    return native_board_at(boards._start, boards._length, as_integer(index))
+
+
+def get_trigger(triggers: Any, index: Any) -> Any:
+    place = as_integer(index)
+    if not -len(triggers) <= place < len(triggers):
+        raise IndexError("tuple index out of range")
+    return triggers._start[place + len(triggers) * (place < 0)]
