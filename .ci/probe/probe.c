@@ -14,7 +14,7 @@ uint64_t probe(uint16_t *words, const char **names) {
 #if CAN_PACK
     a = v_or(a, v_pack_strips((const uint8_t *)words, 72, 72, (vec *)(words + 256)));
 #elif LANES == 8
-    a = v_zip_low8(v_from_lane_before(a), v_from_lane_after(v_equal_bytes(a, b)));
+    a = v_zip_low8(v_from_lane_before(v_unzip8(a)), v_from_lane_after(v_equal_bytes(a, b)));
     b = v_look_up((const uint8_t *)words, v_from_low(v_low(a) + v_high(b)));
 #endif
     v_store(words, a);

@@ -45,7 +45,7 @@ cdef int from_cells(board_t* board, const unsigned char* cells, int rows) noexce
 cdef int to_cells(const board_t* board, unsigned char* cells) noexcept nogil:
     if cells == NULL or not is_board(board):
         return -1
-    layout.unpack(<const Packed*>board, ROWS, cells)
+    dispatch.active.unpack_cells(<const Packed*>board, ROWS, 1, cells)
     return 0
 
 

@@ -161,7 +161,7 @@ def legal_moves(board, pair):
 def moves_as_numbers(board):
     moves = board.legal_moves()
     slices = list(moves[2:]), list(moves[::-2]), len(moves[:0])
-    return sum(moves), sum(moves, 5), slices, np.array(moves, np.int32), np.asarray(moves).sum()
+    return sum(moves), sum(moves, 5), slices, np.array(moves, np.int32), np.asarray(moves)
 
 
 @program(EXPANSIONS)

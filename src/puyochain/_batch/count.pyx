@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Set
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
 from puyochain._batch.job cimport LIGHT, Job
 from puyochain._input.integers cimport IntegerArray, view_integers
-from puyochain._kernels.layout cimport COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, Packed
+from puyochain._kernels.layout cimport CELLS, COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, Packed
 from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport Results
+from puyochain._kernels.table cimport BLOCK, Results
 from puyochain._rules.trials cimport resolve_block
 
 from puyochain._errors import BoardError
@@ -102,8 +102,9 @@ cdef ReadCells cells_of(object boards):
     cdef ReadCells job = ReadCells.__new__(ReadCells)
     cdef IntegerArray view
     job.cells, job.n, job.rows = boards, shape[0], shape[1]
-    if view_integers(boards, &view) and view.size == 1 and boards.flags.c_contiguous:
-        job.in_place = <const uint8_t*>view.data
+    if view_integers(boards, &view) and boards.flags.c_contiguous:
+        job.in_place, job.item_size = view.data, size
+        job.needs_scratch, job.extra_bytes = size > 1, BLOCK * CELLS * (size > 1)
     return job
 
 
@@ -112,15 +113,23 @@ cdef class ReadCells(Job):
     cdef object cells
     cdef Py_ssize_t n
     cdef int rows
-    cdef const uint8_t* in_place  # NULL if each block must be converted
+    cdef const char* in_place  # NULL if NumPy must convert each block
+    cdef int item_size
     cdef int32_t* chains  # one of these two is the output
     cdef Packed* packed
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        if self.in_place != NULL:
-            return self.read(self.in_place + start * self.rows * COLUMNS, start, stop, scratch)
-        with gil:
-            return self.convert_and_read(start, stop, scratch)
+        if self.in_place == NULL:
+            with gil:
+                return self.convert_and_read(start, stop, scratch)
+        cdef Py_ssize_t size = self.rows * COLUMNS
+        cdef const char* items = self.in_place + start * size * self.item_size
+        if self.item_size == 1:
+            return self.read(<const uint8_t*>items, start, stop, scratch)
+        if not narrow(items, self.item_size, (stop - start) * size, <uint8_t*>scratch.extra):
+            with gil:
+                return self.refuse(start, stop)
+        return self.read(<const uint8_t*>scratch.extra, start, stop, scratch)
 
     cdef int convert_and_read(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1:
         converted = to_codes(self.cells[start:stop])
@@ -146,6 +155,30 @@ cdef class ReadCells(Job):
         index = start + int(np.argmax(highest >= NO_CELL))
         pack_each([self.cells[index]], first_index=index)  # raises, with the cell's place
         raise BoardError(f"board {index}: the array changed while it was read")
+
+
+ctypedef fused wide:
+    uint16_t
+    uint32_t
+    uint64_t
+
+
+cdef inline bint copy_low_bytes(const wide* items, Py_ssize_t n, uint8_t* codes) noexcept nogil:
+    cdef wide item, every = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        item = items[i]
+        codes[i], every = <uint8_t>item, every | item
+    return every <= 0xFF
+
+
+cdef bint narrow(const char* items, int size, Py_ssize_t n, uint8_t* codes) noexcept nogil:
+    """False if an item does not fit a byte. Seen as unsigned, a negative number is a large one."""
+    if size == 2:
+        return copy_low_bytes(<const uint16_t*>items, n, codes)
+    if size == 4:
+        return copy_low_bytes(<const uint32_t*>items, n, codes)
+    return copy_low_bytes(<const uint64_t*>items, n, codes)
 
 
 cdef object to_codes(object cells):

@@ -5,11 +5,12 @@ import numpy as np
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.string cimport memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._batch.arrays cimport BOOL, INT32, UINT8, UINT64, PackedBoards, data_of
 from puyochain._batch.job cimport LIGHT, Job
-from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed, height, unpack
+from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed, height
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._rules.boards cimport hash_of, mirror
 from puyochain._rules.colors cimport CODES, count_colors, find_canonical_codes, make_canonical
@@ -76,6 +77,10 @@ cdef class Measure(Job):
             out = <int32_t*>out + 3 * start
             dispatch.active.count_groups_many(boards + start, stop - start, <int32_t*>out)
             return 0
+        if feature == CELL_CODES:
+            out = <uint8_t*>out + CELLS * start
+            dispatch.active.unpack_cells(boards + start, ROWS, stop - start, <uint8_t*>out)
+            return 0
         if feature == DEAD:  # so little work that choosing it for each board would show
             for i in range(start, stop):
                 measure_one(boards + i, DEAD, out, i)
@@ -94,8 +99,6 @@ cdef inline void measure_one(
             (<int32_t*>out)[COLUMNS * i + column] = height(board, column)
     elif feature == DEAD:
         (<uint8_t*>out)[i] = is_dead(board)
-    elif feature == CELL_CODES:
-        unpack(board, ROWS, <uint8_t*>out + CELLS * i)
     elif feature == ONE_HOT:
         spread_codes(board, <uint8_t*>out + GARBAGE * CELLS * i)
     elif feature == HASHES:
@@ -117,10 +120,16 @@ cdef inline void measure_one(
 
 
 cdef void spread_codes(const Packed* board, uint8_t* planes) noexcept nogil:
+    """Two overlapping runs of whole vectors, from a private copy: compilers leave no scalar tail."""
+    cdef uint8_t unpacked[CELLS]
     cdef uint8_t cells[CELLS]
     cdef uint8_t code
     cdef int place
-    unpack(board, ROWS, cells)
+    dispatch.active.unpack_cells(board, ROWS, 1, unpacked)
+    memcpy(cells, unpacked, CELLS)
     for code in range(1, GARBAGE + 1):
-        for place in range(CELLS):
-            planes[(code - 1) * CELLS + place] = cells[place] == code
+        for place in range(64):
+            planes[place] = cells[place] == code
+        for place in range(CELLS - 16, CELLS):
+            planes[place] = cells[place] == code
+        planes += CELLS

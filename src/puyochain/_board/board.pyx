@@ -17,7 +17,7 @@ from puyochain._input.moves cimport (
     read_column, read_garbage, read_max_added, read_pair, read_puyo, read_queue,
 )
 from puyochain._kernels.layout cimport (
-    CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code, unpack,
+    CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
 )
 from puyochain._rules.children cimport Expansion, expand_board
 from puyochain._rules.moves cimport (
@@ -108,7 +108,7 @@ One position. Immutable, hashable and picklable.
 
     def _codes(self):
         cdef bytearray cells = bytearray(CELLS)
-        unpack(&self.packed, ROWS, cells)
+        dispatch.active.unpack_cells(&self.packed, ROWS, 1, cells)
         return cells
 
     def _rows(self):

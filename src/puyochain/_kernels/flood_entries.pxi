@@ -136,6 +136,12 @@ cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
     return piles
 
 
+cdef void unpack_cells(const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(n):
+        unpack(boards + i, rows, cells + i * rows * COLUMNS)
+
+
 # Many boards
 
 cdef bint count_cells(

@@ -56,6 +56,10 @@ cdef struct Kernel:
     int (*count_steps)(const Packed* board, StepCounts* steps) noexcept nogil
     # `board` is settled. One that pops already has no piles.
     Piles (*find_piles)(const Packed* board, int max_added) noexcept nogil
+    # Writes the codes of the lowest `rows` (12 or 13) rows of n boards, one board after another.
+    void (*unpack_cells)(
+        const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells
+    ) noexcept nogil
 
     # n boards of `rows` x 6 codes. False means that some code is above 6.
     bint (*count_cells)(

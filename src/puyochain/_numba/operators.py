@@ -70,7 +70,7 @@ def hash_record(record: Any) -> int:
 
 
 # Identity. A value has none, so `is` compares its fields, as Numba does for a tuple.
-# Those of a collection say where its items are.
+# Those of a collection say where its items are, but for `memory`: each argument gets its own.
 
 
 def are_same(builder: Any, a: Any, b: Any) -> Any:
@@ -81,15 +81,19 @@ def are_same(builder: Any, a: Any, b: Any) -> Any:
 
 
 def lower_is(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    if len({getattr(kind, "type", kind) for kind in signature.args}) > 1:
+    kind, *others = {getattr(given, "type", given) for given in signature.args}
+    if others:
         return cgutils.false_bit
-    present, plain = cgutils.true_bit, []
-    for kind, value in zip(signature.args, values, strict=True):
-        if isinstance(kind, types.Optional):
-            optional = context.make_helper(builder, kind, value)
-            present, value = cgutils.as_bool_bit(builder, optional.valid), optional.data
-        plain.append(value)
-    return builder.and_(present, are_same(builder, *plain))
+    same, structs = cgutils.true_bit, []
+    for given, value in zip(signature.args, values, strict=True):
+        if isinstance(given, types.Optional):
+            optional = context.make_helper(builder, given, value)
+            same, value = cgutils.as_bool_bit(builder, optional.valid), optional.data
+        structs.append(context.make_helper(builder, kind, value))
+    for name, _ in kind.fields:
+        if name != "memory":
+            same = builder.and_(same, are_same(builder, *(getattr(s, name) for s in structs)))
+    return same
 
 
 for _ours in (Value, Collection):

@@ -12,7 +12,7 @@ ctypedef struct Call:
     const char* name
     int64_t numbers[9]
     uint64_t huge[HUGE_KEPT]
-    uint64_t huge_count
+    uint8_t huge_count
     Packed board
 
 cdef extern from * nogil:
@@ -65,6 +65,7 @@ cdef api int refuse_key(int64_t move) noexcept nogil:
 def last_refused():
     """Return the call's name, its board and its numbers. Those that it lacks mean nothing."""
     cdef Call call = refused_call()[0]
-    huge = {STAND_IN + place: call.huge[place] for place in range(min(call.huge_count, HUGE_KEPT))}
+    cdef int place
+    huge = {STAND_IN + place: call.huge[place] for place in range(HUGE_KEPT) if call.huge[place]}
     numbers = [huge.get(number, number) for number in call.numbers]
     return call.name.decode() if call.name != NULL else "", make_board(&call.board), numbers

@@ -142,7 +142,7 @@ cdef api void heights(const board_value* board, int64_t* out) noexcept nogil:
 
 
 cdef api void to_cells(const board_value* board, uint8_t* out) noexcept nogil:
-    layout.unpack(&board.packed, ROWS, out)
+    dispatch.active.unpack_cells(&board.packed, ROWS, 1, out)
 
 
 cdef api void group_sizes(const board_value* board, uint8_t* out) noexcept nogil:

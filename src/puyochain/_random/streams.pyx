@@ -12,7 +12,7 @@ cimport puyochain._kernels.dispatch as dispatch
 from puyochain._input.integers cimport read_bounded
 from puyochain._random.splitmix cimport draw, output_at, take_digit
 from puyochain._kernels.layout cimport (
-    COLORS, COLUMNS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, unpack,
+    COLORS, COLUMNS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed,
 )
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._kernels.table cimport BLOCK, Results
@@ -163,12 +163,13 @@ cdef class Stream:
         """Write boards `start` onward into a contiguous (n, 12, 6) uint8 array."""
         cdef Packed boards[AT_ONCE]
         cdef uint8_t* codes = <uint8_t*>cnp.PyArray_DATA(cells)
-        cdef Py_ssize_t i, n = len(cells)
+        cdef Py_ssize_t left = len(cells), n
         with nogil:
-            for i in range(n):
-                if i % AT_ONCE == 0:
-                    self.generate(start + i, min(n - i, AT_ONCE), boards)
-                unpack(boards + i % AT_ONCE, VISIBLE_ROWS, codes + i * VISIBLE_ROWS * COLUMNS)
+            while left:
+                n = min(left, AT_ONCE)
+                self.generate(start, n, boards)
+                dispatch.active.unpack_cells(boards, VISIBLE_ROWS, n, codes)
+                start, left, codes = start + n, left - n, codes + n * VISIBLE_ROWS * COLUMNS
 
     def tally(self, uint64_t start, uint64_t stop):
         """Return a range's histogram, and the index of its first longest chain."""

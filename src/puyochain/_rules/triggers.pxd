@@ -59,4 +59,7 @@ cdef inline Pile pile_of_label(int label) noexcept nogil:
 
 
 cdef inline FiredPile trigger_at(const Fired* fired, int index) noexcept nogil:
-    return FiredPile(fired.chains[index], fired.scores[index], pile_of_label(fired.labels[index]))
+    cdef FiredPile trigger
+    trigger.chains, trigger.score = fired.chains[index], fired.scores[index]
+    trigger.pile = pile_of_label(fired.labels[index])
+    return trigger

@@ -62,6 +62,26 @@ cdef inline void store_board(const Field* field, Packed* board) noexcept nogil:
         memcpy(&board.planes[plane][4], &high, 4)
 
 
+cdef inline void store_cells(const Field* field, int rows, uint8_t* cells) noexcept nogil:
+    """`rows` is a constant. Once a byte is a column, the transpose of nibbles.pxi gives rows:
+
+                          low half                high half
+        four[i]      row i | row 4 + i << 4    row 8 + i | row 12 + i << 4
+    """
+    cdef vec four[4]
+    cdef vec codes
+    cdef uint64_t row_bytes
+    cdef int plane, row
+    for plane in range(PLANES):
+        four[plane] = v_unzip8(v_shr(field.planes[plane][0], ROWS - rows))
+    four[PLANES] = v_zero()
+    nibbles_to_planes(four)
+    for row in range(rows):  # the next row overwrites two spare bytes
+        codes = only(v_shr(four[row % 4], row & 4), 0x0F0F)
+        row_bytes = v_high(codes) if row >= 8 else v_low(codes)
+        memcpy(cells + row * COLUMNS, &row_bytes, 8 if row < rows - 1 else COLUMNS)
+
+
 # The entries; table.pxd says what each does.
 
 cdef int count(const Packed* board) noexcept nogil:
@@ -106,6 +126,17 @@ cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
         return 0
     v_store(words, piles)
     return join_columns(words, 1)
+
+
+cdef void unpack_cells(const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells) noexcept nogil:
+    cdef Field field
+    cdef Py_ssize_t i
+    for i in range(n):
+        load_board(&field, boards + i)
+        if rows == ROWS:
+            store_cells(&field, ROWS, cells + i * CELLS)
+        else:
+            store_cells(&field, VISIBLE_ROWS, cells + i * VISIBLE_ROWS * COLUMNS)
 
 
 include "one_groups.pxi"

@@ -46,7 +46,6 @@ cdef void size_groups(const Packed* board, uint8_t* sizes) noexcept nogil:
     """
     cdef Field field, small
     cdef Sizes marks
-    cdef Packed packed
     cdef Bonds bonds
     cdef vec groups[MAX_CHAINS]
     cdef vec popping
@@ -56,8 +55,7 @@ cdef void size_groups(const Packed* board, uint8_t* sizes) noexcept nogil:
     cdef bint pops = v_any(find_sizes(&field, &marks))
     small.planes[0][0] = v_xor(v_xor(marks.colored[0], marks.in_two_or_more[0]), marks.in_three[0])
     small.planes[1][0], small.planes[2][0] = marks.in_two_or_more[0], v_zero()
-    store_board(&small, &packed)
-    unpack(&packed, ROWS, sizes)
+    store_cells(&small, ROWS, sizes)
     if pops:
         find_bonds(&field, &bonds)
         find_popping(&bonds, &popping)

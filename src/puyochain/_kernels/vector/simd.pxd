@@ -69,6 +69,7 @@ cdef extern from "simd.h" nogil:
     const bint CAN_LOOK_UP  # SSE2 cannot
     vec v_look_up(const uint8_t* table, vec indexes)  # byte by byte, in a table of 16
     vec v_zip_low8(vec a, vec b)
+    vec v_unzip8(vec a)  # the lanes' low bytes, and then their high bytes
     vec v_from_lane_before(vec a)  # lane i takes lane i - 1, and 0 at the end
     vec v_from_lane_after(vec a)
     vec v_from_low(uint64_t low)  # the high half is 0

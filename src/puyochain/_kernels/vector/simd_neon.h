@@ -48,6 +48,9 @@ OPERATION vec v_look_up(const uint8_t *table, vec indexes) {
 }
 
 OPERATION vec v_zip_low8(vec a, vec b) { return IN_UNITS(u8, vzip1q, a, b); }
+OPERATION vec v_unzip8(vec a) {
+    return vreinterpretq_u16_u8(vcombine_u8(vmovn_u16(a), vshrn_n_u16(a, 8)));
+}
 OPERATION vec v_zip_low16(vec a, vec b) { return vzip1q_u16(a, b); }
 OPERATION vec v_zip_high16(vec a, vec b) { return vzip2q_u16(a, b); }
 OPERATION vec v_zip_low32(vec a, vec b) { return IN_UNITS(u32, vzip1q, a, b); }

@@ -40,6 +40,7 @@ OPERATION vec v_count_byte_bits(vec a) {
 #endif
 
 #define v_zip_low8 _mm_unpacklo_epi8
+OPERATION vec v_unzip8(vec a) { return _mm_packus_epi16(v_and(a, v_splat(0xFF)), v_shr(a, 8)); }
 #define v_zip_low16 _mm_unpacklo_epi16
 #define v_zip_high16 _mm_unpackhi_epi16
 #define v_zip_low32 _mm_unpacklo_epi32
