@@ -35,6 +35,11 @@ def counting(boards: Cells) -> list[Rival]:
         n = SAMPLE if name == "flood" else len(boards)
         run = partial(count_chains_batch, boards[:n])
         rivals.append(Rival(f"count_chains_batch, {name}", run, n, expected[:n], kernel=name))
+    for dtype in ("int64", "int32"):
+        run = partial(count_chains_batch, boards.astype(dtype))
+        rivals.append(Rival(f"count_chains_batch, {dtype}", run, len(boards), expected))
+    run = partial(count_chains_batch, np.pad(boards, ((0, 0), (1, 0), (0, 0)))[:, 1:])
+    rivals.append(Rival("count_chains_batch, not contiguous", run, len(boards), expected))
     for name in kernels():
         rivals.append(
             one_by_one(f"count_chains(text), {name}", count_chains, texts, expected, name)
@@ -64,9 +69,11 @@ def surveying(kind: str) -> list[Rival]:
     boards = random_boards(n, seed=0, kind=kind)
     chains = plain_c(boards)
     histogram = np.bincount(chains, minlength=19)
-    run = partial(survey, n, seed=0, kind=kind)
+    of_five = np.bincount(plain_c(random_boards(n, seed=0, kind=kind, colors=5)), minlength=19)
+    run, answers = partial(survey, n, seed=0, kind=kind), attrgetter("histogram")
     return [
         Rival("count_chains_batch on ready boards", partial(count_chains_batch, boards), n, chains),
-        Rival("survey", run, n, histogram, attrgetter("histogram")),
+        Rival("survey", run, n, histogram, answers),
+        Rival("survey, five colors", partial(run, colors=5), n, of_five, answers),
         Rival("random_boards", partial(random_boards, n, seed=0, kind=kind), n, boards),
     ]

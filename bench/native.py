@@ -82,9 +82,39 @@ def compiled_searches(boards: Cells) -> list[Rival]:
 
 def sizing(boards: Cells) -> list[Rival]:
     packed, n = Boards(boards), len(boards)
+    cells = np.pad(boards, ((0, 0), (1, 0), (0, 0)))
+    planes = cells[:, None] == np.arange(1, 7)[:, None, None]
     return [
-        Rival(verb, getattr(packed, verb), n, [getattr(board, verb)() for board in packed])
-        for verb in ("to_array", "group_sizes")
+        Rival("to_array", packed.to_array, n, cells),
+        Rival("group_sizes", packed.group_sizes, n, [board.group_sizes() for board in packed]),
+        Rival("one_hot, uint8", partial(packed.one_hot, "uint8"), n, planes),
+    ]
+
+
+def evaluating(boards: Cells) -> list[Rival]:
+    """What an evaluation asks of each board, with the loop over a `Boards`."""
+    packed = Boards(boards)
+
+    def rival(name: str, ask: Callable[[Board], int]) -> Rival:
+        compiled = njit(ask)
+
+        @njit
+        def total(boards: Boards) -> int:
+            return sum([compiled(board) for board in boards])
+
+        return Rival(name, partial(total, packed), len(packed), sum(map(ask, packed)))
+
+    def all_triggers(board: Board) -> int:
+        points = 0
+        for trigger, left in board.triggers():
+            points += trigger.score + left.dead
+        return points
+
+    return [
+        rival("potential", lambda board: board.potential().score),
+        rival("triggers", all_triggers),
+        rival("heights", lambda board: board.heights[2]),
+        rival("cell", lambda board: board.cell(-1, 2)),
     ]
 
 

@@ -43,7 +43,11 @@ TABLES: dict[str, tuple[str, Columns]] = {
     "lookahead": ("Three pairs ahead, ns a node", on(MIDGAME, searching.looking_ahead)),
     "nodes": ("A search from Python, ns a node", on(MIDGAME, searching.node_by_node)),
     "compiled": ("A compiled search, ns a node", on(MIDGAME, later("native", "compiled_searches"))),
-    "sizes": ("Group sizes, ns a board", on(MIDGAME, later("native", "sizing"))),
+    "evaluating": (
+        "Under njit, ns a board",
+        on(("midgame", "tall"), later("native", "evaluating")),
+    ),
+    "sizes": ("Cells and sizes, ns a board", on(MIDGAME, later("native", "sizing"))),
     "steps": ("Each step of a chain, ns a board", on(COUNTED, later("native", "stepping"))),
     "beam": (
         "Six beams of 250 boards by 16 pairs, ms",

@@ -194,7 +194,8 @@ def catch(board):
 @program((a, b) for a in SETTLED[:5] for b in SETTLED[:5])
 def compare(a, b):
     outcomes, triggers = (a.resolve(), b.resolve()), (a.potential(), b.potential())
-    same = a == b, a != b, outcomes[0] == outcomes[1], triggers[0] != triggers[1]
+    kept = a if a.heights[0] < 99 else None
+    same = a == b, a != b, kept == b, outcomes[0] == outcomes[1], triggers[0] != triggers[1]
     return same, hash(a), hash(outcomes[0]), hash(triggers[0])
 
 
@@ -205,11 +206,6 @@ def identify(board, boards):
     other = board is not board, board is DEAD, board is outcome, board is None
     ours = isinstance(board, Board), isinstance(boards, Boards), isinstance(outcome, (int, Outcome))
     return same, other, ours, isinstance(board, (Trigger, int)), isinstance(len(boards), Board)
-
-
-@program([({SMALL, DEAD}, DEAD), ({SMALL}, DEAD)])
-def in_set(boards, board):
-    return len(boards), board in boards
 
 
 @program([(CHAIN, (TRIGGER, DEAD)), (SMALL.resolve(), (Trigger(1, 2, 3, 4, 5), SMALL))])

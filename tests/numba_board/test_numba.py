@@ -229,6 +229,11 @@ def test_typed_containers_and_generators(numba):
     assert list(children(SMALL)) == list(SMALL.expand("RG").values())
 
 
+@pytest.mark.filterwarnings("ignore:(?s).*reflected set")  # Numba may drop these some day
+def test_a_set_as_an_argument(numba):
+    assert numba.njit(lambda seen: (DEAD in seen, WALLED in seen))({SMALL, DEAD}) == (True, False)
+
+
 def test_boards_are_shared_and_kept_alive(numba):
     @numba.njit
     def each(boards):

@@ -6,6 +6,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import as_numba_type, intrinsic, lower_builtin, overload
 
 from puyochain._batch.boards import Boards
@@ -53,14 +54,31 @@ def fields_of(context: Any, value: Any) -> Any:
     return kind(value), lower
 
 
-@overload(operator.eq, jit_options=INLINED, strict=False)
-def choose_equal(a: Any, b: Any) -> Any:
-    return (lambda a, b: fields_of(a) == fields_of(b)) if isinstance(a, Value) and a == b else None
+def are_same(builder: Any, a: Any, b: Any) -> Any:
+    if not isinstance(a.type, ir.Aggregate):
+        return builder.icmp_unsigned("==", a, b)
+    fields = [[builder.extract_value(each, at) for each in (a, b)] for at in range(len(a.type))]
+    return reduce(builder.and_, [are_same(builder, *both) for both in fields])
 
 
-@overload(operator.ne, jit_options=INLINED, strict=False)
-def choose_unequal(a: Any, b: Any) -> Any:
-    return (lambda a, b: fields_of(a) != fields_of(b)) if isinstance(a, Value) and a == b else None
+@infer_global(operator.eq)
+@infer_global(operator.ne)
+class Comparing(AbstractTemplate):
+    """Not overloads, which Numba cannot call while it reads a set that is given as an argument."""
+
+    def generic(self, arguments: Any, options: Any) -> Any:
+        a, b = arguments
+        return types.boolean(a, b) if isinstance(a, Value) and a == b else None
+
+
+@lower_builtin(operator.eq, Value, Value)
+def lower_equal(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return are_same(builder, *values)
+
+
+@lower_builtin(operator.ne, Value, Value)
+def lower_unequal(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.not_(are_same(builder, *values))
 
 
 @method_of(OutcomeType, "__hash__")
@@ -71,13 +89,6 @@ def hash_record(record: Any) -> int:
 
 # Identity. A value has none, so `is` compares its fields, as Numba does for a tuple.
 # Those of a collection say where its items are, but for `memory`: each argument gets its own.
-
-
-def are_same(builder: Any, a: Any, b: Any) -> Any:
-    if not isinstance(a.type, ir.Aggregate):
-        return builder.icmp_unsigned("==", a, b)
-    fields = [[builder.extract_value(each, at) for each in (a, b)] for at in range(len(a.type))]
-    return reduce(builder.and_, [are_same(builder, *both) for both in fields])
 
 
 def lower_is(context: Any, builder: Any, signature: Any, values: Any) -> Any:
