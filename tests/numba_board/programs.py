@@ -129,21 +129,23 @@ def many(boards, at):
     return boards[at], len(boards), counted, boards, Boards(boards)[-1], MANY[3], 1 if boards else 0
 
 
-@program((number, call) for number in HUGE for call in range(10))
+@program((number, call) for number in HUGE for call in range(8))
 def huge(number, call):
-    if call < 3:
-        if call == 0:
-            return SMALL.play((1, 2), number).score
-        return SMALL.cell(number, 0) if call == 1 else SMALL.expand((1, 2))[number].score
-    if call < 6:
-        if call == 3:
-            return SMALL.drop(0, number).heights[0]
-        return len(SMALL.triggers(number)) if call == 4 else MANY[number].heights[0]
+    if call == 0:
+        return SMALL.play((1, 2), number).score
+    if call == 1:
+        return SMALL.cell(number, 0)
+    if call == 2:
+        return SMALL.expand((1, 2))[number].score
+    if call == 3:
+        return SMALL.drop(0, number).cell(0, 0)
+    if call == 4:
+        return len(SMALL.triggers(number))
+    if call == 5:
+        return MANY[number].cell(0, 0)
     if call == 6:
-        return SMALL.drop_garbage(number).heights[0]
-    if call == 7:
-        return SMALL.drop_garbage(2, (1, number)).heights[0]
-    return SMALL.triggers()[number][0].score if call == 8 else SMALL.legal_moves()[number]
+        return SMALL.drop_garbage(number).cell(0, 0)
+    return SMALL.drop_garbage(2, (1, number)).cell(0, 0)
 
 
 EXPANSIONS = [*((board, pair) for board in ANY for pair in PAIRS), *((SMALL, p) for p in BAD_PAIRS)]
@@ -161,7 +163,7 @@ def legal_moves(board, pair):
 def moves_as_numbers(board):
     moves = board.legal_moves()
     slices = list(moves[2:]), list(moves[::-2]), len(moves[:0])
-    return sum(moves), sum(moves, 5), slices, np.array(moves, np.int32), np.asarray(moves)
+    return sum(moves), sum(moves, 5), slices, np.array(moves, np.int32), np.asarray(moves) + 0.5
 
 
 @program(EXPANSIONS)

@@ -198,6 +198,8 @@ def test_what_only_numba_can_be_given(numba, compiled):
             compiled("place")(SMALL, np.ones(length, int), 0)
     with pytest.raises(TypeError, match="a Board is expected, not NoneType"):
         compiled("pass_through")(Outcome(None, 0, 0, False), (programs.TRIGGER, SMALL))
+    with pytest.raises(IndexError):
+        numba.njit(lambda board, at: board.legal_moves()[at])(SMALL, np.uint64(2**64 - 1))
     with pytest.raises(ValueError, match=r"give that many distinct columns$"):
         compiled("drop_garbage")(SMALL, 2, np.array([1]))
 

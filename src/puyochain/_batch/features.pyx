@@ -120,7 +120,7 @@ cdef inline void measure_one(
 
 
 cdef void spread_codes(const Packed* board, uint8_t* planes) noexcept nogil:
-    """Two overlapping runs of whole vectors, from a private copy: compilers leave no scalar tail."""
+    """Two overlapping runs of whole vectors, from a private copy, leave no scalar tail."""
     cdef uint8_t unpacked[CELLS]
     cdef uint8_t cells[CELLS]
     cdef uint8_t code

@@ -157,7 +157,7 @@ cpdef tuple read_queues(object queues, Py_ssize_t n, int longest, str place, str
     cdef bint is_plain = view_integers(queues, &view) and view.ndim == 3 and view.shape[0] >= n
     is_plain = is_plain and 1 <= view.shape[1] <= longest and view.shape[2] == 2
     cdef bytearray pairs = bytearray()
-    cdef int depth = 1, length, turn
+    cdef int depth = view.shape[1] if is_plain else 1, length, turn
     cdef Py_ssize_t i
     for i in range(n):
         length = view.shape[1] if is_plain else 0

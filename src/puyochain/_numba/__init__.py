@@ -16,6 +16,6 @@ def register() -> dict[type, Any]:
 
 
 def register_early() -> None:
-    """Numba calls `register` too late for a jitclass, or for a second thread's first compilation."""
+    """Numba calls `register` too late for a jitclass, or for another thread's compilation."""
     with suppress(Exception):  # under a Numba that is too old; it warns when it tries for itself
         register()
