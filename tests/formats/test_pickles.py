@@ -185,7 +185,7 @@ def test_impossible_words_are_refused_despite_their_checksum(kind, words):
 
 def test_a_changed_field_of_a_record_is_noticed():
     for record in records()[2:]:
-        load, (version, kind, fields, checksum, arrays) = record.__reduce__()
+        load, (version, kind, fields, checksum, arrays) = record.__reduce_ex__(2)
         for name, value in fields.items():
             if name in arrays:
                 dtype, shape, data = arrays[name]
@@ -202,3 +202,20 @@ def test_a_later_format_is_refused():
     load, (_, *rest) = BOARD.__reduce__()
     with pytest.raises(pickle.UnpicklingError, match="newer puyochain"):
         load(3, *rest)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, slots=True)
+class MoreWeights(Weights):
+    middle: int = 0
+
+
+class OwnGoal(Goal):
+    pass
+
+
+@pytest.mark.parametrize("record", [MoreWeights(lean=80, middle=-5), OwnGoal("count", 5)])
+def test_a_subclass_of_a_record_is_stored_as_any_class_is(record):
+    protocols = range(pickle.HIGHEST_PROTOCOL + 1)
+    loaded = [pickle.loads(pickle.dumps(record, protocol)) for protocol in protocols]
+    for again in [*loaded, copy.deepcopy(record)]:
+        assert (type(again), again) == (type(record), record)

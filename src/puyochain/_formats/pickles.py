@@ -12,7 +12,7 @@ from __future__ import annotations
 import pickle
 import sys
 import zlib
-from typing import Any
+from typing import Any, SupportsIndex
 
 from puyochain._names import public
 
@@ -24,8 +24,10 @@ StoredArray = tuple[str, tuple[int, ...], bytes]
 class Record:
     """Makes a dataclass pickle by name, wherever it is defined."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return reduce_record(self)
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        if type(self).__module__ == "puyochain":
+            return reduce_record(self)
+        return super().__reduce_ex__(protocol)  # a user's subclass, which our loader cannot find
 
     def __copy__(self) -> Any:
         return type(self)(**_fields_of(self))
