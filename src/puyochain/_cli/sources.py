@@ -33,17 +33,17 @@ def read_links(source: str, rows: int | None) -> Iterator[Link]:
         yield Link(bytes(board._codes()), [])
         return
     waiting, given = bytearray(), 0
-    for reader in feed(source, rows, keep_games=True):
+    for reader in feed(source, rows, keep_links=True):
         waiting += reader.take()
         while given < reader.proved:
-            yield reader.games.pop(given, Link(bytes(waiting[:CELLS]), []))
+            yield reader.links.pop(given, Link(bytes(waiting[:CELLS]), []))
             del waiting[:CELLS]
             given += 1
 
 
-def feed(source: str, rows: int | None, keep_games: bool = False) -> Iterator[TextReader]:
+def feed(source: str, rows: int | None, keep_links: bool = False) -> Iterator[TextReader]:
     """Yield the reader whenever it may have new boards, and once more before a refusal."""
-    reader = TextReader(rows or _DEFAULT_ROWS, keep_games)
+    reader = TextReader(rows or _DEFAULT_ROWS, keep_links)
     may_warn = rows is None
     for _ in _feed_pieces(reader, source):
         if may_warn and reader.doubtful_line:

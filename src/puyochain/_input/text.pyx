@@ -77,7 +77,7 @@ cdef class TextReader:
 
     cdef readonly Py_ssize_t boards  # read so far
     cdef readonly Py_ssize_t proved  # the first of those
-    cdef readonly dict games  # each link, by its board's index; None when only counting
+    cdef readonly dict links  # by their boards' indexes; None when only counting
     cdef readonly Py_ssize_t doubtful_line  # starts the first stretch that is likelier 13 rows high
     cdef readonly Py_ssize_t doubtful_banner  # the line of one that was read as the last board
     cdef int rows
@@ -102,10 +102,10 @@ cdef class TextReader:
     cdef object prose  # None until a line is neither rows nor empty
     cdef bint has_titles, has_banners  # that it holds; asking it would slow every board
 
-    def __init__(self, int rows, bint keep_games=False):
+    def __init__(self, int rows, bint keep_links=False):
         if not 1 <= rows <= ROWS:
             raise ValueError(f"a board cannot have {rows} rows")
-        self.rows, self.games = rows, {} if keep_games else None
+        self.rows, self.links = rows, {} if keep_links else None
         self.newlines = IncrementalNewlineDecoder(None, True)
         self.line, self.sheet = TextLine.__new__(TextLine), Sheet.__new__(Sheet, rows)
         self.unfinished, self.cells = "", bytearray()
@@ -211,7 +211,7 @@ cdef class TextReader:
             self.start_one_line(line)
             self.add_link(prose.read_link(line.number, text), line.number)
             self.prove()
-        elif self.games is not None and line.is_short_form():
+        elif self.links is not None and line.is_short_form():
             self.start_one_line(line)
             self.add_board((<bytes>line.cells[:line.rows * COLUMNS]).rjust(CELLS, b"\0"))
             self.prove()
@@ -251,8 +251,8 @@ cdef class TextReader:
         return 0
 
     cdef int add_link(self, object link, Py_ssize_t number) except -1:
-        if self.games is not None:
-            self.games[self.boards] = link
+        if self.links is not None:
+            self.links[self.boards] = link
         elif any([turn.is_made for turn in link.turns]):
             has_garbage = any([turn.garbage for turn in link.turns])
             raise refusals().link_with_moves(number, has_garbage, self.in_library)
@@ -397,7 +397,7 @@ cdef class TextReader:
         raise refusals().short_drawings(self.joined.first_line, self.joined.runs, rows_each)
 
     cdef int refuse_rows(self, Py_ssize_t first_line, Py_ssize_t found, tuple title) except -1:
-        cdef str cause = self.wrong_height(found, self.line.number == 1 and self.games is None)
+        cdef str cause = self.wrong_height(found, self.line.number == 1 and self.links is None)
         cdef Py_ssize_t missing = self.rows - found % self.rows
         cdef list suspects = self.prose.titles if self.has_titles else []
         if found % ROWS == 0:  # the hidden row is the likelier cause

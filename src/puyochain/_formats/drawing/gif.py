@@ -30,7 +30,7 @@ def draw(shots: Sequence[Shot]) -> bytes:
 
 
 def _wrap(heading: str) -> list[str]:
-    return [part for line in heading.splitlines() for part in textwrap.wrap(line, _LETTERS_A_LINE)]
+    return [line for long in heading.splitlines() for line in textwrap.wrap(long, _LETTERS_A_LINE)]
 
 
 def _draw_shot(shot: Shot, top: int) -> Image.Image:

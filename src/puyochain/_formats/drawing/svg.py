@@ -11,16 +11,16 @@ _ACROSS = 6  # frames in a line
 
 def draw(scenes: list[tuple[str, list[Frame]]]) -> str:
     """Draw each scene, a heading and its frames, under the one before."""
-    parts, width, y = [], 0, MARGIN
+    elements, width, y = [], 0, MARGIN
     for heading, frames in scenes:
         for line in heading.splitlines():
-            parts.append(_text(line, MARGIN, y + 12, 'font-size="14" font-weight="bold"'))
+            elements.append(_text(line, MARGIN, y + 12, 'font-size="14" font-weight="bold"'))
             width, y = max(width, 2 * MARGIN + 9 * len(line)), y + _LINE
         for first in range(0, len(frames), _ACROSS):
             y += _LINE * bool(frames[first].caption)
             for place, frame in enumerate(frames[first : first + _ACROSS]):
                 x = MARGIN + place * (FRAME_WIDTH + MARGIN)
-                parts.append(f'<g transform="translate({x} {y})">{_draw_frame(frame)}</g>')
+                elements.append(f'<g transform="translate({x} {y})">{_draw_frame(frame)}</g>')
                 width = max(width, x + FRAME_WIDTH + MARGIN)
             y += FRAME_HEIGHT + MARGIN
     title = escape(scenes[0][0].partition("\n")[0] or "A Puyo Puyo board")
@@ -28,12 +28,12 @@ def draw(scenes: list[tuple[str, list[Frame]]]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y}" '
         f'viewBox="0 0 {width} {y}" font-family="sans-serif" role="img"><title>{title}</title>\n'
         f'<rect width="{width}" height="{y}" rx="8" fill="{style.PANEL}"/>\n'
-        + "\n".join([*parts, "</svg>\n"])
+        + "\n".join([*elements, "</svg>\n"])
     )
 
 
 def _draw_frame(frame: Frame) -> str:
-    parts = [
+    elements = [
         _text(frame.caption, 0, -7, 'font-size="12"'),
         f'<rect y="{CELL}" width="{FRAME_WIDTH}" height="{12 * CELL}" fill="{style.FIELD}"/>',
         f'<path d="M.5 {CELL}V.5H{FRAME_WIDTH - 0.5}V{CELL}z" fill="none" '
@@ -42,23 +42,23 @@ def _draw_frame(frame: Frame) -> str:
     for row, letters in enumerate(frame.rows):
         for column, letter in enumerate(letters):
             if letter != ".":
-                parts.append(_draw_puyo(letter, row, column, (row, column) in frame.marked))
-    return "".join(parts)
+                elements.append(_draw_puyo(letter, row, column, (row, column) in frame.marked))
+    return "".join(elements)
 
 
 def _draw_puyo(letter: str, row: int, column: int, marked: bool) -> str:
-    parts = [_draw_shape(letter)]
+    elements = [_draw_shape(letter)]
     if marked:
-        parts.insert(0, f'<rect x="-10" y="-10" width="20" height="20" fill="{style.MARK}"/>')
+        elements.insert(0, f'<rect x="-10" y="-10" width="20" height="20" fill="{style.MARK}"/>')
     if letter != "#":
-        parts.append(
+        elements.append(
             f'<text y="3.5" font-size="10" font-weight="bold" text-anchor="middle">{letter}</text>'
         )
     look = f' stroke="{style.LETTER}" stroke-width=".6"' if marked else ""
     if row == 0:
         look = f' opacity="{style.HIDDEN_OPACITY}"'
     x, y = column * CELL + CELL // 2, row * CELL + CELL // 2
-    return f'<g transform="translate({x} {y})"{look}>{"".join(parts)}</g>'
+    return f'<g transform="translate({x} {y})"{look}>{"".join(elements)}</g>'
 
 
 def _draw_shape(letter: str) -> str:

@@ -19,7 +19,7 @@ def draw(heading: str, frames: list[Frame], width: int = 80, color: bool = False
     across = max((width + len(_GAP)) // (_WIDTH + len(_GAP)), 1)
     drawn = [_draw_frame(frame, top, color) for frame in frames]
     bands = [
-        "\n".join(_GAP.join(parts).rstrip() for parts in zip(*drawn[at : at + across], strict=True))
+        "\n".join(_GAP.join(lines).rstrip() for lines in zip(*drawn[at : at + across], strict=True))
         for at in range(0, len(drawn), across)
     ]
     return heading + "\n" + "\n\n".join(bands)
