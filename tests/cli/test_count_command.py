@@ -1,12 +1,14 @@
 """`puyochain` as a user runs it."""
 
+import os
 import re
 import subprocess
 
 import pytest
 
 from puyochain import BoardError, count_chains, count_chains_batch
-from support import CASES, COMMAND, SAMPLE_TEXT, mixed_boards, run, to_rows
+from puyochain._cli import main
+from support import CASES, COMMAND, SAMPLE, SAMPLE_TEXT, mixed_boards, run, to_rows
 
 INPUTS = CASES / "inputs"
 EXPECTED = [line.split("\t") for line in (INPUTS / "expected.tsv").read_text().splitlines()[1:]]
@@ -34,9 +36,17 @@ REFUSALS = {
     "mistyped-floor-of-13-rows.txt": "line 13, column 3: 'X'",
     "cell-missing-with-trailing-commas.csv": "line 10, column 10: 5 cells",
     "one-line-board-in-other-marks.txt": "line 2, column 1: 'x'",
-    "one-line-board-with-a-comment.txt": "line 2, column 74: 'e'",
+    "one-line-board-with-a-comment.txt": "line 2, column 74: 'expected",
     "flat-sheets-with-a-separator-row.csv": "line 1: 25 rows found",
     "kanji-with-blanks.txt": "line 1, column 2: '\u8d64' is no cell",
+    "assigned-list.txt": "line 1, column 1: 'board =' stands before the rows",
+    "wrapped-list.txt": "line 1: the board is split over lines 1 and 2",
+    "commented-rows.txt": "line 1, column 1: '#' stands before the row",
+    "blank-at-a-rows-start.txt": "line 9, column 1: a space is no cell",
+    "link-then-a-note.txt": "line 1: '(3 chains)' stands after the link",
+    "link-then-a-count.csv": "line 1: ',3' stands after the link",
+    "two-boards-side-by-side.txt": "line 1: 12 cells, as of 2 boards side by side",
+    "sheet-row-of-four-fields.csv": "line 10, column 5: 4 fields",
 }
 PRINTED_BEFORE_THE_REFUSAL = {name: "3" for name, cause in REFUSALS.items() if "line 2," in cause}
 # The library reads one board, of 12 or 13 rows.
@@ -49,8 +59,9 @@ def test_the_judge_sample():
 
 
 @pytest.mark.parametrize(("name", "counts"), [row[:2] for row in EXPECTED if row[0] != THIRTEENS])
-def test_files_as_people_save_them(name, counts):
-    status, out, err = run(INPUTS / name)
+def test_files_as_people_save_them(name, counts, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["puyochain", str(INPUTS / name)])
+    status, (out, err) = main(), capsys.readouterr()
     assert out.split() == PRINTED_BEFORE_THE_REFUSAL.get(name, counts).split()
     if counts:
         assert (status, err) == (0, "")
@@ -129,6 +140,28 @@ def test_a_count_comes_as_soon_as_its_run_ends_and_a_closed_pipe_is_quiet():
         process.stdout.close()
         process.stdin.write(SAMPLE_TEXT.encode() + b"\n")
         assert (process.wait(60), process.stderr.read()) == (0, b"")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("spell", [str, lambda row: ",".join(row).replace(".", "")])
+def test_at_a_terminal_every_empty_line_gets_a_reply(spell):
+    ours, theirs = os.openpty()
+    pipe = subprocess.PIPE
+
+    def reply_to(rows):
+        os.write(ours, ("\n".join(map(spell, rows)) + "\n\n").encode())
+        return process.stdout.readline().decode().strip()
+
+    with subprocess.Popen(COMMAND, stdin=theirs, stdout=pipe, stderr=subprocess.STDOUT) as process:
+        try:
+            assert process.stdout.readline().startswith(b"Type a board's rows")
+            assert reply_to(SAMPLE) == "3"
+            assert reply_to(SAMPLE[:10]).startswith("This board has 10 of its 12 rows. Type the")
+            assert reply_to(SAMPLE[10:]) == "3"
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
 
 
 def test_an_endless_line_is_refused_without_waiting_for_its_end():

@@ -57,6 +57,8 @@ def test_fields(site, link):
         f"Answer: {PUYOP}MasE",
         *(ISHIKAWA + "MasE" + goal for goal in ("__u02", "___u021", "__u021")),
         f"<{PUYOP}MasE>",
+        *(form.format(f"{PUYOP}MasE") for form in ("({})", "(see {})", "\uff08{}\uff09", "(<{}>)")),
+        f"Stairs ({NEXUS}?(6,12)10475680)",
         f"[board #1]({NEXUS}?(6,12)10475680)",
         f"[{PUYOP}1](<{PUYOP}MasE>)",
     ],
@@ -72,6 +74,14 @@ def test_other_spellings(link):
 def test_a_stray_end_is_named(site, stray, form):
     with pytest.raises(BoardError, match=re.escape(f"a stray {stray!r} at the end")):
         parse_url(form.format(format_url(BOARD, site=site)) + stray)
+
+
+@pytest.mark.parametrize("link", [*(format_url(BOARD, site=s) for s in SITES), NEXUS + "?(6,12)4"])
+@pytest.mark.parametrize("form", ["{}", "<{}>", "[a board]({})", "({})", 'Stairs,"{}"'])
+def test_what_follows_a_link_is_named(link, form):
+    for rest in (" (3 chains)", ",3", ";3", "\t3", ":3", "(3)", ". Next", " #3", "\u3067\u3059"):
+        with pytest.raises(BoardError, match=re.escape(f"{rest.strip()!r} stands after the link")):
+            parse_url(form.format(link) + rest)
 
 
 def test_ishikawa_rows_are_padded_on_the_right():
@@ -108,8 +118,9 @@ def test_round_trip(site, rows, plays):
         (PUYOP + "=9", "a wall"),
         (PUYOP + "1" * 40, "overflows"),
         (PUYOP + "Ma!E", "'!' is no digit"),
-        (PUYOP + "=\u0663", "is no cell"),
+        (PUYOP + "=\u0663", "'\u0663' stands after"),
         (PUYOP + "_9", "cut in half"),
+        (PUYOP + "_9 is my board", "cut in half"),
         (PUYOP + "_9Gp8", "move 2, 'p8': .* garbage move"),
         (PUYOP + "_12", "not a pair's move"),
         (PUYOP + "_1e", "outside the field"),
@@ -120,10 +131,10 @@ def test_round_trip(site, rows, plays):
         (ISHIKAWA + "_31", "not a pair"),
         (ISHIKAWA + "_4M", "not a placement"),
         (ISHIKAWA + "1_41_41", "only a goal"),
-        (ISHIKAWA + "1___u02 1", "only a goal"),
+        (ISHIKAWA + "1___u02!1", "only a goal"),
         (ISHIKAWA + "1___u0211", "only a goal"),
         (ISHIKAWA + "1_41_u02", "only a goal"),
-        (f"[a]({PUYOP}1?) [b]({PUYOP}2)", "is no link to"),
+        (f"[a]({PUYOP}1?) [b]({PUYOP}2)", "stands after the link"),
         (ISHIKAWA[:-1], "holds a board"),
         (PNDSNG + "a77", "77 cells, 78 expected"),
         (PNDSNG + "a78b", "run length overflows"),

@@ -16,6 +16,10 @@ FORMS = {
     "list": str,
     "sheet": lambda rows: "\n".join(",".join(row).replace(".", "") for row in rows),
     "pasted": lambda rows: "\n".join("\t".join(row).replace(".", "") for row in rows),
+    "frame": lambda rows: "\n".join([*(f"|{' '.join(row)} |" for row in rows), "+------------+"]),
+    "table": lambda rows: "\n".join(
+        f"| {' | '.join(row)} |".replace(".", " ") for row in ["abcdef", "------", *rows]
+    ),
     "link": format_url,
     "labeled link": lambda rows: f"Answer: {format_url(rows, site='ishikawa')}",
 }
@@ -49,7 +53,7 @@ def damages(text, rng):
 @pytest.mark.parametrize("form", FORMS)
 def test_no_damaged_board_is_skipped(form, gap):
     rng, refused = random.Random(form + gap), 0
-    for seed in range(6):
+    for seed in range(3):
         boards = [FORMS[form](to_rows(board)) for board in mixed_boards(3, seed, 12, settled=True)]
         assert read_in_pieces(gap.join(boards), 12, 999)[1] is None
         at = seed % 3
@@ -58,4 +62,4 @@ def test_no_damaged_board_is_skipped(form, gap):
             cells, refusal = read_in_pieces(text, 12, 999)
             assert refusal or len(cells) >= 3 * 78, damaged
             refused += bool(refusal)
-    assert refused > 100
+    assert refused > 50

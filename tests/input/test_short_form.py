@@ -58,7 +58,26 @@ def test_the_commands():
     for status, out, err in (run(SHORT), run(text=SHORT)):
         assert (status, out) == (2, "")
         assert "3 rows found, 12 expected; `puyochain show`" in err
-    with pytest.raises(BoardError, match="<argument>: line 1, column 9: 'X'"):
-        boards_in("R...../GX....")
+
+
+@pytest.mark.parametrize(
+    ("argument", "cause"),
+    [
+        ("R...../GX....", "column 9: 'X'"),
+        ("R...../GG../GRRR..", "column 12: in the row 'GG..', 4 cells"),
+        ("RRXR..", "column 3: 'X' .*; nor is it a file's name"),
+        ("rrxr..", "column 3: 'x'"),
+        ("RRXXX.", "column 3: 'X'"),
+        ("RRGG", "column 5: 4 cells"),
+        ("RR GG.", "column 3: a space is no cell"),
+    ],
+)
+def test_an_argument_with_slips_is_still_a_board(argument, cause):
+    with pytest.raises(BoardError, match=f"<argument>: line 1, {cause}"):
+        boards_in(argument)
+
+
+@pytest.mark.parametrize("name", ["pop.py", "groggy", "Board.txt", "../boards/gray", "README", "B"])
+def test_a_missing_file_is_no_board(name):
     with pytest.raises(FileNotFoundError):
-        boards_in("pop.py")
+        boards_in(name)

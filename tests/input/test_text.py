@@ -139,7 +139,7 @@ def test_spellings(text, piece):
                 ("".join(FULL).translate(str.maketrans("RGBY", "123.")), "digits are no cells"),
                 ("".join(SAMPLE).replace(".", "-").replace("G", "O"), "'-' is no cell"),
                 (str(SAMPLE).replace("RRYGG", "RRXGG"), "column 115: 'X'"),
-                (str(SAMPLE).replace("RRYGG", "RRGG"), "71 cells"),
+                (str(SAMPLE).replace("RRYGG", "RRGG"), "in the row 'RRGG.', 5 cells"),
                 ("".join(SAMPLE)[1:].translate(FULL_WIDTH), "71 cells"),
                 ("..X...".translate(FULL_WIDTH), "column 3: '\uff38'"),
                 (saved_as("shift_jis", "".join(SAMPLE).translate(FULL_WIDTH)), "save the file as"),
@@ -155,9 +155,9 @@ def test_spellings(text, piece):
                 ("Board 2: " + "".join(SAMPLE).replace(".", "x"), "line 2, column 3: 'a'"),
                 (" ".join(SAMPLE).replace(".", "e"), "line 2, column 1: 'e'"),
                 ("x" * 71 + "#", "line 2, column 1: 'x'"),
-                ("".join(FULL) + " which is not what I expected" * 9, "line 2, column 74: 'w'"),
+                ("".join(FULL) + " which is not what I expected" * 9, "line 2, column 74: 'which"),
                 ("".join(FULL) + " " + LINK, "only a label may stand before a link"),
-                (f"{LINK} {LINK}", "line 2: puyop link"),
+                (f"{LINK} {LINK}", "stands after the link"),
                 ("\u30fb" * 68 + "\u8d64" * 4, "line 2, column 1: '\u30fb'"),
                 ("#" * 40, "line 2, column 7: 40 cells"),
                 ("#" * 78, "line 2: 13 rows found"),
@@ -205,13 +205,13 @@ def test_spellings(text, piece):
         ((SHORT + SAMPLE_TEXT).replace("\n", "\n\n"), [], "line 1: 23 rows found"),
         (SHORT + ONE_LINE, [], "line 1: 11 rows found"),
         (ONE_LINE[7:] + SAMPLE_TEXT, [], "line 1: 11 rows found"),
-        (ONE_LINE[1:] + SAMPLE_TEXT, [], "71 cells"),
-        ("." + ONE_LINE[:-2], [], "72 cells, but the separators"),
+        (ONE_LINE[1:] + SAMPLE_TEXT, [], "column 6: in the row '.....', 5 cells"),
+        ("." + ONE_LINE[:-2], [], "in the row '.......', 7 cells"),
         (" ".join(["." * 12] * 6), [], "72 cells, but the separators"),
         ("0" * 72 + "\n" + SAMPLE_TEXT, [], "line 1, column 1: '0'"),
-        (SHORT + "RR  GG\n", [], "line 12, column 7: 4 cells"),
+        (SHORT + "RR  GG\n", [], "line 12, column 3: a space is no cell: 4 cells"),
         (SHORT + "RR GGBB\n", [], "line 12, column 1: 6 cells, but the separators"),
-        (SHORT + "R,R,,G,G,B,B\n", [], "line 12, column 1: 6 cells, but the separators"),
+        (SHORT + "R,R,,G,G,B,B\n", [], "line 12, column 13: 7 fields, 6 expected"),
         (SHORT + "\x1b[2J..\n", [], r"line 12, column 1: '\x1b'"),
         (
             SAMPLE_TEXT + "\n" + " " * 4097,
@@ -263,6 +263,14 @@ def test_a_sheet_that_may_yet_need_blank_cells_still_streams():
     reader = TextReader(12)
     reader.feed((sheet(FULL) + ",,,,,\n") * 400)
     assert reader.proved == 400
+
+
+def test_a_double_spaced_sheet_may_have_13_rows():
+    assert count_chains(sheet(["......", *SAMPLE], between="\n\n")) == 3
+
+
+def test_twelve_lines_of_twelve_rows_are_a_board_each():
+    assert read("\n".join(" ".join([row] * 12) for row in SAMPLE)) == ([0] * 8 + [1] * 4, None)
 
 
 def test_a_double_spaced_board_may_float():

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from puyochain._cli.streams import tell, warn
 from puyochain._errors import BoardError
-from puyochain._input.line import count_cells
+from puyochain._input.line import count_cells, ink_of
 from puyochain._input.text import TextReader
 
 TYPE_CHECKING = False
@@ -29,7 +29,7 @@ def read_links(source: str, rows: int | None) -> Iterator[Link]:
         try:
             board = Board(source)
         except BoardError as error:
-            raise BoardError(f"{name_of(source)}: {error}") from None
+            raise _refusal(source, error) from None
         yield Link(bytes(board._codes()), [])
         return
     waiting, given = bytearray(), 0
@@ -63,17 +63,23 @@ def feed(source: str, rows: int | None, keep_links: bool = False) -> Iterator[Te
 
 def _feed_pieces(reader: TextReader, source: str) -> Iterator[None]:
     try:
-        for text in [source] if _is_text(source) else _read_pieces(source):
-            reader.feed(text)
-            yield
+        if _is_text(source):
+            reader.feed(source)
+        else:
+            yield from _feed_file(reader, source)
         reader.feed("", last=True)
     except BoardError as error:
         yield
-        raise BoardError(f"{name_of(source)}: {error}") from None
+        raise _refusal(source, error) from None
     except OSError as error:
         error.filename = name_of(source)  # an error with no name is taken for the output's
         raise
     yield
+
+
+def _refusal(source: str, error: BoardError) -> BoardError:
+    may_be_name = _is_drawing(source) and count_cells(source) < len(ink_of(source))
+    return BoardError(f"{name_of(source)}: {error}" + "; nor is it a file's name" * may_be_name)
 
 
 def name_of(source: str) -> str:
@@ -89,17 +95,38 @@ def _is_text(source: str) -> bool:
 
 
 def _is_drawing(source: str) -> bool:
-    """Rows between slashes, with one slip at most. A missing file "pop.py" is no row."""
-    if not re.fullmatch(r"[^/]{5,7}(/[^/]{5,7})+|[^/a-z]{6}", source) or os.path.exists(source):
+    """Cells, with some slips. Missing files such as "pop.py" and "../boards/gray" are none."""
+    cells, marks = count_cells(source), len(ink_of(source))
+    if 2 * cells < max(marks, 6) or os.path.exists(source):
         return False
-    return count_cells(source) + source.count("/") >= len(source) - ("/" in source)
+    if re.fullmatch(r"[^/]{5,7}(/[^/]{5,7})+", source) and marks - cells <= 1:
+        return True
+    is_lower_case = sum(map(str.islower, source)) > sum(map(str.isupper, source))
+    return not is_lower_case or bool(re.search(r"\.\.(?![/\\])", source))
 
 
-def _read_pieces(source: str) -> Iterator[str]:
-    """Give text as soon as it arrives, where a text file would wait to fill its buffer."""
+def _feed_file(reader: TextReader, source: str) -> Iterator[None]:
+    """Feed text as soon as it arrives, where a text file would wait to fill its buffer."""
     with open(0 if source == "-" else source, "rb", 0, closefd=source != "-") as file:
-        if file.isatty():
+        is_typed = file.isatty()
+        if is_typed:
             tell("Type a board's rows, then an empty line. Ctrl-C quits.")
         # A byte that is not UTF-8 becomes a surrogate, which only a title may hold.
         pieces = iter(lambda: os.read(file.fileno(), _PIECE), b"")
-        yield from codecs.iterdecode(pieces, "utf-8", "surrogateescape")
+        for text in codecs.iterdecode(pieces, "utf-8", "surrogateescape"):
+            reader.feed(text)
+            if is_typed and text.isspace() and not _more_is_pasted(file.fileno()):
+                _answer_empty_line(reader)
+            yield
+
+
+def _more_is_pasted(terminal: int) -> bool:
+    from select import select  # counting a file starts faster without
+
+    return os.name == "posix" and bool(select([terminal], [], [], 0)[0])
+
+
+def _answer_empty_line(reader: TextReader) -> None:
+    if found := reader.pause():
+        rest = f"Type the other {reader.rows - found}, then an empty line."
+        tell(f"This board has {found} of its {reader.rows} rows. {rest}")

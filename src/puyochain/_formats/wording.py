@@ -1,6 +1,10 @@
-"""How a move is put to a person."""
+"""How a move, or a user's own text, is put to a person."""
 
 from collections.abc import Sequence
+
+
+def quote(text: str) -> str:
+    return repr(text if len(text) <= 40 else text[:40] + "...")
 
 
 def describe_move(pair: Sequence[str], column: int, rotation: int) -> str:

@@ -19,6 +19,8 @@ cdef class TextLine:
     cdef readonly Py_ssize_t count  # how many cells it has
     cdef readonly Py_ssize_t rows  # how many rows they form; 0 if they form none
     cdef Py_ssize_t commas  # and semicolons; or else the five tabs between six fields
+    cdef Py_ssize_t margin  # the characters before its first cell
+    cdef bint had_bars  # before it came through a table
     cdef bint foreign  # whether it has anything but cells and separators
 
     cdef str text(self)
@@ -43,4 +45,5 @@ cdef inline bint scan_bare_row(int width, void* data, Py_ssize_t start, TextLine
             return False
         line.cells[column] = ASCII_ROLES[letter]
     line.count, line.foreign, line.commas, line.rows = COLUMNS, False, 0, 1
+    line.margin = 0
     return True

@@ -62,6 +62,7 @@ cdef class TextLine:
         line.source, line.start, line.stop = self.source, self.start, self.stop
         line.number, line.cells, line.count = self.number, self.cells, self.count
         line.rows, line.commas, line.foreign = self.rows, self.commas, self.foreign
+        line.margin, line.had_bars = self.margin, self.had_bars
         return line
 
     cdef void scan(self, str source, Py_ssize_t start, Py_ssize_t stop) noexcept:
@@ -128,7 +129,7 @@ cdef inline bint scan_spaced_row(int width, void* data, Py_ssize_t start, TextLi
             return False
         if column and PyUnicode_READ(width, data, start + 2 * column - 1) != separator:
             return False
-    line.count, line.foreign, line.rows = COLUMNS, False, 1
+    line.count, line.foreign, line.rows, line.margin = COLUMNS, False, 1, 0
     line.commas = COLUMNS - 1 if role == COMMA or separator == u"\t" else 0
     return True
 
@@ -153,6 +154,8 @@ cdef inline void scan_words(
                     slashes += slash
                     sixes &= count - word_start == COLUMNS
                     regular &= marks < 2 and (not slash or count == slashes * COLUMNS)
+                else:
+                    line.margin = at - start
                 in_word, slash, marks, word_start = True, False, 0, count
                 words += 1
             if count < CELLS:

@@ -7,17 +7,19 @@ What follows them decides, so both wait here until the reader meets the next boa
 """
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from puyochain._errors import BoardError
 from puyochain._formats import links
 from puyochain._formats.links.common import Link
 from puyochain._input.line import ink_of, undress
-from puyochain._input.refusals import at_line, fault_in
-from puyochain._input.title import BAD_BYTE, EMOJI_STYLE, is_mistyped_row, is_title
+from puyochain._input.refusals import at_line, fault_among, fault_in
+from puyochain._input.title import BAD_BYTE, EMOJI_STYLE, MAX_TITLE_LINES, is_mistyped_row, is_title
 
-_MAX_LINES = 5  # six may be half a board, in any marks at all
 _ROW, _WHOLE = 6, 12  # marks; rows
 _DRAWING = 3  # lines of six marks, one after another
+Refusal = Callable[[], BoardError]  # most are never raised, so none is worded in advance
 
 
 class Prose:
@@ -25,12 +27,12 @@ class Prose:
 
     def __init__(self) -> None:
         self.titles: list[tuple[int, str]] = []  # each one's line number and text
-        self._unless_board: BoardError | None = None  # the refusal, if no board follows them
+        self._unless_board: Refusal | None = None  # if no board follows them
         self._under_link = 0  # the number of the line under the last link
         self.banner_line = self._banner_width = 0  # of the last banner
         self._skipped_width = 0  # of the last that stood over rows
         self._boards = 0  # the waiting banners that are as long as a board
-        self._unless_rows: tuple[int, str, str | None] | None = None  # the first that is not
+        self._unless_rows: Refusal | None = None  # for the first that is not
 
     def read_link(self, number: int, text: str) -> Link:
         label = links.label_of(text)
@@ -47,10 +49,10 @@ class Prose:
         is_row = in_place_of_row and is_mistyped_row(text)
         if is_row:
             sequel = "; directly under a row, this is a mistyped row and no comment"
-            self._unless_board = fault_in(number, text, sequel)
+            self._unless_board = partial(fault_in, number, text, sequel)
         elif number == self._under_link and links.may_be_rest_of_link(text):
             cause = "this may be the rest of the link above; join them, or add an empty line"
-            self._unless_board = at_line(number, cause)
+            self._unless_board = partial(at_line, number, cause)
         if self.titles and links.is_broken_link(self.titles[-1][1], text):
             raise at_line(number, "this is the rest of the link above; join them")
 
@@ -58,9 +60,9 @@ class Prose:
         last = self.titles[-_DRAWING:]
         if len(last) == _DRAWING and all(_has_six_marks(title) for _, title in last):
             raise fault_in(*last[0])
-        if len(self.titles) > _MAX_LINES:
-            cause = f"this is no row, and a title or a comment has at most {_MAX_LINES} lines"
-            first = fault_in(*self.titles[0])
+        if len(self.titles) > MAX_TITLE_LINES:
+            cause = f"this is no row, and a title or a comment has at most {MAX_TITLE_LINES} lines"
+            first = fault_among(self.titles)
             raise at_line(number, f"{cause}; if they are rows, {first}")
         return is_row
 
@@ -69,13 +71,16 @@ class Prose:
 
     def finish(self, boards: int) -> None:
         if self._unless_board:
-            raise self._unless_board
+            raise self._unless_board()
         if self.titles and not boards:
-            raise fault_in(*self.titles[0], ", and no board follows it")
+            raise fault_among(self.titles, ", and no board follows it")
 
     def expect_rows(self, number: int, text: str, wrong_height: str | None) -> None:
         """A banner cannot be a board, so it is refused unless rows follow."""
-        self._unless_rows = self._unless_rows or (number, text, wrong_height)
+        if not self._unless_rows and wrong_height:
+            self._unless_rows = partial(at_line, number, wrong_height)
+        elif not self._unless_rows:
+            self._unless_rows = partial(fault_in, number, text)
 
     def add_banner(self, number: int, width: int, may_be_board: bool) -> None:
         self.banner_line, self._banner_width = number, width
@@ -87,7 +92,7 @@ class Prose:
         """The first of some `rows` follows them, in line `number`."""
         # One that could rest on that row may be a hidden row, with a slip.
         rests = self._banner_width <= _ROW + 1 and top_row.count(0) < 2
-        is_doubtful = self._boards > _MAX_LINES or (rests and self.banner_line + 1 == number)
+        is_doubtful = self._boards > MAX_TITLE_LINES or (rests and self.banner_line + 1 == number)
         if rows < _WHOLE or is_doubtful:
             raise fault_in(self.banner_line, "#" * self._banner_width)
         self._skipped_width, self._boards, self._unless_rows = self._banner_width, 0, None
@@ -98,8 +103,7 @@ class Prose:
     def take_boards(self) -> int:
         """No rows follow the banners, so they are boards of garbage. Return how many."""
         if self._unless_rows:
-            number, text, cause = self._unless_rows
-            raise at_line(number, cause) if cause else fault_in(number, text)
+            raise self._unless_rows()
         boards, self._boards = self._boards, 0
         return boards
 

@@ -1,82 +1,74 @@
 """The words in which text is refused. Nothing here decides what is read."""
 
+import re
+from itertools import accumulate, takewhile
+
 from puyochain._errors import BoardError
-from puyochain._input.line import (
-    LONGEST_LINE,
-    TextLine,
-    count_cells,
-    ink_of,
-    is_emoji_cell,
-    is_raw_codes,
-    undress,
-)
+from puyochain._input.faults import BARS, describe, find_rows
+from puyochain._input.line import TextLine, count_cells, ink_of, undress
 
 _ROW, _VISIBLE_ROWS, _ROWS = 6, 12, 13
+_DIVIDER = re.compile(r"\||[-=]+>|\u2192")  # between boards side by side
 
 
 def at_line(number: int, cause: str) -> BoardError:
     return BoardError(f"line {number}: {cause}")
 
 
-# A line that is no row
-
-
-def fault_in(number: int, text: str, sequel: str = "") -> BoardError:
-    column, cause = _describe(text)
-    return BoardError(f"line {number}, column {column}: {cause}{sequel}")
-
-
-def _describe(text: str) -> tuple[int, str]:
-    if is_raw_codes(text[:LONGEST_LINE]):
-        way = "give the codes as an array or as lists, in rows of 6"
-        return 1, f"raw cell codes, but bytes are read as text; {way}"
-    if len(text) > LONGEST_LINE:
-        return LONGEST_LINE + 1, f"a line may have at most {LONGEST_LINE} characters"
-    for column, letter in enumerate(text, 1):
-        if "\udc80" <= letter <= "\udcff" or letter == "\0":
-            cause = "the text is not UTF-8; save the file as UTF-8"
-            return column, f"byte {ord(letter) & 0xFF:#04x}: {cause}"
-    for column, letter in enumerate(undress(text), 1):
-        if ink_of(letter) and not count_cells(letter):
-            return column, _describe_foreign(text[column - 1])
-    return _describe_shape(undress(text))
-
-
-def _describe_foreign(letter: str) -> str:
-    cause = f"{letter!r} is no cell (use . R G B Y P #)"
-    if is_emoji_cell(letter):
-        return f"{cause}: emoji are no cells"
-    if letter.isdecimal():
-        return f"{cause}: digits are no cells, as every project has its own"
-    return cause
-
-
-def _describe_shape(text: str) -> tuple[int, str]:
-    """Say why cells and separators make no row."""
-    line = TextLine(text)
-    fields = (text.count(",") + text.count(";") or text.count("\t")) + 1
-    columns = [at for at, letter in enumerate(text, 1) if count_cells(letter)]
-    if line.count < _ROW:
-        advice = "an empty cell is '.'"
-        if fields >= _ROW:
-            advice += ", or blank in a sheet that has no '.' and 6 fields in every row"
-        return max(columns, default=0) + 1, f"{_some(line.count, 'cell')}, 6 expected ({advice})"
-    if line.count % _ROW or line.rows > 1:
-        whole = line.count >= 6 * _ROW and not line.rows
-        expected = "a board has 72 or 78" if whole else "6 expected"
-        return columns[_ROW], f"{line.count} cells, {expected}"
-    return columns[0], f"{line.count} cells, but the separators do not mark rows of 6"
-
-
 def _some(count: int, thing: str) -> str:
     return f"{count} {thing}" + "s" * (count != 1)
 
 
-def wide_lines(number: int, lines: int, width: int) -> BoardError:
-    found = f"{width} cells, 6 expected"
-    if lines == _ROW:
-        found = f"6 rows of {width}, where {width} rows of 6 are expected"
-    return BoardError(f"line {number}, column {_ROW + 1}: {found}")
+# Lines that are no rows
+
+
+def fault_in(number: int, text: str, sequel: str = "", margin: int = 0) -> BoardError:
+    """`margin` is how far the row above is indented."""
+    column, cause = describe(text, margin)
+    return BoardError(f"line {number}, column {column}: {cause}{sequel}")
+
+
+def fault_among(titles: list[tuple[int, str]], sequel: str = "") -> BoardError:
+    """Name the first line that has a row in it, or else the first."""
+    return fault_in(*next((title for title in titles if find_rows(title[1])), titles[0]), sequel)
+
+
+def wide_lines(number: int, texts: list[str], rows_above: int) -> BoardError | None:
+    """Say what the lines from `number` on are together, if anything. The first has over a row."""
+    bare = list(takewhile(_has_only_cells, (_DIVIDER.sub("  ", undress(text)) for text in texts)))
+    if not bare or texts[0].count("[") == texts[0].count("]") > 0:  # a whole list
+        return None
+    first, widths = TextLine(bare[0]), [count_cells(text) for text in bare]
+    alike = len(list(takewhile(first.count.__eq__, widths)))
+    words = len(re.findall(r"[^\s,;/]+", bare[0]))
+    if alike == _ROW and first.count in (_VISIBLE_ROWS, _ROWS) and words != 2:
+        found = f"6 rows of {first.count}, where {first.count} rows of 6 are expected"
+        return BoardError(f"line {number}, column {_ROW + 1}: {found}")
+
+    totals = [rows_above * _ROW + total for total in accumulate(widths)]
+    ends = [at for at, total in enumerate(totals) if total in (_VISIBLE_ROWS * _ROW, _ROWS * _ROW)]
+    leads_on = first.rows > 1 and bare[0].rstrip().endswith((",", "/"))
+    if alike > 1 and first.count % _ROW == 0 and not leads_on:
+        has_aisle = re.search(r"[^\s,](\s\s+|\t)[^\s,]|,\s*,", bare[0])
+        may_be_board = "/" in bare[0] or 11 <= first.count // _ROW <= _ROWS
+        if has_aisle or not (may_be_board or (ends and alike < _VISIBLE_ROWS)):
+            found = f"{first.count} cells, as of {first.count // _ROW} boards side by side"
+            return at_line(number, f"{found}; put each board below the one before")
+    start, last = number - rows_above, number + (ends[-1] if ends else len(bare) - 1)
+    if (leads_on or len(bare) - 1 in ends) and start < last:
+        lines = f"lines {start} {'and' if last == start + 1 else 'to'} {last}"
+        way = "write it in one line, or a row in each"
+        return at_line(start, f"the board is split over {lines}; {way}")
+    return None
+
+
+def _has_only_cells(text: str) -> bool:
+    return 0 < count_cells(text) == len(ink_of(text))
+
+
+def some_bars(number: int, has_bars: bool) -> BoardError:
+    found = "has bars, unlike" if has_bars else "lacks the bars of"
+    return at_line(number, f"this row {found} the row above; {BARS}")
 
 
 def link_with_moves(number: int, has_garbage: bool, in_library: bool) -> BoardError:

@@ -80,25 +80,30 @@ cdef class TextReader:
     cdef readonly dict links  # by their boards' indexes; None when only counting
     cdef readonly Py_ssize_t doubtful_line  # starts the first stretch that is likelier 13 rows high
     cdef readonly Py_ssize_t doubtful_banner  # the line of one that was read as the last board
-    cdef int rows
+    cdef readonly int rows
     cdef bint in_library  # where there is no --rows
 
     cdef object newlines
     cdef str unfinished  # the last line, until its end arrives
     cdef TextLine line  # the last one scanned
+    cdef object table  # None until a line has a bar
+    cdef bint in_table  # whether it is open; asking it would slow every line
     cdef Sheet sheet
     cdef list held  # for `read_one`, which needs all lines to know the height. Otherwise None
 
     cdef bytearray cells  # boards not yet taken
     cdef uint8_t board[CELLS]
     cdef int board_rows
+    cdef bint had_bars  # the last row
+    cdef Py_ssize_t margin  # of the last row
     cdef Py_ssize_t run_rows, run_line
     cdef Py_ssize_t separators  # bare lines of them, over this run
     cdef bint has_sheet_rows  # whether any such line was read as an empty row
     cdef Joined joined
     cdef bint floating  # whether some board of this stretch floats anywhere
     cdef Py_ssize_t one_line  # of the last board in one line
-    cdef Py_ssize_t wide_rows, wide_line, width  # lines as long as a column
+    cdef TextLine wide_line  # more than a row, but no board, so it will be refused
+    cdef list wide_lines  # its text, and that of the lines after it. None until then
     cdef object prose  # None until a line is neither rows nor empty
     cdef bint has_titles, has_banners  # that it holds; asking it would slow every board
 
@@ -139,19 +144,54 @@ cdef class TextReader:
         if last:
             line.scan(text, start, size)
             self.feed_line(line)
+            if self.in_table:
+                self.feed_passed(self.table.release())
             self.read_lines(self.sheet.close())
             if self.held is None:
                 self.finish()
+
+    def pause(self):
+        """For a person who has typed an empty line, and waits.
+
+        Return how many rows there are of a board that is not whole. If none, all are proved.
+        """
+        if self.sheet.held:
+            return self.sheet.count % self.rows
+        if not self.board_rows:
+            self.end_stretch()
+        return self.board_rows
 
     def take(self):
         """Return the boards read since the last call, as 78 codes each."""
         cells, self.cells = self.cells, bytearray()
         return cells
 
-    # Lines
+    # Each line goes through the table and the sheet, either of which may hold it for a while.
 
     cdef inline int feed_line(self, TextLine line) except -1:
         line.number += 1
+        if self.in_table or line.foreign and ("|" in line.text() or "+" in line.text()):
+            return self.feed_table(line)
+        return self.feed_sheet(line)
+
+    cdef int feed_table(self, TextLine line) except -1:
+        if self.table is None:
+            from puyochain._input.table import Table
+
+            self.table = Table()
+        lines = self.table.pass_on(line.number, line.text(), self.run_rows or self.board_rows)
+        self.in_table = self.table.is_open
+        return self.feed_passed(lines)
+
+    cdef int feed_passed(self, list lines) except -1:
+        cdef TextLine line
+        for number, text, had_bars in lines:
+            line = TextLine(text)
+            line.number, line.had_bars = number, had_bars
+            self.feed_sheet(line)
+        return 0
+
+    cdef inline int feed_sheet(self, TextLine line) except -1:
         if self.sheet.concerns(line):
             lines = self.sheet.pass_on(line, self.run_rows or self.board_rows)
             if lines is not None:
@@ -166,10 +206,14 @@ cdef class TextReader:
     cdef inline int read_line(self, TextLine line) except -1:
         if self.held is not None:
             return self.hold(line)
-        if self.wide_rows and (line.count != self.width or self.wide_rows > ROWS):
-            raise refusals().wide_lines(self.wide_line, self.wide_rows, self.width)
-
-        if line.rows == 1:
+        if self.wide_lines is not None:
+            self.wide_lines.append(line.text())
+            if line.count == 0 or len(self.wide_lines) > ROWS:
+                self.refuse_wide_lines()
+        elif line.rows == 1:
+            if self.board_rows and line.had_bars != self.had_bars:
+                raise refusals().some_bars(line.number, line.had_bars)
+            self.had_bars, self.margin = line.had_bars, line.margin
             if self.run_rows == 0:
                 self.start_run(line)
             self.run_rows += 1
@@ -217,16 +261,11 @@ cdef class TextReader:
             self.prove()
         elif prose.is_title(text):
             self.add_title(line)
-        elif VISIBLE_ROWS <= line.count <= ROWS and not line.foreign and "/" not in text:
-            # Perhaps a board on its side. The message waits until its height is known.
-            if not self.wide_rows:
-                self.wide_line, self.width = line.number, line.count
-            self.wide_rows += 1
-        elif line.rows:
-            cause = self.wrong_height(line.rows, line.is_short_form())
-            raise refusals().at_line(line.number, cause)
+        elif line.count >= 2 * COLUMNS and (text.endswith("/") or not line.is_short_form()):
+            # The next lines may tell what it is a piece of, so the message waits for them.
+            self.wide_line, self.wide_lines = line.copy(), [text]
         else:
-            raise refusals().fault_in(line.number, text)
+            raise self.fault_in(line)
         return 0
 
     cdef int add_title(self, TextLine line) except -1:
@@ -370,8 +409,8 @@ cdef class TextReader:
         return 0
 
     cdef int finish(self) except -1:
-        if self.wide_rows:
-            raise refusals().wide_lines(self.wide_line, self.wide_rows, self.width)
+        if self.wide_lines is not None:
+            self.refuse_wide_lines()
         self.end_stretch()
         if self.has_banners and not self.prose.closes_the_file():
             if self.run_line > self.one_line:
@@ -389,6 +428,17 @@ cdef class TextReader:
         if self.in_library:
             return refusals().library_height(found)
         return refusals().command_height(found, self.rows, is_short_form)
+
+    cdef object fault_in(self, TextLine line):
+        if line.rows > 2 or line.rows and "/" in line.text():
+            cause = self.wrong_height(line.rows, line.is_short_form())
+            return refusals().at_line(line.number, cause)
+        return refusals().fault_in(line.number, line.text(), margin=self.margin)
+
+    cdef int refuse_wide_lines(self) except -1:
+        cdef TextLine first = self.wide_line
+        together = refusals().wide_lines(first.number, self.wide_lines, self.run_rows % self.rows)
+        raise together or self.fault_in(first)
 
     cdef int refuse_joined(self, tuple title) except -1:
         if not self.joined.are_drawings:

@@ -9,6 +9,7 @@ from itertools import accumulate
 from puyochain._input.line import count_cells, ink_of, is_emoji_cell, is_raw_codes, undress
 
 _ROW, _HALF_A_BOARD, _NEARLY_A_BOARD, _BOARD = 6, 36, 66, 72  # cells
+MAX_TITLE_LINES = 5  # six may be half a board, in any marks at all
 EMOJI_STYLE = "\ufe0f"  # follows some emoji, unseen
 _COLOR_KANJI = "赤緑青黄紫"
 BAD_BYTE = re.compile("[\ud800-\udfff]")

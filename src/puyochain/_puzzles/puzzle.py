@@ -9,8 +9,9 @@ from puyochain._board.board import Board, board_of_codes, whole_board
 from puyochain._errors import BoardError
 from puyochain._formats import links
 from puyochain._formats.links import ishikawa
-from puyochain._formats.links.common import Turn, quote
+from puyochain._formats.links.common import Turn
 from puyochain._formats.pickles import Record
+from puyochain._formats.wording import quote
 from puyochain._game.game import GarbageDrop
 from puyochain._game.links import read_play
 from puyochain._input.moves import in_order

@@ -8,11 +8,13 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from urllib.parse import unquote
 
 from puyochain._errors import BoardError
 from puyochain._formats.links import ishikawa, nexus, pndsng, puyop
-from puyochain._formats.links.common import Link, Turn, quote
+from puyochain._formats.links.common import Link, Turn
+from puyochain._formats.wording import quote
 
 MAX_LINK = 65_536  # characters
 SITES = {"puyop": puyop, "ishikawa": ishikawa, "pndsng": pndsng, "nexus": nexus}
@@ -22,7 +24,7 @@ _SIGNS = [f"{host}/{nexus.OTHER_PAGES.get(host, '')}" for host in _SITE_OF_HOST]
 _WRAPPED = re.compile(r"<([^\s<>]*)>|\[[^\]]*\]\(<?([^\s<>]*)>?\)")  # <LINK> or [text](LINK)
 # Where a link starts, after a label.
 _START = (
-    r'(?<![^\s:,;\uff1a])(?:[<"]|\[[^\[\]]*\]\(<?)?(?:https?://)?(?:www\.)?'
+    r'(?<![^\s:,;(\uff1a\uff08])(?:[<"]|\[[^\[\]]*\]\(<?)?(?:https?://)?(?:www\.)?'
     f"(?:{'|'.join(map(re.escape, _SITE_OF_HOST))})/"
 )
 # With one slip these still make a line a link, which after a label would pass for a title.
@@ -32,7 +34,9 @@ _PAGES = [
     *(f"{host}/{page}" for host, page in nexus.OTHER_PAGES.items()),
 ]
 _PUNCTUATION = ".,;:!?)>'`*\u2026\u3001\u3002\uff09\uff0c\uff0e"  # that prose leaves after a link
-_MAX_STRAY = 3  # characters, as in "..."
+# Where a link may end: before a few such marks, as in "...", and then what no link has.
+_END = rf'(?!(?<=\.)\.)(?=[{_PUNCTUATION}]{{0,3}}(?:$|[^!-~]|[,;:"|]|(?<!\?)\())'
+_MAX_ENDS = 16  # that are tried
 
 
 def is_link(text: str) -> bool:
@@ -78,27 +82,45 @@ def decode(link: str) -> Link:
         raise TypeError(f"a link is a str, not {type(link).__name__}")
     if len(link) > MAX_LINK:
         raise BoardError(f"a link may have at most {MAX_LINK} characters")
-    link = _clean(link.removeprefix(label_of(link)))
+    label = label_of(link)
+    link = _clean(link.removeprefix(label))
+    for opening, closing in ("()", "\uff08\uff09"):
+        if label.count(opening) > label.count(closing):  # the link stands in parentheses
+            link = _close(link, closing)
     try:
         return _decode_address(link)
     except BoardError:
-        # A stray "." may be a digit of the site, and would be blamed on a wall or a move.
-        if stray := _find_stray_end(link):
-            raise BoardError(f"the link has a stray {stray!r} at the end") from None
-        raise
+        # What follows may pass for digits of the site, and be blamed on a wall or a move.
+        rest = _find_rest(link)
+        if not rest:
+            if not link.startswith("["):  # a damaged link, whatever follows it
+                _decode_address(link.partition(" ")[0])
+            raise
+    if rest.strip(_PUNCTUATION):
+        raise BoardError(f"{quote(rest)} stands after the link; remove it")
+    raise BoardError(f"the link has a stray {rest!r} at the end")
 
 
 def _clean(link: str) -> str:
     return unquote(link).replace("\ufeff", "").strip().strip('"')
 
 
-def _find_stray_end(link: str) -> str:
-    """Return the punctuation without which the link is whole, if there is any."""
-    for size in range(1, min(len(link) - len(link.rstrip(_PUNCTUATION)), _MAX_STRAY) + 1):
+def _close(link: str, closing: str) -> str:
+    """Drop the first closing mark that is not the link's own."""
+    marks = (at for at, mark in enumerate(link) if mark == closing)
+    for at in islice(marks, _MAX_ENDS):
+        if link.count("(", 0, at) <= link.count(")", 0, at):
+            return _clean(link[:at]) + link[at + 1 :]
+    return link
+
+
+def _find_rest(link: str) -> str:
+    """Return the text without which the link is whole, if there is any."""
+    start = max(link.find("]("), 0) if link.startswith("[") else 0
+    for end in islice(re.compile(_END).finditer(link, start), _MAX_ENDS):
         with suppress(BoardError):
-            if not link[:-size].endswith("."):
-                _decode_address(link[:-size])
-                return link[-size:]
+            _decode_address(link[: end.start()])
+            return link[end.start() :].removeprefix('"').strip()
     return ""
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from puyochain._errors import BoardError
+from puyochain._formats.wording import quote
 
 CELLS = 78
 COLORS = "RGBYP"  # as both sites with moves number them
@@ -32,10 +33,6 @@ class Link(NamedTuple):
     cells: bytes  # 78 codes
     turns: list[Turn]
     goal: GoalDigits | None = None
-
-
-def quote(text: str) -> str:
-    return repr(text if len(text) <= 40 else text[:40] + "...")
 
 
 def read_cells(symbols: Iterable[str], ours: str, others: dict[str, str]) -> bytes:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from urllib.parse import parse_qsl
 
 from puyochain._errors import BoardError
-from puyochain._formats.links.common import Link, Turn, quote, read_cells
+from puyochain._formats.links.common import Link, Turn, read_cells
+from puyochain._formats.wording import quote
 
 # The site's old host, and another simulator with the same digits.
 OTHER_PAGES = {"puyonexus.net": "chainsim", "inosendo.com": "puyo/rensim"}
