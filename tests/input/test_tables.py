@@ -1,8 +1,7 @@
 """Rows between bars."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from puyochain import Board, count_chains
 from support import SAMPLE, SAMPLE_TEXT, any_board, read_in_pieces

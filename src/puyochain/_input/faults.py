@@ -126,7 +126,7 @@ def _shape(text: str, margin: int) -> Fault:
     sizes = [count_cells(field) for field in fields]
     is_sheet = "." not in bare or 0 in sizes[:-1]  # as against dots with a comma after each
     if is_sheet and len(fields) not in (1, _ROW) and max(sizes) == 1 and count <= _ROW:
-        return len(text.rstrip(" ")) + 1, f"{len(fields)} fields, 6 expected"
+        return len(text.rstrip(' "')) + 1, f"{len(fields)} fields, 6 expected"
     if len(fields) == _ROW and max(sizes) > 1:
         crowded = sizes.index(max(sizes))
         return columns[sum(sizes[:crowded]) + 1], f"{max(sizes)} cells in one field"
