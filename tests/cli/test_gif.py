@@ -33,6 +33,11 @@ def test_every_play_and_every_step_is_a_shot():
     assert [shot.score for shot in shots_of(Board(SAMPLE))] == [0, 40, 360, 1000, 1000]
 
 
+def test_a_death_gets_a_shot_of_its_own():
+    *_, placed, dead = shots_of(Board(), [("RG", 2)] * 6)
+    assert (dead.frame.rows, dead.heading[:17]) == (placed.frame.rows, "The board is dead")
+
+
 @pytest.mark.integration
 def test_the_file_shows_each_shot_in_the_colors_of_the_svg(tmp_path):
     from PIL import Image, ImageColor, ImageSequence

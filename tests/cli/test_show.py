@@ -133,6 +133,24 @@ def test_a_puzzle_is_pictured_with_its_goal_and_pairs(tmp_path):
     assert picture.findtext("{*}title") == heading[0]
 
 
+def test_the_move_that_meets_the_goal_and_the_one_that_kills():
+    puzzle = Puzzle(Board("RR...."), ["RR", "GG", "GG", *["BY"] * 6], Goal("chain", 1))
+    link = puzzle.to_url([0, 5, 5, *[2] * 6])
+    lines = [line for line in run("show", link)[1].splitlines() if line.startswith(("play", "Th"))]
+    assert [line.partition(",")[0] for line in lines] == [
+        *("play 1", "This meets the goal.", "play 3", "play 9", "The board is dead"),
+    ]
+    objects = map(json.loads, run("show", "--json", link)[1].splitlines())
+    verdicts = [(each["meets_goal"], each["dead"]) for each in objects]
+    assert verdicts == [(True, False), (False, False), (False, True)]
+
+
+def test_the_move_that_kills_is_shown_before_the_next_is_refused():
+    status, out, _ = run("show", format_url(Board(), [("RG", 2)] * 7))
+    assert (status, out[:6]) == (2, "play 6")
+    assert "The board is dead" in out
+
+
 @pytest.mark.parametrize(("name", "warnings"), [("a.PNG", 1), ("a.gif", 1), ("a.SVG", 0), ("a", 0)])
 def test_a_name_of_another_picture_type(tmp_path, name, warnings):
     status, _, err = run("show", "--svg", tmp_path / name, text=SAMPLE_TEXT)
@@ -172,6 +190,37 @@ def test_svg_does_not_overwrite_a_board(tmp_path):
     (tmp_path / "board.txt").write_text(SAMPLE_TEXT)
     assert run("show", "--svg", tmp_path / "board.txt", text=SAMPLE_TEXT)[0] == 2
     assert (tmp_path / "board.txt").read_text() == SAMPLE_TEXT
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--gif", ""], "--gif needs the name of a file"),
+        (["--svg", "-"], "--svg needs the name of a file"),
+        (["--gif", "a", "--svg", "./a"], "both name a"),
+        (["--svg", "no/a.svg"], "no/a.svg: No such file"),
+    ],
+)
+def test_names_that_cannot_be_written(tmp_path, monkeypatch, words, cause):
+    monkeypatch.chdir(tmp_path)
+    status, out, err = run("show", *words, text=SAMPLE_TEXT)
+    assert (status, out, list(tmp_path.iterdir())) == (2, "", [])
+    assert cause in err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on a file's size, and links")
+def test_a_picture_is_replaced_whole_or_not_at_all(tmp_path):
+    old, link = tmp_path / "old.svg", tmp_path / "link.svg"
+    old.write_text("old")
+    old.chmod(0o640)
+    link.symlink_to(old)
+    small_files = ["sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *COMMAND]
+    env = {"PYTHONDONTWRITEBYTECODE": "1"}
+    status, _, err = run("show", "--svg", link, text=SAMPLE_TEXT, program=small_files, env=env)
+    assert (status, old.read_text(), set(tmp_path.iterdir())) == (2, "old", {old, link})
+    assert err.startswith(f"puyochain: {link}: ")
+    assert run("show", "--svg", link, text=SAMPLE_TEXT)[0] == 0
+    assert (old.read_text(), old.stat().st_mode & 0o777) == (trace(SAMPLE)._repr_svg_(), 0o640)
 
 
 def test_svg_is_written_although_the_pipe_is_closed(tmp_path):

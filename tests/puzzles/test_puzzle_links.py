@@ -1,6 +1,7 @@
 """Goals, garbage drops and puzzles, to and from links."""
 
 import dataclasses
+import random
 
 import pytest
 
@@ -14,7 +15,12 @@ from puyochain import (
     count_chains,
     format_url,
     parse_url,
+    solve,
 )
+from puyochain._game.replay import replay
+from puyochain._puzzles.goal import KINDS
+from puyochain._puzzles.puzzle import turns_of
+from puyochain._puzzles.watch import GoalWatch
 
 PAGE = "https://ishikawapuyo.net/simu/pn.html?"
 
@@ -96,6 +102,27 @@ def test_a_solution_is_written_into_the_link_and_ignored_there():
     link = puzzle.to_url([21, 3])
     assert parse_url(link).plays == (("RG", 21), drop, ("BB", 3), ("YY", None))
     assert Puzzle.from_url(link) == puzzle
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_replay_meets_the_goal_where_solve_does(kind):
+    rng, solved = random.Random(kind), 0
+    board = Board("B....#/GB..#R/GGRBBR")
+    for _ in range(16):
+        is_count = kind in ("count", "count_at_once", "connection")
+        number = 0 if kind == "clear" else rng.choice([4, 5, 6, 8] if is_count else [1, 1, 2])
+        puyos = rng.choice(["RGBYP#", "RGBYP", "G", "G", "B", "G" if is_count else "R"])
+        goal = Goal(kind, number, puyos=puyos, at_least=rng.random() < 0.5)
+        puzzle = Puzzle(board, [rng.choice(["GB", "GR"]), rng.choice(["BG", "RB"])], goal)
+        solutions = solve(puzzle)
+        lines = [(*solution, 0)[:2] for solution in solutions[:10]]
+        lines += [(rng.randrange(22), rng.randrange(22)) for _ in range(20)]
+        for moves in lines:
+            played = replay(board, turns_of(puzzle, moves), GoalWatch(goal))
+            found = [moves[: each.number] for each in played if each.meets_goal]
+            assert found == [moves[:n] for n in (1, 2) if moves[:n] in solutions]
+        solved += bool(solutions)
+    assert solved
 
 
 @pytest.mark.parametrize(

@@ -8,23 +8,23 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from puyochain._board.board import MOVES, Board, board_of_codes
-from puyochain._board.trace import Trace, final_board, frames, summary
+from puyochain._board.trace import final_board, frames, summary
+from puyochain._cli.pictures import check_names, write_picture
 from puyochain._cli.sources import name_of, read_links
-from puyochain._cli.streams import may_use_color, warn
+from puyochain._cli.streams import may_use_color
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import Shot, svg, terminal
 from puyochain._formats.links.common import Link, Turn
-from puyochain._game.film import describe_turn, film
-from puyochain._game.replay import replay
+from puyochain._game.film import describe_turn, describe_verdict, film
+from puyochain._game.replay import Played, replay
 from puyochain._puzzles.goal import Goal, goal_of_digits
+from puyochain._puzzles.watch import GoalWatch
 
 _MAX_PICTURES = 100  # chains in one SVG file
 _MAX_SHOTS = 2_000  # in one GIF file; Pillow holds them all
-_PICTURE_TYPES = {"svg", "gif", "png", "jpg", "jpeg", "webp", "avif", "bmp", "tif", "tiff", "pdf"}
 _LETTERS_A_LINE = 78  # of the pairs to come
 
 
@@ -36,9 +36,7 @@ class Given(NamedTuple):
 
 
 class Scene(NamedTuple):
-    chain: Trace
-    number: int  # in a game, of the turn that led here
-    turn: Turn | None
+    played: Played
     goal: Goal | None  # with a puzzle's first scene
     to_come: list[Turn]  # with a game's last scene
 
@@ -46,42 +44,35 @@ class Scene(NamedTuple):
 def run(arguments: Namespace) -> int:
     width = shutil.get_terminal_size().columns
     color = may_use_color()
-    for kind in ("svg", "gif"):
-        if name := getattr(arguments, kind):
-            _check_picture_file(Path(name), kind)
-    # Pictures are written first, in case the pipe closes.
+    names = {kind: name for kind in ("svg", "gif") if (name := vars(arguments)[kind]) is not None}
+    check_names(names)
+    pictures = {}
     games: Iterable[Given] = _read_games(arguments.sources or ["-"], arguments.rows)
-    if arguments.gif:
-        games = _write_gif(Path(arguments.gif), games)
+    if "gif" in names:
+        games, pictures["gif"] = _draw_gif(games)
     scenes: Iterable[Scene] = (scene for given in games for scene in _scenes_of(given))
-    if arguments.svg:
-        scenes = _write_svg(Path(arguments.svg), scenes)
+    if "svg" in names:
+        scenes, pictures["svg"] = _draw_svg(scenes)
+    for kind, picture in pictures.items():  # before the text, in case the pipe closes
+        write_picture(names[kind], picture)
     for number, scene in enumerate(scenes):
         if arguments.json:
             print(json.dumps(_as_json(scene)), flush=True)
         else:
-            drawing = terminal.draw(_heading(scene), frames(scene.chain), width, color)
+            drawing = terminal.draw(_heading(scene), frames(scene.played.chain), width, color)
             print("\n" * bool(number) + drawing, flush=True)
     return 0
 
 
-def _check_picture_file(path: Path, kind: str) -> None:
-    named = path.suffix.lower().removeprefix(".")
-    if named != kind and path.is_file() and path.stat().st_size:
-        raise ValueError(f"--{kind} names the picture to write, and would overwrite {path}")
-    if named != kind and named in _PICTURE_TYPES:
-        warn(f"{path} will hold {kind.upper()}, not {named.upper()}; name it .{kind}")
-
-
-def _write_svg(path: Path, scenes: Iterable[Scene]) -> list[Scene]:
+def _draw_svg(scenes: Iterable[Scene]) -> tuple[list[Scene], bytes]:
     drawn = list(islice(scenes, _MAX_PICTURES + 1))
     if len(drawn) > _MAX_PICTURES:
         raise ValueError(f"--svg draws at most {_MAX_PICTURES} chains in one file")
-    path.write_text(svg.draw([(_heading(scene), frames(scene.chain)) for scene in drawn]), "utf-8")
-    return drawn
+    picture = svg.draw([(_heading(scene), frames(scene.played.chain)) for scene in drawn])
+    return drawn, picture.encode()
 
 
-def _write_gif(path: Path, games: Iterable[Given]) -> list[Given]:
+def _draw_gif(games: Iterable[Given]) -> tuple[list[Given], bytes]:
     if find_spec("PIL") is None:
         raise ValueError('--gif needs Pillow: pip install "pillow>=10.1"')
     from puyochain._formats.drawing import gif
@@ -91,12 +82,11 @@ def _write_gif(path: Path, games: Iterable[Given]) -> list[Given]:
     for given in games:
         drawn.append(given)
         with _naming(given.place):
-            its_shots = film(given.board, given.turns, _goal_line(given.goal))
+            its_shots = film(given.board, given.turns, _goal_line(given.goal), _watch(given.goal))
             shots += islice(its_shots, _MAX_SHOTS + 1 - len(shots))
         if len(shots) > _MAX_SHOTS:
             raise ValueError(f"--gif draws at most {_MAX_SHOTS:,} moves and steps in one file")
-    path.write_bytes(gif.draw(shots))
-    return drawn
+    return drawn, gif.draw(shots)
 
 
 def _read_games(sources: list[str], rows: int | None) -> Iterator[Given]:
@@ -124,13 +114,18 @@ def _naming(place: str) -> Iterator[None]:
 
 
 def _scenes_of(given: Given) -> Iterator[Scene]:
-    """Each chain, each garbage drop and the last turn, or else the board alone."""
+    """Each turn that fires, drops garbage, decides the game or is the last; or the board alone."""
     board, turns, goal, place = given
     with _naming(place):
-        for number, turn, chain, is_last in replay(board, turns):
-            if chain.steps or is_last or (turn and turn.garbage):
-                yield Scene(chain, number, turn, goal, turns[number:] if is_last else [])
+        for played in replay(board, turns, _watch(goal)):
+            is_garbage = played.turn is not None and bool(played.turn.garbage)
+            if played.chain.steps or is_garbage or describe_verdict(played) or played.is_last:
+                yield Scene(played, goal, turns[played.number :] if played.is_last else [])
                 goal = None
+
+
+def _watch(goal: Goal | None) -> GoalWatch | None:
+    return GoalWatch(goal) if goal else None
 
 
 def _goal_line(goal: Goal | None) -> str:
@@ -139,10 +134,12 @@ def _goal_line(goal: Goal | None) -> str:
 
 def _heading(scene: Scene) -> str:
     lines = [_goal_line(scene.goal)]
-    if scene.turn:
-        lines.append(f"{describe_turn(scene.number, scene.turn)}: {summary(scene.chain)}")
-    elif scene.chain.steps or not scene.goal:
-        lines.append(summary(scene.chain))
+    played = scene.played
+    if played.turn:
+        lines.append(f"{describe_turn(played.number, played.turn)}: {summary(played.chain)}")
+        lines.append(describe_verdict(played))
+    elif played.chain.steps or not scene.goal:
+        lines.append(summary(played.chain))
     if scene.to_come:
         names = [turn.pair or "garbage" for turn in scene.to_come]
         lines += textwrap.wrap(f"Next: {', '.join(names)}", _LETTERS_A_LINE)
@@ -150,16 +147,18 @@ def _heading(scene: Scene) -> str:
 
 
 def _as_json(scene: Scene) -> dict[str, Any]:
-    chain, turn = scene.chain, scene.turn
+    played = scene.played
+    chain, turn = played.chain, played.turn
     play: dict[str, Any] | None = None
     if turn and turn.placement:
-        play = {"number": scene.number, "pair": turn.pair, "move": MOVES.index(turn.placement)}
+        play = {"number": played.number, "pair": turn.pair, "move": MOVES.index(turn.placement)}
     elif turn:
-        play = {"number": scene.number, "garbage": turn.garbage}
+        play = {"number": played.number, "garbage": turn.garbage}
     return {
         **({"goal": str(scene.goal)} if scene.goal else {}),
         "board": chain.start._rows(),
         "play": play,
+        **({"meets_goal": played.meets_goal, "dead": played.is_dead} if turn else {}),
         "chains": chain.chains,
         "score": chain.score,
         "steps": [

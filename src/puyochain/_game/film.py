@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from itertools import islice
 
 from puyochain._board.board import Board
-from puyochain._board.trace import Trace, frames
+from puyochain._board.trace import Trace, final_board, frames
 from puyochain._formats.drawing import Frame, Shot
 from puyochain._formats.links.common import Turn
 from puyochain._formats.wording import describe_move
-from puyochain._game.replay import replay
+from puyochain._game.replay import GoalTest, Played, replay
 
 _NEXT_PAIRS = 2  # as a player sees
 _TURN, _STEP, _END = 400, 600, 2000  # milliseconds
 
 
-def film(board: Board, turns: list[Turn], title: str = "") -> Iterator[Shot]:
+def film(
+    board: Board, turns: list[Turn], title: str = "", meets_goal: GoalTest | None = None
+) -> Iterator[Shot]:
     """The last shot stays longer."""
-    shots = _shots(board, turns, title)
+    shots = _shots(board, turns, title, meets_goal)
     last = next(shots)
     for shot in shots:
         yield last
@@ -30,10 +32,18 @@ def describe_turn(number: int, turn: Turn) -> str:
     return f"play {number}, garbage {turn.garbage}"
 
 
-def _shots(board: Board, turns: list[Turn], title: str) -> Iterator[Shot]:
+def describe_verdict(played: Played) -> str:
+    met = ["This meets the goal."] * played.meets_goal
+    return " ".join(met + ["The board is dead, as column 3 is 12 high."] * played.is_dead)
+
+
+def _shots(
+    board: Board, turns: list[Turn], title: str, meets_goal: GoalTest | None
+) -> Iterator[Shot]:
     shot = Shot(Frame(board._rows()), title, _next_pairs(turns, 0), 0, _STEP)
     yield shot
-    for number, turn, chain, _ in replay(board, turns):
+    for played in replay(board, turns, meets_goal):
+        number, turn, chain = played.number, played.turn, played.chain
         if turn:
             # The move gets a line of its own, so that it is never broken.
             heading = f"{title}\n{describe_turn(number, turn)}".replace(" (", "\n(").strip()
@@ -42,6 +52,11 @@ def _shots(board: Board, turns: list[Turn], title: str) -> Iterator[Shot]:
             yield shot
         yield from _steps(chain, shot)
         shot = shot._replace(score=shot.score + chain.score)
+        if verdict := describe_verdict(played):
+            after = Frame(final_board(chain)._rows())
+            yield shot._replace(
+                frame=after, heading=f"{title}\n{verdict}".strip(), milliseconds=_END
+            )
 
 
 def _steps(chain: Trace, before: Shot) -> Iterator[Shot]:

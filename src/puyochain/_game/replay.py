@@ -1,6 +1,6 @@
 """Plays a game again, up to the first pair that is not placed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,9 +14,18 @@ class Played(NamedTuple):
     turn: Turn | None
     chain: Trace  # it starts with the turn's puyos in place
     is_last: bool
+    meets_goal: bool = False
+
+    @property
+    def is_dead(self) -> bool:
+        """Whether a turn has left the board dead."""
+        return self.turn is not None and final_board(self.chain).dead
 
 
-def replay(board: Board, turns: list[Turn]) -> Iterator[Played]:
+GoalTest = Callable[[Trace], bool]  # is given each turn's chain, in order
+
+
+def replay(board: Board, turns: list[Turn], meets_goal: GoalTest | None = None) -> Iterator[Played]:
     """Yield each turn that is made. If there is none, the board's own chain is number 0.
 
     A turn that cannot be made raises a `ValueError` that has its number.
@@ -28,7 +37,8 @@ def replay(board: Board, turns: list[Turn]) -> Iterator[Played]:
             chain = trace(_before_chain(board, turn))
         except ValueError as error:
             raise ValueError(f"play {number}: {error}") from None
-        yield Played(number, turn, chain, number == len(made) and not placed_later)
+        is_last = number == len(made) and not placed_later
+        yield Played(number, turn, chain, is_last, meets_goal is not None and meets_goal(chain))
         board = final_board(chain)
     if placed_later:
         raise ValueError(f"play {len(made) + 1}: the pair is not placed, but a later one is")
