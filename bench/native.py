@@ -91,7 +91,7 @@ def sizing(boards: Cells) -> list[Rival]:
     ]
 
 
-def evaluating(boards: Cells) -> list[Rival]:
+def asking(boards: Cells) -> list[Rival]:
     """What an evaluation asks of each board, with the loop over a `Boards`."""
     packed = Boards(boards)
 

@@ -43,9 +43,9 @@ TABLES: dict[str, tuple[str, Columns]] = {
     "lookahead": ("Three pairs ahead, ns a node", on(MIDGAME, searching.looking_ahead)),
     "nodes": ("A search from Python, ns a node", on(MIDGAME, searching.node_by_node)),
     "compiled": ("A compiled search, ns a node", on(MIDGAME, later("native", "compiled_searches"))),
-    "evaluating": (
+    "njit": (
         "Under njit, ns a board",
-        on(("midgame", "tall"), later("native", "evaluating")),
+        on(("midgame", "tall"), later("native", "asking")),
     ),
     "sizes": ("Cells and sizes, ns a board", on(MIDGAME, later("native", "sizing"))),
     "steps": ("Each step of a chain, ns a board", on(COUNTED, later("native", "stepping"))),
@@ -53,6 +53,7 @@ TABLES: dict[str, tuple[str, Columns]] = {
         "Six beams of 250 boards by 16 pairs, ms",
         on(("built", "midgame"), later("beams", "searching")),
     ),
+    "evaluations": ("A beam, ns a node", on(("built",), later("beams", "evaluating"))),
     "verbs": ("Other verbs, ns a board", on(MIDGAME, searching.bulk_verbs)),
     "small": ("Small calls, ns and units", on(MIDGAME, small_calls)),
     "environment": ("A thousand games, ns a step", {"random moves": searching.stepping}),
