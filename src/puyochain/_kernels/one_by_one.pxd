@@ -7,6 +7,9 @@ from puyochain._kernels.drops cimport add_drop
 from puyochain._kernels.layout cimport Packed
 from puyochain._kernels.table cimport Kernel, Results, Trials
 
+cdef enum:
+    ONE_BY_ONE = 3  # boards; up to here that is quicker than a vector with empty lanes
+
 
 cdef inline void resolve_into(
     const Kernel* kernel, Packed board, Results out, int at
@@ -30,11 +33,17 @@ cdef inline void resolve_each(
         resolve_into(kernel, boards[i], out, i)
 
 
+cdef inline void try_one(
+    const Kernel* kernel, const Packed* boards, const Trials* trials, Results out, int at
+) noexcept nogil:
+    cdef Packed board
+    add_drop(boards + trials.parents[at], trials.drops[at], &board)
+    resolve_into(kernel, board, out, at)
+
+
 cdef inline void try_each(
     const Kernel* kernel, const Packed* boards, const Trials* trials, Results out
 ) noexcept nogil:
-    cdef Packed board
     cdef int i
     for i in range(trials.count):
-        add_drop(boards + trials.parents[i], trials.drops[i], &board)
-        resolve_into(kernel, board, out, i)
+        try_one(kernel, boards, trials, out, i)

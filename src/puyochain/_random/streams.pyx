@@ -103,7 +103,9 @@ cdef inline void fill_with_four_colors(uint64_t* state, Mask cells, Packed* boar
     )
 
 
-cdef void fill_by_rejection(uint64_t state, Mask cells, int colors, Packed* board) noexcept nogil:
+cdef inline void fill_by_rejection(
+    uint64_t state, Mask cells, int colors, Packed* board
+) noexcept nogil:
     """Draw a code for every cell, and again for those whose code is no color."""
     cdef Mask planes[PLANES]
     cdef Mask bits[PLANES]
@@ -156,6 +158,8 @@ cdef class Stream:
             cells = choose_cells(&state, kind)
             if colors == 4:
                 fill_with_four_colors(&state, cells, boards + i)
+            elif colors == COLORS:  # as a constant, which keeps the loop in registers
+                fill_by_rejection(state, cells, COLORS, boards + i)
             else:
                 fill_by_rejection(state, cells, colors, boards + i)
 

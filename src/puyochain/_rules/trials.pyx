@@ -6,12 +6,9 @@ from libc.string cimport memcpy
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._kernels.drops cimport Drop
 from puyochain._kernels.layout cimport COLORS, Packed, lowest_bit
-from puyochain._kernels.one_by_one cimport resolve_each, try_each
+from puyochain._kernels.one_by_one cimport ONE_BY_ONE, resolve_each, try_each
 from puyochain._kernels.table cimport Results, Trials
 from puyochain._rules.moves cimport MOVE_COUNT, Pair, drop_of_move, make_pair
-
-cdef enum:
-    ONE_BY_ONE = 3  # boards; up to here that is quicker than a vector with empty lanes
 
 cdef Drop DROPS[COLORS + 1][COLORS + 1][MOVE_COUNT]  # by axis, child and move
 cdef uint8_t[MOVE_COUNT] LABELS = list(range(MOVE_COUNT))

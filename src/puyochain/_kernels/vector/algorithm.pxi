@@ -6,6 +6,7 @@ from libc.string cimport memcpy, memset
 
 from puyochain._kernels.drops cimport *
 from puyochain._kernels.layout cimport *
+from puyochain._kernels.one_by_one cimport ONE_BY_ONE, try_one
 from puyochain._kernels.table cimport *
 from puyochain._kernels.vector.simd cimport *
 
@@ -16,11 +17,12 @@ include "piles.pxi"
 include "nibbles.pxi"
 
 
-cdef inline int run_chain(Field* field, vec* chains, vec* score) noexcept nogil:
+cdef inline int run_chain(Field* field, vec* chains, vec* score, uint32_t* lanes) noexcept nogil:
     """Run a whole chain in registers, and return the longest.
 
-    Each board's length and score are added up, unless NULL.
-    If there are several boards, they must be settled: all fall when any pops.
+    Each board's length and score are added up, unless NULL. If there are several boards, they
+    must be settled: all fall when any pops. `lanes` then has a bit for each, and the run ends
+    as soon as few enough go on. It is left with those, which are quicker one by one.
     """
     cdef Bonds bonds
     cdef vec popping[SPAN]
@@ -30,7 +32,9 @@ cdef inline int run_chain(Field* field, vec* chains, vec* score) noexcept nogil:
     while True:
         find_bonds(field, &bonds)
         cores = find_popping(&bonds, popping)
-        if not v_any(cores):
+        if lanes != NULL:
+            lanes[0] &= v_nonzero_lanes(cores)
+        if not v_any(cores) if lanes == NULL else count_bits(lanes[0]) <= ONE_BY_ONE:
             return step
         step += 1
         if chains != NULL:

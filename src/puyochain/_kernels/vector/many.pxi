@@ -7,6 +7,9 @@ cdef enum:
 cdef struct Crowds
 
 include "algorithm.pxi"
+
+cdef const Kernel* installed  # for its entries that take one board
+
 include "transpose.pxi"
 include "moves.pxi"
 include "shelves.pxi"
@@ -44,7 +47,15 @@ cdef inline void first_cells(const vec* mask, vec* first) noexcept nogil:
 
 
 include "../many_entries.pxi"
+
+
+cdef void install(Kernel* table) noexcept:
+    global installed
+    installed = table
+    install_many(table)
+
+
 if sizeof(Block) > SCRATCH_BYTES:
     raise ImportError("a block has outgrown the scratch space")
 simd_init()
-capsule = PyCapsule_New(<void*>install_many, "puyochain.Install", NULL)
+capsule = PyCapsule_New(<void*>install, "puyochain.Install", NULL)

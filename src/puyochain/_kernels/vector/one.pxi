@@ -87,14 +87,14 @@ cdef inline void store_cells(const Field* field, int rows, uint8_t* cells) noexc
 cdef int count(const Packed* board) noexcept nogil:
     cdef Field field
     load_board(&field, board)
-    return run_chain(&field, NULL, NULL)
+    return run_chain(&field, NULL, NULL, NULL)
 
 
 cdef int resolve(Packed* board, int32_t* score) noexcept nogil:
     cdef Field field
     cdef vec tens = v_zero()
     load_board(&field, board)
-    cdef int chains = run_chain(&field, NULL, &tens)
+    cdef int chains = run_chain(&field, NULL, &tens, NULL)
     store_board(&field, board)
     score[0] = 10 * number_of(tens)
     return chains
