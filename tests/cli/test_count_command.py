@@ -8,6 +8,7 @@ import pytest
 
 from puyochain import BoardError, count_chains, count_chains_batch
 from puyochain._cli import main
+from puyochain._cli.count import _as_lines
 from support import CASES, COMMAND, SAMPLE, SAMPLE_TEXT, mixed_boards, run, to_rows
 
 INPUTS = CASES / "inputs"
@@ -113,6 +114,10 @@ def test_a_stream_longer_than_one_read(gap):
     text = gap.join("\n".join(to_rows(board)) for board in boards)
     _, out, _ = run("--rows", "13", text=text)
     assert list(map(int, out.split())) == count_chains_batch(boards).tolist()
+
+
+def test_counts_of_one_and_two_digits():
+    assert _as_lines(bytearray(range(20)) * 2).split("\n") == [*map(str, range(20))] * 2 + [""]
 
 
 def test_counts_before_a_bad_board_are_printed():

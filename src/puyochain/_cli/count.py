@@ -6,7 +6,7 @@ from argparse import Namespace
 from puyochain._board.count import count_each
 from puyochain._cli.sources import feed
 
-_LINES = [f"{chains}\n" for chains in range(20)]
+_LETTERS = b"0123456789abcdefghij".ljust(256)  # one for each count, until it gets its two digits
 _LINES_A_WRITE = 1 << 16
 
 
@@ -17,8 +17,17 @@ def run(arguments: Namespace) -> int:
             waiting += count_each(reader.take())
             proved = len(waiting) - (reader.boards - reader.proved)
             for start in range(0, proved, _LINES_A_WRITE):
-                counts = waiting[start : min(start + _LINES_A_WRITE, proved)]
-                sys.stdout.write("".join([_LINES[chains] for chains in counts]))
+                sys.stdout.write(_as_lines(waiting[start : min(start + _LINES_A_WRITE, proved)]))
             sys.stdout.flush()
             del waiting[:proved]
     return 0
+
+
+def _as_lines(counts: bytearray) -> str:
+    """A loop over the counts would take longer than reading their boards."""
+    lines = bytearray(b"\n") * (2 * len(counts))
+    lines[::2] = counts.translate(_LETTERS)
+    for chains in range(10, 20):
+        if chains in counts:
+            lines = lines.replace(_LETTERS[chains : chains + 1], b"%d" % chains)
+    return lines.decode("ascii")

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from puyochain._formats.links.common import Link
 
-_PIECE = 1 << 18  # bytes
+_PIECE = 1 << 16  # bytes. With more, malloc hands the memory of each piece back to the system
 _DEFAULT_ROWS = 12
 
 

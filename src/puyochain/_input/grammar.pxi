@@ -6,6 +6,9 @@
 # A board is proved once its stretch has ended with no row left over. Until then it may have
 # borrowed a row from the next board.
 
+cdef enum:
+    ROOM = 1024  # boards, made at a time
+
 # The earlier runs of a stretch.
 cdef struct Joined:
     Py_ssize_t runs, rows, last_run_rows
@@ -27,7 +30,8 @@ cdef class Grammar:
     cdef bint in_library  # where there is no --rows
     cdef bint is_one_line  # the whole text
 
-    cdef bytearray cells  # boards not yet taken
+    cdef bytearray cells  # the boards not yet taken, and room for more
+    cdef Py_ssize_t taken
     cdef uint8_t board[CELLS]
     cdef int board_rows
     cdef bint had_bars  # the last row
@@ -45,7 +49,8 @@ cdef class Grammar:
 
     def take(self):
         """Return the boards read since the last call, as 78 codes each."""
-        cells, self.cells = self.cells, bytearray()
+        PyByteArray_Resize(self.cells, (self.boards - self.taken) * CELLS)
+        cells, self.cells, self.taken = self.cells, bytearray(), self.boards
         return cells
 
     # Lines
@@ -140,15 +145,20 @@ cdef class Grammar:
         memcpy(self.board + (ROWS - self.rows + self.board_rows) * COLUMNS, cells, rows * COLUMNS)
         self.board_rows += rows
         if self.board_rows == self.rows:
-            self.board_rows = 0
-            self.floating = self.floating or floats(self.board, 1, ROWS)
-            self.add_board(self.board)
+            self.complete_board()
         return 0
 
     @cython.final
+    cdef inline int complete_board(self) except -1:
+        self.board_rows = 0
+        self.floating = self.floating or floats(self.board, 1, ROWS)
+        return self.add_board(self.board)
+
+    @cython.final
     cdef inline int add_board(self, const uint8_t* cells) except -1:
-        cdef Py_ssize_t size = len(self.cells)
-        PyByteArray_Resize(self.cells, size + CELLS)
+        cdef Py_ssize_t size = (self.boards - self.taken) * CELLS
+        if size == len(self.cells):
+            PyByteArray_Resize(self.cells, size + CELLS * (ROOM if self.boards else 1))
         memcpy(PyByteArray_AS_STRING(self.cells) + size, cells, CELLS)
         self.boards += 1
         return 0
@@ -183,13 +193,15 @@ cdef class Grammar:
         return 0
 
     cdef int end_run(self, tuple title=None) except -1:
-        cdef Py_ssize_t first_line, left_over = self.joined.rows % self.rows
+        cdef Py_ssize_t first_line
         if self.run_rows == 0:
             return 0
+        # The usual run is one board alone, and a division takes as long as reading its rows.
+        cdef Py_ssize_t left_over = self.joined.rows and self.joined.rows % self.rows
         if left_over and left_over + self.run_rows > self.rows:
             if not (self.joined.are_drawings and self.run_rows < self.rows):  # all are counted
                 self.refuse_joined(None)
-        if self.run_rows % self.rows == 0:
+        if self.run_rows == self.rows or self.run_rows % self.rows == 0:
             self.prove()
         elif self.run_rows > self.rows:
             self.refuse_rows(self.run_line, self.run_rows, title)

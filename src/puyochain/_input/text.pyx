@@ -4,21 +4,23 @@
     text -> line -> table -> sheet -> grammar
 
 The table and the sheet may each hold a line for a while, and pass it on in another spelling.
+Clean boards, which are nearly all of a large file, go to the grammar whole.
 """
-
-from io import IncrementalNewlineDecoder
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_FindChar, PyUnicode_KIND, PyUnicode_READ
-from libc.stdint cimport uint8_t
-from libc.string cimport memchr, memcpy, memset
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
+from libc.stdint cimport uint8_t, uint16_t
+from libc.string cimport memchr, memcmp, memcpy, memset
 
-from puyochain._input.line cimport MAX_LINE, TextLine, is_blank, scan_bare_row
-from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, GARBAGE, ROWS, VISIBLE_ROWS
+from puyochain._input.line cimport ASCII_ROLES, MAX_LINE, TextLine, is_blank, scan_bare_row
+from puyochain._kernels.layout cimport (
+    CELLS, COLUMNS, EMPTY, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS,
+)
 
 from puyochain._errors import BoardError
 
+include "clean.pxi"
 include "grammar.pxi"
 include "sheet.pxi"
 
@@ -57,14 +59,13 @@ def read_one(str text, bint may_be_short):
     reader.finish()
     if reader.boards > 1:
         raise BoardError(f"{reader.boards} boards found, 1 expected")
-    return reader.cells
+    return reader.take()
 
 
 @cython.final
 cdef class TextReader(Grammar):
     """Reads boards of `rows` rows from text that arrives in pieces."""
 
-    cdef object newlines
     cdef str unfinished  # the last line, until its end arrives
     cdef TextLine line  # the last one scanned
     cdef object table  # None until a line has a bar
@@ -73,36 +74,39 @@ cdef class TextReader(Grammar):
     cdef list held  # for `read_one`, which needs all lines to know the height. Otherwise None
 
     def __init__(self, int rows, bint keep_links=False):
-        if not 1 <= rows <= ROWS:
+        if not VISIBLE_ROWS <= rows <= ROWS:
             raise ValueError(f"a board cannot have {rows} rows")
         self.rows, self.links = rows, {} if keep_links else None
-        self.newlines = IncrementalNewlineDecoder(None, True)
         self.line, self.sheet = TextLine.__new__(TextLine), Sheet.__new__(Sheet, rows)
         self.unfinished, self.cells = "", bytearray()
 
     cpdef feed(self, str text, bint last=False):
         """Read the next piece of text."""
-        text = self.unfinished + self.newlines.decode(text, last)
-        cdef Py_ssize_t start = 0, stop, size = len(text)
+        text = self.unfinished + text
+        # A last "\r" waits, as its "\n" may come with the next piece.
+        cdef Py_ssize_t start = 0, stop, size = len(text) - (not last and text.endswith("\r"))
         cdef Py_ssize_t longest = size if self.in_library else MAX_LINE  # see `read_one`
         cdef int width = PyUnicode_KIND(text)
         cdef void* data = PyUnicode_DATA(text)
         cdef TextLine line = self.line
         while True:
+            if width == 1 and self.is_between_boards():
+                start = self.feed_clean(<uint8_t*>data, start, size)
             # Guessing a bare row is cheaper than searching for the line's end.
             stop = start + COLUMNS
-            if stop < size and PyUnicode_READ(width, data, stop) == u"\n":
-                if scan_bare_row(width, data, start, line):
-                    line.source, line.start, line.stop = text, start, stop
-                    self.feed_line(line)
-                    start = stop + 1
-                    continue
-            stop = PyUnicode_FindChar(text, u"\n", start, min(size, start + longest + 1), 1)
-            if stop < 0:
-                break
-            line.scan(text, start, stop)
+            if stop < size and is_line_end(width, data, stop) and scan_bare_row(
+                width, data, start, line
+            ):
+                line.source, line.start, line.stop = text, start, stop
+            else:
+                stop = find_line_end(width, data, start, size)
+                if stop == size or stop - start > longest:
+                    break
+                line.scan(text, start, stop)
             self.feed_line(line)
             start = stop + 1
+            if PyUnicode_READ(width, data, stop) == u"\r":
+                start += PyUnicode_READ(width, data, start) == u"\n"  # a str ends with a zero
         if size - start > longest:
             raise refusals().fault_in(line.number + 1, text[start:])
         self.unfinished = text[start:]
@@ -126,6 +130,38 @@ cdef class TextReader(Grammar):
         if not self.board_rows:
             self.end_stretch()
         return self.board_rows
+
+    cdef inline bint is_between_boards(self) noexcept:
+        """Whether a board may start here, and nothing waits for the next line."""
+        return not (
+            self.board_rows or self.has_banners or self.wide_lines is not None
+            or self.in_table or self.sheet.state != CLOSED or self.in_library
+        )
+
+    cdef Py_ssize_t feed_clean(
+        self, const uint8_t* text, Py_ssize_t start, Py_ssize_t size
+    ) except -1:
+        """Read clean boards and empty lines as `read_line` would, and return where they end."""
+        cdef Py_ssize_t length
+        while True:
+            if length := line_end_at(text + start):
+                self.line.number += 1
+                self.end_run()
+            elif length := gather_lines(text + start, size - start, self.rows, self.board):
+                if self.run_rows == 0:
+                    self.run_line = self.line.number + 1
+                self.line.number += self.rows
+                self.run_rows += self.rows
+                self.margin = 0
+                self.complete_board()
+            elif length := gather_one_line(text + start, size - start, self.rows, self.board):
+                self.line.number += 1
+                self.start_one_line(self.line)
+                self.add_board(self.board)
+                self.prove()
+            else:
+                return start
+            start += length
 
     cdef inline int feed_line(self, TextLine line) except -1:
         line.number += 1
@@ -172,3 +208,15 @@ cdef class TextReader(Grammar):
         self.board_rows = (self.board_rows + line.rows) % self.rows if goes_on else 0
         self.held.append(line.copy())
         return 0
+
+
+cdef inline bint is_line_end(int width, void* data, Py_ssize_t at) noexcept:
+    return PyUnicode_READ(width, data, at) in u"\n\r"
+
+
+cdef inline Py_ssize_t find_line_end(
+    int width, void* data, Py_ssize_t start, Py_ssize_t size
+) noexcept:
+    while start < size and not is_line_end(width, data, start):
+        start += 1
+    return start
