@@ -73,6 +73,12 @@ def run_tasks(
             _wait_for_scheduler(executor, job_id, len(pending) * _OVERHEAD_SECONDS)
 
 
+def check_executor(executor: object) -> None:
+    if executor is not None and not hasattr(executor, "submit"):
+        kinds = "None or a concurrent.futures.Executor"
+        raise TypeError(f"executor must be {kinds}, not {executor!r}; for threads, set workers")
+
+
 def stop_if_cancelled() -> None:
     """A long task calls this now and then. In another process than its job, it hears nothing."""
     job = _current_job.get()

@@ -1,6 +1,7 @@
 """A survey keeps an executor busy, and leaves it clean."""
 
 import logging
+import time
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
@@ -78,6 +79,20 @@ def test_equal_surveys_make_distinct_calls():
 )
 def test_task_sizes(n, kind, colors, workers, size):
     assert surveying.task_size(n, kind, colors, workers) == size
+
+
+@pytest.mark.parametrize("executor", [1, 3, "dask"])
+def test_what_is_no_executor_is_refused(executor):
+    with pytest.raises(TypeError, match=f"executor must be .*, not {executor!r}"):
+        survey(10, seed=0, executor=executor)
+
+
+def test_threads_of_our_own_leave_the_log_alone(monkeypatch):
+    log = logging.getLogger("tornado.application")
+    monkeypatch.setattr(log, "filters", [])
+    with tasks.run_tasks(time.sleep, [0, *[0.01] * 99], 2) as results:
+        next(results)
+    assert log.filters == []
 
 
 def test_ctrl_c_ends_the_wait_for_a_task():

@@ -153,6 +153,7 @@ def test_an_answer_of_the_wrong_form(form, message):
         ({"moves": "all", "colors": 2}, ValueError, "3 to 5 colors"),
         ({"timeout": 0}, ValueError, "timeout"),
         ({"workers": 0}, ValueError, "workers"),
+        ({"executor": 3}, TypeError, "executor must be .*, not 3; for threads, set workers"),
         ({"engine": "./engine"}, TypeError, "engine must be a callable, or a list"),
     ],
 )

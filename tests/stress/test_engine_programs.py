@@ -13,6 +13,7 @@ from test_stress import has_ended, linux_only, program_with_children, wait_for
 from puyochain import Board, stress_engine
 from puyochain._stress.answers import read_output
 from puyochain._stress.cases import Options, engine_cases
+from puyochain._stress.process import Limits, run_program
 from support import COMMAND, run
 
 pytestmark = pytest.mark.slow
@@ -162,7 +163,10 @@ def test_a_line_that_is_no_answer(line):
         ("print(0)", "answered 15 cases with 1 line; expected one for each"),
         ("pass", "answered 1 case with 0 lines"),
         ("while True: print('spam' * 999)", "more than 16 MB, such as 'spamspam"),
-        ("while True: sys.stderr.write('eggs' * 999)", "more than 16 MB, such as '.*eggs"),
+        (
+            "print(0, flush=True)\nwhile True: sys.stderr.write('eggs' * 999)",
+            "error, such as '.*eggs",
+        ),
         ("sys.stdout.buffer.write(b'\\xff\\x1b[2J')", r"\\x1b\[2J"),
         ("for line in sys.stdin: print(-2)", "skipped all 20 cases"),
     ],
@@ -178,6 +182,20 @@ def test_a_program_that_never_reads(code, timeout, moves):
     found = stress_engine(program(code), moves=moves, timeout=timeout)
     assert found.board == Board()
     assert "probably did not start, or does not read standard input" in str(found)
+
+
+@pytest.mark.parametrize("text", ["\n", ".", "thinking\n", "0\n"])
+def test_output_that_is_no_new_answer_does_not_stop_the_clock(text):
+    code = f"for _ in range(80): print(end={text!r}, flush=True); time.sleep(0.05)"
+    run = run_program(program(code), b"", Limits(0.3, answers=1 if text == "0\n" else 99))
+    assert run.failure == "timeout"
+
+
+def test_each_answer_starts_the_clock_again():
+    code = (
+        "for _ in range(12): print(0, end=' ', flush=True); time.sleep(0.1); print(0, flush=True)"
+    )
+    assert run_program(program(code), b"", Limits(1, answers=12)).failure is None
 
 
 @linux_only

@@ -14,7 +14,7 @@ import pytest
 import solver
 
 import oracle
-from puyochain import Board, Counterexample, _stress, count_chains, stress
+from puyochain import Board, Counterexample, _stress, count_chains, stress, stress_engine
 from puyochain._stress import solvers
 from support import COMMAND, run, run_into_closed_pipe
 
@@ -99,6 +99,8 @@ def test_a_program_that_hangs_on_some_boards(monkeypatch):
     [
         ("while True: print('0' * 9999)", "crash", "more than 16 MB"),
         ("import os; os.write(1, b'\\xff\\0\\x1b[2J')", "wrong", "\\x00\\x1b[2J"),
+        ("while True: __import__('os').write(2, b'0' * 9999)", "crash", "MB to standard error"),
+        ("raise SystemExit('in\\tmain')", "crash", "in      main"),
         ("pass", "wrong", "got       ''"),
         ("print(0); raise SystemExit('\\x1b[2J')", "crash", "\\x1b[2J"),
     ],
@@ -151,18 +153,57 @@ def test_children_are_ended_and_strangers_are_not(tmp_path):
         stranger.communicate(b"\n")
 
 
+def hear_signals():
+    """A shell starts a background job with these ignored."""
+    for number in (signal.SIGINT, signal.SIGQUIT):
+        signal.signal(number, signal.SIG_DFL)
+
+
 @linux_only
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.parametrize("workers", ["1", "2"])
+@pytest.mark.parametrize(("sent", "workers"), [("INT", "2"), ("TERM", "1"), ("QUIT", "2")])
 def test_a_signal_leaves_nothing_running(tmp_path, sent, workers):
     pids = tmp_path / "pids"
     program = program_with_children(pids, "time.sleep(99)")
     words = [*COMMAND, "stress", "--timeout", "99", "--workers", workers, *program]
-    with subprocess.Popen(words, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(words, stderr=subprocess.PIPE, preexec_fn=hear_signals) as process:
         wait_for(lambda: pids.exists() and pids.read_text().count("\n") == int(workers))
-        process.send_signal(sent)
+        process.send_signal(getattr(signal, f"SIG{sent}"))
         assert (process.wait(30), process.stderr.read()) == (130, b"")
     wait_for(lambda: all(map(has_ended, pids.read_text().split())))
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "stress(sys.argv[1:], timeout=99)",
+        "stress_engine(sys.argv[1:], n=1, timeout=99, executor=ThreadPoolExecutor(2))",
+    ],
+)
+def test_a_script_that_is_told_to_end_leaves_nothing_running(tmp_path, call):
+    pids = tmp_path / "pids"
+    imports = (
+        "import sys; from concurrent.futures import *; from puyochain import stress, stress_engine"
+    )
+    program = program_with_children(pids, "time.sleep(99)")
+    words = [sys.executable, "-c", f"{imports}; {call}", *program]
+    with subprocess.Popen(words, stderr=subprocess.PIPE) as process:
+        wait_for(lambda: pids.exists() and pids.read_text().endswith("\n"))
+        process.terminate()
+        assert (process.wait(30), process.stderr.read()) == (-signal.SIGTERM, b"")
+    wait_for(lambda: all(map(has_ended, pids.read_text().split())))
+
+
+@linux_only
+def test_a_script_keeps_its_own_signal_handlers():
+    heard = []
+    program = [*PYTHON, "-c", f"import os; os.kill({os.getpid()}, {signal.SIGHUP:d}); print(0)"]
+    before = signal.signal(signal.SIGHUP, lambda *_: heard.append(True))
+    try:
+        assert stress(program, n=1, **PATIENT) is None
+    finally:
+        signal.signal(signal.SIGHUP, before)
+    assert (heard, signal.getsignal(signal.SIGTERM)) == ([True], signal.SIG_DFL)
 
 
 def test_the_command_reports_a_fault_and_how_to_reproduce_it():
@@ -177,13 +218,19 @@ def test_the_command_reports_a_fault_and_how_to_reproduce_it():
 def test_a_program_that_fails_on_the_empty_board_is_blamed_not_the_board():
     status, out, _ = run("stress", "--timeout", 60, "--", *PYTHON, "no-such-solver.py")
     assert status == 1
-    assert out.startswith(
-        "Crash even on the empty board. "
-        "The program probably did not start, or does not read standard input.\n\nexpected  0\n"
-    )
+    assert out.startswith("Crash even on the empty board.\n\nexpected  0\n")
+    assert "The program probably did not start, or does not read standard input." in out
     assert "can't open file" in out
     assert "Our trace" not in out
     assert str(stress(lambda rows: 1)).startswith("Wrong answer on this board.")
+
+
+@pytest.mark.parametrize("tester", [stress, stress_engine])
+@pytest.mark.parametrize("code", ["input(); 1 / 0", "print('hello'); 1 / 0"])
+def test_a_program_that_reads_or_writes_has_started(tester, code):
+    report = str(tester([*PYTHON, "-c", code], **PATIENT))
+    assert report.startswith("Crash even on the empty board.")
+    assert "did not start" not in report
 
 
 def test_a_program_that_prints_more_than_the_count_is_told_so():
@@ -223,9 +270,9 @@ def test_a_closed_pipe_does_not_hide_a_fault():
 
 
 def test_the_command_acquits():
-    assert run("stress", "-n", 3, "--timeout", 60, *SOLVER)[:2] == (
+    assert run("stress", "-n", 1, "--timeout", 60, *SOLVER)[:2] == (
         0,
-        "No fault found in 3 boards. Only the count was compared.\n"
+        "No fault found in 1 board. Only the count was compared.\n"
         "For scores, final boards, garbage, the hidden row and moves, see --engine.\n",
     )
 

@@ -1,7 +1,6 @@
 """`puyochain stress`."""
 
 import io
-import signal
 import sys
 from argparse import Namespace
 from typing import TypeVar, get_args
@@ -17,7 +16,8 @@ from puyochain._stress import (
 )
 from puyochain._stress.commands import CommandError, shell_words
 from puyochain._stress.engines import try_engine
-from puyochain._stress.report import Counterexample, Field
+from puyochain._stress.process import ending_programs_on_signals
+from puyochain._stress.report import Counterexample, Field, counted
 
 FAULT_FOUND = 1
 
@@ -28,13 +28,9 @@ def run(arguments: Namespace) -> int:
     command = arguments.solver[arguments.solver[:1] == ["--"] :]
     if not command:
         raise ValueError("stress needs a command, as in: puyochain stress -- python3 solver.py")
-    # The solver is in a session of its own, so being told to end must end it too.
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
-
     try:
-        verdict = (_try_engine if arguments.engine else _try_solver)(command, arguments)
+        with ending_programs_on_signals(resend=False):  # the exit status is that of Ctrl-C
+            verdict = (_try_engine if arguments.engine else _try_solver)(command, arguments)
     except CommandError as error:
         advice = f"puyochain stress {'--engine ' * arguments.engine}-- "
         raise ValueError(
@@ -53,7 +49,7 @@ def _try_solver(command: list[str], arguments: Namespace) -> Counterexample | st
     n, timeout = _given(arguments.n, PROGRAM_BOARDS), _given(arguments.timeout, SOLVER_TIMEOUT)
     options = {"seed": arguments.seed, "workers": arguments.workers}
     return stress(command, n=n, timeout=timeout, **options, progress=stderr_is_terminal()) or (
-        f"No fault found in {n:,} boards. Only the count was compared.\n"
+        f"No fault found in {counted(n, 'board')}. Only the count was compared.\n"
         "For scores, final boards, garbage, the hidden row and moves, see --engine."
     )
 
@@ -69,7 +65,7 @@ def _try_engine(command: list[str], arguments: Namespace) -> Counterexample | st
     fields = found.fields - {"reach"} if arguments.moves == "legal" else found.fields
     compared = ", ".join(field for field in get_args(Field) if field in fields) or "nothing"
     skipped = f" The engine skipped {found.skipped:,}." if found.skipped else ""
-    return f"No fault found in {n:,} cases. Compared: {compared}.{skipped}"
+    return f"No fault found in {counted(n, 'case')}. Compared: {compared}.{skipped}"
 
 
 def _given(value: Value | None, default: Value) -> Value:

@@ -20,7 +20,9 @@ def run(arguments: Namespace) -> int:
         }
         print(json.dumps({"n": arguments.n, **stream, **result}))
     else:
-        print("{n:,} {kind} boards, {colors} colors, seed {seed}".format(n=arguments.n, **stream))
+        boards = f"{arguments.n:,} {arguments.kind} board" + "s" * (arguments.n != 1)
+        colors = f"{arguments.colors} color" + "s" * (arguments.colors != 1)
+        print(f"{boards}, {colors}, seed {arguments.seed}")
         if arguments.n:
             print(_draw(found))
     return 0

@@ -17,7 +17,7 @@ from puyochain._input.integers import read_integer, read_workers
 from puyochain._names import public
 from puyochain._random import part_size, random_boards, read_range
 from puyochain._random.streams import CHAIN_LENGTHS, Stream
-from puyochain._tasks import items_a_task, run_tasks
+from puyochain._tasks import check_executor, items_a_task, run_tasks
 from puyochain._threads import run_parts
 
 
@@ -68,6 +68,7 @@ def survey(
     n, workers = read_integer(n, "n"), read_integer(workers, "workers")
     Stream(seed, kind, colors)  # bad arguments are refused here, not on a distant worker
     read_workers(workers)
+    check_executor(executor)
     indexes = read_range(read_integer(start, "start"), n)
     with progress_bar(n, "boards", progress) as advance:
         total = _Total(advance)

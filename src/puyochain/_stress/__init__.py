@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from functools import partial
 from typing import Literal
 
@@ -14,7 +15,7 @@ from puyochain._names import public
 from puyochain._stress.cases import Options
 from puyochain._stress.commands import read_command
 from puyochain._stress.engines import try_engine
-from puyochain._stress.process import read_timeout
+from puyochain._stress.process import ending_programs_on_signals, read_timeout
 from puyochain._stress.report import Counterexample
 from puyochain._stress.solvers import ask_callable, ask_program, try_solver
 
@@ -68,7 +69,8 @@ def stress(
     count = default if n is None else read_bounded(n, "n", 0, 2**31 - 1)
     seed = read_bounded(seed, "seed", 0, 2**64 - 1)
 
-    return try_solver(ask, words, seed, count, threads, progress)
+    with ending_programs_on_signals() if words else nullcontext():
+        return try_solver(ask, words, seed, count, threads, progress)
 
 
 @public
@@ -118,7 +120,8 @@ def stress_engine(
         Whether to show a progress bar on standard error.
     """
     options = read_options(seed, rows, colors, garbage, moves)
-    found = try_engine(engine, options, n, timeout, workers, executor, progress)
+    with nullcontext() if callable(engine) else ending_programs_on_signals():
+        found = try_engine(engine, options, n, timeout, workers, executor, progress)
     return found if isinstance(found, Counterexample) else None
 
 

@@ -13,7 +13,7 @@ from puyochain._board.board import LETTERS, Board
 from puyochain._errors import BoardError
 from puyochain._stress.bulk import read_lines
 from puyochain._stress.cases import Cases, is_in_reach
-from puyochain._stress.report import Field, Reason
+from puyochain._stress.report import Field, Reason, counted
 
 UNREACHABLE, SKIPPED = -1, -2
 _QUOTED = 200  # bytes of a line
@@ -43,6 +43,7 @@ class Fault:
     field: Field = "chains"
     got: object = None
     final: Board | None = None  # the engine's, if it gave one
+    started: bool = True  # whether a program that gave no answer read or wrote anything
 
 
 @dataclass(frozen=True)
@@ -72,18 +73,14 @@ def read_output(output: bytes, cases: Cases) -> Answers:
         if count < n:
             advice = "any other output belongs on standard error"
             raise ValueError(f"{came}; expected {expected}; {advice}")
-        raise ValueError(f"{came}, which is too many; expected {_count(n, 'line')}, one a case")
+        raise ValueError(f"{came}, which is too many; expected {counted(n, 'line')}, one a case")
     if count < n:
-        came = f"the engine answered {_count(n, 'case')} with {_count(count, 'line')}"
+        came = f"the engine answered {counted(n, 'case')} with {counted(count, 'line')}"
         raise ValueError(f"{came}; expected one for each line of its input: {expected}")
     chains, score = np.frombuffer(numbers, np.int64).reshape(n, 2).T
     has_score, has_cells = np.frombuffer(flags, np.bool_).reshape(n, 2).T
     cells = np.frombuffer(codes, np.uint8).reshape(cases.cells.shape)
     return Answers(chains, Given(score, has_score), Given(cells, has_cells))
-
-
-def _count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
 
 
 # A callable's answers
@@ -124,7 +121,7 @@ def _read_integers(values: Any, name: str, shape: tuple[int, ...]) -> Integers:
         if array.shape == shape and array.dtype.kind in "iu":
             return array
         kind = f"{array.dtype} of shape {array.shape}"
-    came = f"the engine's {name} for {_count(shape[0], 'case')}: {reprlib.repr(values)}, {kind}"
+    came = f"the engine's {name} for {counted(shape[0], 'case')}: {reprlib.repr(values)}, {kind}"
     raise ValueError(f"{came}; expected integers of shape {shape}")
 
 

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from puyochain._stress.answers import Fault, Passed, compare, read_output, read_result
 from puyochain._stress.cases import Cases
 from puyochain._stress.process import MAX_OUTPUT, Limits, run_program
-from puyochain._stress.report import describe_error, describe_exit
+from puyochain._stress.report import counted, describe_error, describe_exit
 
-_ANSWER_BYTES = 128  # for each case
-_ERROR_BYTES = 1024  # likewise: room to draw each board
+_ERROR_BYTES = 1024  # for each case: room to draw its board
 _PIECES = 16  # of a silent batch. A piece that passes is cheap; one that hangs costs the time limit
 
 
@@ -44,16 +43,19 @@ class Program:
 
     def ask(self, cases: Cases, grace: float) -> Passed | Fault:
         n = len(cases)
-        limits = Limits(self.timeout + grace, n * _ANSWER_BYTES, MAX_OUTPUT + n * _ERROR_BYTES)
+        limits = Limits(self.timeout + grace, n, MAX_OUTPUT + n * _ERROR_BYTES)
         run = run_program(self.words, cases.text(), limits)
         if run.failure == "timeout":
-            return Fault(n - 1, "timeout", f"It was still running after {self.timeout:g} s.")
+            detail = f"It was still running after {self.timeout:g} s."
+            return Fault(n - 1, "timeout", detail, started=run.started)
+        if run.failure == "crash":
+            return Fault(n - 1, "crash", describe_exit(run.status, run.errors), started=run.started)
+        came = f"the engine wrote more than {MAX_OUTPUT >> 20} MB"
+        if run.failure == "flood of errors":
+            raise ValueError(f"{came} to standard error, such as {run.errors[-60:]!r}")
         if run.failure == "flood":
-            start = (run.output or run.errors.encode())[:60].decode(errors="replace")
-            came = f"the engine wrote more than {MAX_OUTPUT >> 20} MB, such as {start!r}"
-            raise ValueError(f"{came}; expected one line for each case, and it had {n:,}")
-        if run.failure:
-            return Fault(n - 1, "crash", describe_exit(run.status, run.errors))
+            start = run.output[:60].decode(errors="replace")
+            raise ValueError(f"{came}, such as {start!r}; expected {counted(n, 'line')}")
         return compare(cases, read_output(run.output, cases))
 
 

@@ -15,10 +15,10 @@ from puyochain._stress.cases import LARGEST_BATCH, Options, batches, engine_case
 from puyochain._stress.commands import read_command
 from puyochain._stress.process import read_timeout
 from puyochain._stress.reducing import reduce_fault
-from puyochain._stress.report import Counterexample
+from puyochain._stress.report import Counterexample, counted
 from puyochain._stress.shrink import Advance
 from puyochain._stress.verdict import counterexample
-from puyochain._tasks import items_a_task, run_tasks, stop_if_cancelled
+from puyochain._tasks import check_executor, items_a_task, run_tasks, stop_if_cancelled
 
 _CASES_A_SECOND = 1_000_000  # a guess, as the engine is not ours
 
@@ -34,6 +34,7 @@ def try_engine(
 ) -> Passed | Counterexample:
     n, workers = read_bounded(n, "n", 0, 2**63 - 1), read_integer(workers, "workers")
     timeout = read_timeout(timeout)
+    check_executor(executor)
     threads = read_workers(workers)  # bad arguments are refused here, not on a distant worker
     engine = Function(given) if callable(given) else Program(read_command(given, "engine"), timeout)
 
@@ -41,7 +42,8 @@ def try_engine(
         found = _search(engine, options, n, workers, executor, advance)
     if isinstance(found, Passed):
         if found.skipped == n > 0:
-            raise ValueError(f"the engine skipped all {n:,} cases, so nothing was compared")
+            cases = "all " * (n > 1) + counted(n, "case")
+            raise ValueError(f"the engine skipped {cases}, so nothing was compared")
         return found
 
     if executor is not None:  # maybe only its workers can run the engine

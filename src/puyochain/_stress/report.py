@@ -52,7 +52,7 @@ class Counterexample(Record):
     def __str__(self) -> str:
         is_bare = self.command and self.board == Board() and not (self.pair or self.earlier)
         sections = [
-            self._bare_heading() if is_bare else self._heading(),
+            f"{self._fault()} even on the empty board." if is_bare else self._heading(),
             f"The move: {_describe(self.pair, self.move)}" if self.pair else "",
             self._earlier_cases(),
             f"expected  {self._spell(self.expected)}\n"
@@ -61,7 +61,7 @@ class Counterexample(Record):
             "" if is_bare else self._our_trace(),
             f"To reproduce it:\n{printable(self.command)}" if self.command else "",
         ]
-        return "\n".join(map(printable, "\n\n".join(filter(None, sections)).split("\n")))
+        return "\n".join(map(printable, paragraphs(*sections).split("\n")))
 
     def _fault(self) -> str:
         wrong = f"Wrong {_WRONG[self.field]}"
@@ -70,10 +70,6 @@ class Counterexample(Record):
     def _heading(self) -> str:
         size = " No puyo can be removed." * self.minimal
         return f"{self._fault()} on this board.{size}\n{self.board}"
-
-    def _bare_heading(self) -> str:
-        is_silent = self.reason != "wrong" or self.got == ""
-        return f"{self._fault()} even on the empty board. {DID_NOT_START * is_silent}".rstrip()
 
     def _spell(self, value: object) -> str:
         if self.field == "reach":
@@ -101,6 +97,14 @@ def _describe(pair: str, move: int | None) -> str:
     return f"{describe_move(pair, *MOVES[move or 0])} (pair {pair}, move {move})"
 
 
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
 def describe_error(error: BaseException) -> str:
     lines = traceback.format_exception(type(error), error, error.__traceback__, limit=-3)
     return _last_lines("".join(lines))
@@ -112,4 +116,4 @@ def describe_exit(status: int, errors: str) -> str:
 
 
 def _last_lines(text: str) -> str:
-    return "\n".join(line[:200] for line in text.splitlines()[-_DETAIL_LINES:])
+    return "\n".join(line.expandtabs()[:200] for line in text.splitlines()[-_DETAIL_LINES:])

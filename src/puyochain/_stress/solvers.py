@@ -13,7 +13,14 @@ from puyochain._formats.progress import progress_bar
 from puyochain._stress.cases import judge_boards
 from puyochain._stress.commands import reproducing_command
 from puyochain._stress.process import MAX_OUTPUT, Limits, run_program
-from puyochain._stress.report import OUT_OF_TIME, Counterexample, describe_error, describe_exit
+from puyochain._stress.report import (
+    DID_NOT_START,
+    OUT_OF_TIME,
+    Counterexample,
+    describe_error,
+    describe_exit,
+    paragraphs,
+)
 from puyochain._stress.shrink import (
     SHRINK_SECONDS,
     Advance,
@@ -32,6 +39,7 @@ class Reply:
     answer: object = None
     failure: Literal["crash", "timeout"] | None = None
     detail: str = ""
+    started: bool = True  # whether a program read or wrote anything
 
     def is_right(self, expected: int) -> bool:
         is_number = isinstance(self.answer, numbers.Integral) and not isinstance(self.answer, bool)
@@ -48,6 +56,7 @@ def try_solver(
         found = first_fault(ask, seed, n, threads, advance)
     if found is None:
         return None
+    index, rows, reply = found
 
     with progress_bar(None, "smaller boards tried", progress) as advance:
 
@@ -56,12 +65,13 @@ def try_solver(
             return fault_on(ask, as_rows(columns, 12))
 
         columns, reply, minimal = shrink(
-            as_columns(found[0]), found[1], fewer_puyos, one_by_one(try_smaller), SHRINK_SECONDS
+            as_columns(rows), reply, fewer_puyos, one_by_one(try_smaller), SHRINK_SECONDS
         )
     rows = as_rows(columns, 12)
     command = reproducing_command(rows, words) if words else None
     reason = reply.failure or "wrong"
-    detail = reply.detail if minimal else f"{reply.detail}\n\n{OUT_OF_TIME}".lstrip()
+    never_ran = index == 0 and not reply.started
+    detail = paragraphs(DID_NOT_START * never_ran, reply.detail, OUT_OF_TIME * (not minimal))
     return Counterexample(
         Board(rows), count_chains(rows), reply.answer, reason, detail, minimal, command
     )
@@ -69,7 +79,7 @@ def try_solver(
 
 def first_fault(
     ask: Ask, seed: int, n: int, threads: int, advance: Advance
-) -> tuple[list[str], Reply] | None:
+) -> tuple[int, list[str], Reply] | None:
     """Only a run that is alone convicts: runs side by side compete for time, memory and files."""
 
     def try_board(rows: list[str]) -> tuple[list[str], Reply] | None:
@@ -86,7 +96,7 @@ def first_fault(
             else:
                 return None
         if threads == 1 or (found := try_board(found[0])):
-            return found
+            return passed, *found
         advance(1)
         passed, threads = passed + 1, threads // 2  # that many disturbed each other
 
@@ -106,13 +116,15 @@ def ask_callable(solver: Callable[[list[str]], object], rows: list[str]) -> Repl
 def ask_program(words: list[str], timeout: float, rows: list[str]) -> Reply:
     run = run_program(words, "\n".join([*rows, ""]).encode(), Limits(timeout))
     if run.failure == "timeout":
-        return Reply(failure="timeout", detail=f"It was still running after {timeout:g} s.")
-    if run.failure == "flood":
-        return Reply(failure="crash", detail=f"It wrote more than {MAX_OUTPUT >> 20} MB.")
+        return Reply(None, "timeout", f"It was still running after {timeout:g} s.", run.started)
+    if run.failure == "crash":
+        return Reply(None, "crash", describe_exit(run.status, run.errors), run.started)
     if run.failure:
-        return Reply(failure="crash", detail=describe_exit(run.status, run.errors))
+        where = " to standard error" * (run.failure == "flood of errors")
+        return Reply(None, "crash", f"It wrote more than {MAX_OUTPUT >> 20} MB{where}.")
     line = (run.output.decode(errors="replace").strip().splitlines() or [""])[-1].strip()
     if re.fullmatch("-?[0-9]{1,20}", line):
         return Reply(int(line))
     came = f"Its last line was {line[:200]!r}" if line else "It printed nothing"
-    return Reply(line, detail=f"{came}. Expected a last line with the count alone, such as '0'.")
+    detail = f"{came}. Expected a last line with the count alone, such as '0'."
+    return Reply(line, None, detail, run.started)

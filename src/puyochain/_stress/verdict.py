@@ -5,10 +5,10 @@ from puyochain._board.trace import Trace, trace
 from puyochain._formats.drawing import Frame, terminal
 from puyochain._stress.answers import UNREACHABLE, Fault, right_answers
 from puyochain._stress.asking import Engine, Program
-from puyochain._stress.cases import Case, Cases, Options, engine_cases
+from puyochain._stress.cases import Case, Cases, Options
 from puyochain._stress.commands import reproducing_command
 from puyochain._stress.reducing import Reduced
-from puyochain._stress.report import DID_NOT_START, OUT_OF_TIME, Counterexample
+from puyochain._stress.report import DID_NOT_START, OUT_OF_TIME, Counterexample, paragraphs
 
 _PLAIN_STEPS = 2  # in a longer chain, garbage or a hidden puyo may be there only to make it work
 _NOTES = {
@@ -37,7 +37,8 @@ def counterexample(engine: Engine, options: Options, reduced: Reduced) -> Counte
         "board": finals[0],
         "reach": bool(chains[0] != UNREACHABLE),
     }
-    details = [fault.detail, _NOTES[shrinking]]
+    never_ran = fault.at == 0 and not fault.started
+    details = [DID_NOT_START * never_ran, fault.detail, _NOTES[shrinking]]
     if rule := minimal and probable_rule(case, fault, bool(earlier)):
         details.append(f"The rule that probably differs is {rule}.")
     if fault.final is not None:
@@ -49,15 +50,12 @@ def counterexample(engine: Engine, options: Options, reduced: Reduced) -> Counte
     command = None
     if isinstance(engine, Program):
         command = reproducing_command(cases.text().decode().splitlines(), engine.words)
-        is_first = reduced.story == (engine_cases(options, range(1)).case(0),)
-        if is_first and options.moves and fault.reason != "wrong":  # or the heading says so
-            details.append(DID_NOT_START)
     return Counterexample(
         case.board,
         right[fault.field],
         fault.got,
         fault.reason,
-        "\n\n".join(filter(None, details)),
+        paragraphs(*details),
         minimal,
         command,
         fault.field,
