@@ -6,8 +6,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import pytest
 
-from puyochain import _tasks as tasks
-from puyochain import survey
+from puyochain import _tasks as tasks, survey
 from puyochain._random import survey as surveying
 from support import run_python, stopped_by_ctrl_c
 

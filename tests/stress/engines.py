@@ -101,22 +101,57 @@ BUGS = {
     "stale score": ("printf(", "if (BUG && last > 4 && !chains) score = 1; last = chains; @"),
     "stale crash": ("int chains = 0,", "if (BUG && last > 4 && line[77] == '#') return 3; @"),
     "stale hang": ("int chains = 0,", "while (BUG && last == 3) pause(); @"),
+    "purple is red": ("memcpy(", "for (char *c = line; BUG && *c; c++) *c += 2 * (*c == 'P'); @"),
+    "purple crash": ("colors += ", "if (BUG && color == 'P') exit(3); @"),
+    "spreads": (
+        "            for (int n = neighbors(group[i], near); n--;)\n                if (cells[",
+        "if (BUG && group[i] < 12 && cells[group[i] - 6] == color) cells[group[i] - 6] = '.'; @",
+    ),
+    "diagonal": (
+        "for (int i = 0; i < size; i++) {",
+        "@ for (int c = 6; BUG && c < CELLS; c++) if (cells[c] == '#' && "
+        "abs(c / 6 - group[i] / 6) == 1 && abs(c % 6 - group[i] % 6) == 1) cells[c] = '.';",
+    ),
+    "row 14 refused": (
+        "if (rotation == 2 &&",
+        "if (BUG && !rotation && height(axis) > 11) return 0;@",
+    ),
+    "early death": ("(points = ", "!(BUG && cells[8] != '.') && @"),
+    "death refused": ("    return 1;", "if (BUG && cells[8] != '.') return 0; @"),
+    "no reach": ("    return is_open(axis", "if (BUG) return height(axis) + height(child) < 25; @"),
+    "all clear": (
+        "printf(",
+        'score += 2100 * (BUG && chains && !memcmp(cells + 72, "......", 6));@',
+    ),
+    "multiplier 0": ("score += points", "@ - 40 * (BUG && points == 40)"),
+    "multiplier + 1": ("(bonus ? bonus : 1)", "(@ + (BUG && bonus))"),
+    "color total": (
+        "has_popped[color] = 1;",
+        "has_popped[color] += size; if (BUG) bonus += TOTAL(has_popped[color]) - TOTAL(size)"
+        " - TOTAL(has_popped[color] - size);",
+    ),
+    "step 2": ("CHAIN_POWER[step]", "@ + 4 * (BUG && step == 1)"),
+    "NaN": ("printf(", 'if (BUG && score > 9999) { puts("1 NaN"); continue; } @'),
     "line 300": ("for (int points;", "chains += BUG && ++lines == 300; @"),
 }
 _PRELUDE = """
 #include <stdlib.h>
 #include <unistd.h>
-static int bug, last, lines;
+#define TOTAL(n) GROUP_BONUS[n < 11 ? n : 11]
+static char bugs[99];
+static int last, lines;
 """
 
 
 def build_engine(folder):
-    """Compile the example with every bug planted. Return the command for a bug, or for none."""
+    """Compile the example with every bug planted. Return the command for any of them."""
     source = (ROOT / "examples" / "engine.c").read_text()
-    for number, (old, new) in enumerate(BUGS.values(), 1):
+    for number, (old, new) in enumerate(BUGS.values()):
         assert source.count(old) == 1, old
-        source = source.replace(old, new.replace("@", old).replace("BUG", f"(bug == {number})"))
-    source = source.replace("main(void) {", "main(int n, char **words) { bug = atoi(words[1]);")
+        source = source.replace(old, new.replace("@", old).replace("BUG", f"bugs[{number}]"))
+    source = source.replace(
+        "main(void) {", "main(int n, char **words) { while (--n) bugs[atoi(words[n])] = 1;"
+    )
     (folder / "planted.c").write_text(_PRELUDE + source)
     subprocess.run(["cc", "-O1", "planted.c", "-o", "planted"], cwd=folder, check=True)
-    return lambda bug=None: [str(folder / "planted"), str([None, *BUGS].index(bug))]
+    return lambda *bugs: [str(folder / "planted"), *(str([*BUGS].index(bug)) for bug in bugs)]

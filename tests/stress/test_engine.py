@@ -14,7 +14,7 @@ from engines import right, stops_at_three, with_wrong_entry, wrong_when_late
 import oracle
 from puyochain import Board, Boards, Counterexample, stress_engine
 from puyochain._stress import reducing
-from puyochain._stress.cases import Options, _drawn_cases
+from puyochain._stress.cases import Options, _drawn_cases, _first_cases
 from support import stopped_by_ctrl_c
 
 ENTRIES = [
@@ -34,8 +34,8 @@ def test_a_right_engine_passes(kernel, options):
 def test_any_wrong_entry_of_a_score_table_is_found_on_any_seed(monkeypatch, table, entry, moves):
     """The drawn cases suffice, and they are the same for every seed."""
     monkeypatch.setattr(reducing, "SHRINK_SECONDS", -1)
-    drawn = _drawn_cases(Options(0, 13, 5, True, moves))
-    assert drawn.text() == _drawn_cases(Options(entry, 13, 5, True, moves)).text()
+    drawn = _first_cases(Options(0, 13, 5, True, moves))
+    assert drawn.text() == _first_cases(Options(entry, 13, 5, True, moves)).text()
     assert stress_engine(with_wrong_entry(table, entry, 0), n=len(drawn), moves=moves) is None
     for error in (1, -1):
         engine = with_wrong_entry(table, entry, error)
@@ -47,7 +47,7 @@ def test_any_wrong_entry_of_a_score_table_is_found_on_any_seed(monkeypatch, tabl
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "entry"),
-    [key for key in ENTRIES if key[1] > {"power": 2, "colors": 1}.get(key[0], 4)],
+    [key for key in ENTRIES if key[1] > {"power": 1, "colors": 1}.get(key[0], 4)],
 )
 def test_a_wrong_entry_is_shrunk_and_named(table, entry):
     found = stress_engine(with_wrong_entry(table, entry, 1))
@@ -119,7 +119,10 @@ def test_forms_of_answer(form):
     ("form", "message"),
     [
         (lambda *_: None, r"chains for 1 case: None, object of shape \(\); expected integers"),
-        (lambda chains, *_: chains[:1], r"15 cases: .* shape \(1,\); expected .* shape \(15,\)"),
+        (
+            lambda chains, *_: chains[:1],
+            r"2 cases: .* shape \(1,\); expected .* shape \(2,\). This",
+        ),
         (lambda chains, *_: chains[:, None], r"shape \(1, 1\); expected"),
         (lambda chains, *_: chains > 0, "bool of shape"),
         (lambda chains, *_: ["none"], r"'none'.*expected integers"),
@@ -153,6 +156,9 @@ def test_an_answer_of_the_wrong_form(form, message):
         ({"moves": "all", "colors": 2}, ValueError, "3 to 5 colors"),
         ({"timeout": 0}, ValueError, "timeout"),
         ({"workers": 0}, ValueError, "workers"),
+        ({"skip": ["row-15"]}, ValueError, "no rule 'row-15' to skip; the rules are purple, "),
+        ({"skip": 3}, TypeError, "skip must be names of rules"),
+        ({"keep_going": "no"}, TypeError, "keep_going must be True or False"),
         ({"executor": 3}, TypeError, "executor must be .*, not 3; for threads, set workers"),
         ({"engine": "./engine"}, TypeError, "engine must be a callable, or a list"),
     ],
@@ -244,6 +250,15 @@ def test_a_round_of_shrinking_is_one_batch():
     assert len(sizes) < 20 < sizes[-1]
 
 
+def test_a_case_is_at_rest_however_it_is_shrunk():
+    def engine(cells, pairs, moves):
+        assert not Boards(cells).resolve().chains.any()
+        return stops_at_three(cells, pairs, moves)
+
+    found = stress_engine(engine, moves="legal")
+    assert (found.reason, found.expected, found.got) == ("wrong", 4, 3)
+
+
 def test_the_report_draws_both_final_boards():
     def keeps_garbage(cells):
         chains, score, finals = right(cells)
@@ -258,6 +273,7 @@ def test_the_report_draws_both_final_boards():
 def test_the_fields_of_the_first_release_still_come_first():
     found = Counterexample(Board(), 0, 1, "wrong", "", True, None)
     assert (found.field, found.pair, found.move, found.earlier) == ("chains", None, None, ())
+    assert (found.rule, found.index, found.others) == (None, None, ())
     assert "moves" in typing.get_type_hints(stress_engine)
     assert "earlier" in typing.get_type_hints(Counterexample)
 

@@ -41,41 +41,6 @@ def test_the_example_passes(planted, moves):
 
 @pytest.mark.integration
 @pytest.mark.parametrize(
-    ("bug", "moves", "field", "most_puyos", "rule"),
-    [
-        ("3 colors", None, "score", 12, "the bonus for 3 colors"),
-        ("5 colors", "all", "score", 23, "the bonus for 5 colors"),
-        ("group of 10", None, "score", 10, "the bonus for a group of 10"),
-        ("step 19", None, "score", 76, "the chain power of step 19"),
-        ("16 bits", None, "score", 52, "the score's size"),
-        ("garbage below", None, "board", 8, "garbage:"),
-        ("garbage scores", None, "score", 5, "garbage:"),
-        ("garbage groups", None, "chains", 4, "garbage:"),
-        ("hidden garbage", None, "board", 37, "garbage in the hidden row"),
-        ("hidden pops", None, "chains", 13, "the hidden row"),
-        ("hidden stays", "legal", "board", 35, "the hidden row"),
-        ("wall", None, "chains", 4, "the walls"),
-        ("quick turn", "all", "reach", 24, "reach: between two columns"),
-        ("floor kick", "all", "reach", 23, "reach: a floor kick"),
-        ("row 14 stays", "legal", "board", 24, "row 14"),
-    ],
-)
-def test_a_planted_bug_is_found_shrunk_and_named(planted, bug, moves, field, most_puyos, rule):
-    found = stress_engine(planted(bug), moves=moves, **PATIENT)
-    assert (found.reason, found.field, found.minimal, found.earlier) == ("wrong", field, True, ())
-    assert sum(found.board.heights) <= most_puyos
-    assert f"The rule that probably differs is {rule}" in found.detail
-    assert stress_engine(planted(bug), moves=moves, workers=2, **PATIENT) == found
-    answer = run(found.command, program=["sh", "-c"])[1].split()
-    if field == "reach":
-        assert answer == ["-1"]
-    else:
-        got = {"chains": int(answer[0]), "score": int(answer[1]), "board": Board(answer[2])}
-        assert got[field] == found.got != found.expected
-
-
-@pytest.mark.integration
-@pytest.mark.parametrize(
     ("bug", "reason", "puyos", "earlier"),
     [
         ("crash", "crash", 21, 0),
@@ -160,7 +125,7 @@ def test_a_line_that_is_no_answer(line):
     [
         ("print('ready'); print(0)", "line 1 of the engine's output is 'ready'; expected CHAINS"),
         ("print(0); print(0)", "line 2 .* is '0', which is too many; expected 1 line"),
-        ("print(0)", "answered 15 cases with 1 line; expected one for each"),
+        ("print(-2)", "answered 2 cases with 1 line; expected one for each"),
         ("pass", "answered 1 case with 0 lines"),
         ("while True: print('spam' * 999)", "more than 16 MB, such as 'spamspam"),
         (
@@ -218,6 +183,24 @@ def test_a_verdict_ends_the_programs_of_later_tasks(workers):
     with ThreadPoolExecutor(2) as pool:
         found = stress_engine(engine, timeout=9999, workers=workers, executor=pool)
     assert found.reason == "crash"
+
+
+@pytest.mark.integration
+def test_an_answer_of_the_wrong_form_names_its_case(planted):
+    with pytest.raises(ValueError, match=r"is '1 NaN'; .* This is case 19, Board\(") as caught:
+        stress_engine(planted("NaN"), **PATIENT)
+    command = str(caught.value).partition("; to reproduce it: ")[2]
+    assert run(command, program=["sh", "-c"])[1] == "1 NaN\n"
+
+
+@pytest.mark.integration
+def test_a_wrong_form_hides_no_earlier_fault(planted):
+    """Cases 16 to 255 are one batch. The first that meets `death` is 18."""
+    found = stress_engine(planted("NaN", "early death"), keep_going=True, **PATIENT)
+    (form,) = found.others
+    assert (found.rule, found.index, form.rule, form.index > 18) == ("death", 18, None, True)
+    assert run(form.command, program=["sh", "-c"])[1].strip() == form.got == "1 NaN"
+    assert stress_engine(planted("NaN", "early death"), **PATIENT).rule == "death"
 
 
 def test_the_command_says_what_it_compared():

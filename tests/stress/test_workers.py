@@ -53,7 +53,7 @@ def test_the_first_fault_wins_though_a_later_one_ends_sooner():
             assert later_ended.wait(PATIENCE)
         return Reply(-1 if rows in BOARDS[4:6] else count_chains(rows))
 
-    assert search(ask, 2) == ((BOARDS[4], Reply(-1)), 4)
+    assert search(ask, 2) == ((4, BOARDS[4], Reply(-1)), 4)
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5, 100])
@@ -64,7 +64,7 @@ def test_a_failure_in_company_is_no_fault(threads, faulty):
             return Reply(failure="timeout")
         return Reply(-1 if BOARDS.index(rows) == faulty else count_chains(rows))
 
-    expected = (None, 60) if faulty is None else ((BOARDS[faulty], Reply(-1)), faulty)
+    expected = (None, 60) if faulty is None else ((faulty, BOARDS[faulty], Reply(-1)), faulty)
     assert search(ask, threads) == expected
 
 
@@ -88,7 +88,7 @@ def test_later_runs_are_ended_before_a_fault_is_confirmed():
             events.append("cancelled")
         return Reply(-1)
 
-    assert search(ask, 2) == ((BOARDS[0], Reply(-1)), 0)
+    assert search(ask, 2) == ((0, BOARDS[0], Reply(-1)), 0)
     assert events[0] == events[-1] == "first"
     assert set(events[1:-1]) == {"cancelled"}
 

@@ -122,6 +122,14 @@ def _add_solver(command: argparse.ArgumentParser) -> None:
     engine.add_argument("--no-garbage", action="store_true", default=None, help="leave garbage out")
     about = "play a move on each board: one that is in reach, or any"
     engine.add_argument("--moves", choices=("legal", "all"), help=about)
+    about = (
+        "pass over wrong answers in cases that meet this rule; repeat it for several: purple, "
+        "row-14, hidden-garbage, hidden-row, death, reach, garbage, walls, large-score, all-clear, "
+        "multiplier, chain-power, group-bonus, color-bonus"
+    )
+    engine.add_argument("--skip", action="append", metavar="RULE", help=about)
+    about = "skip each fault's rule and go on, to list every difference"
+    engine.add_argument("--keep-going", action="store_true", default=None, help=about)
 
 
 def _add_seed(command: argparse.ArgumentParser) -> None:

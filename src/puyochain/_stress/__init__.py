@@ -1,7 +1,7 @@
 """Finds a small case on which someone else's code fails: `stress`, and `stress_engine`."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from functools import partial
@@ -10,14 +10,18 @@ from typing import Literal
 import numpy as np
 
 from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_bounded, read_workers
+from puyochain._input.integers import read_bounded, read_integer, read_workers
 from puyochain._names import public
+from puyochain._stress.answers import Excuses
+from puyochain._stress.asking import Examiner, Function, Program
 from puyochain._stress.cases import Options
 from puyochain._stress.commands import read_command
-from puyochain._stress.engines import try_engine
+from puyochain._stress.engines import Search
 from puyochain._stress.process import ending_programs_on_signals, read_timeout
 from puyochain._stress.report import Counterexample
+from puyochain._stress.rules import read_rules
 from puyochain._stress.solvers import ask_callable, ask_program, try_solver
+from puyochain._tasks import check_executor
 
 __all__ = ["Counterexample", "stress", "stress_engine"]
 
@@ -83,6 +87,8 @@ def stress_engine(
     colors: Integer = 5,
     garbage: bool = True,
     moves: Literal["legal", "all"] | None = None,
+    skip: Iterable[str] = (),
+    keep_going: bool = False,
     timeout: float = ENGINE_TIMEOUT,
     workers: Integer = 1,
     executor: Executor | None = None,
@@ -108,6 +114,13 @@ def stress_engine(
         1 to 5, and at least 3 with `moves`.
     moves
         "legal" for moves that are in reach, or "all" for any of the 22. It needs 13 rows.
+    skip
+        The rules in which the engine differs on purpose. A wrong answer is passed over if its
+        case meets one of them: "purple", "row-14", "hidden-garbage", "hidden-row", "death",
+        "reach", "garbage", "walls", "large-score", "all-clear", "multiplier", "chain-power",
+        "group-bonus" or "color-bonus".
+    keep_going
+        Whether to skip each fault's `rule` and search on. The later faults are in `others`.
     timeout
         The seconds that a program may be silent on one case. A callable has no time limit.
     workers
@@ -120,9 +133,30 @@ def stress_engine(
         Whether to show a progress bar on standard error.
     """
     options = read_options(seed, rows, colors, garbage, moves)
+    examiner = read_examiner(engine, options, timeout, skip)
+    search = read_search(n, keep_going, workers, executor, progress)
     with nullcontext() if callable(engine) else ending_programs_on_signals():
-        found = try_engine(engine, options, n, timeout, workers, executor, progress)
-    return found if isinstance(found, Counterexample) else None
+        return search.run(examiner).counterexample()
+
+
+def read_examiner(
+    given: Callable[..., object] | Sequence[str | os.PathLike[str]],
+    options: Options,
+    timeout: float,
+    skip: Iterable[str],
+) -> Examiner:
+    timeout = read_timeout(timeout)
+    engine = Function(given) if callable(given) else Program(read_command(given, "engine"), timeout)
+    return Examiner(engine, options, Excuses(read_rules(skip)))
+
+
+def read_search(
+    n: Integer, keep_going: bool, workers: Integer, executor: Executor | None, progress: bool
+) -> Search:
+    n, workers = read_bounded(n, "n", 0, 2**63 - 1), read_integer(workers, "workers")
+    read_workers(workers)  # bad arguments are refused here, not on a distant worker
+    check_executor(executor)
+    return Search(n, _read_flag(keep_going, "keep_going"), workers, executor, progress)
 
 
 def read_options(
@@ -130,13 +164,11 @@ def read_options(
 ) -> Options:
     if not (moves is None or (isinstance(moves, str) and moves in ("legal", "all"))):
         raise ValueError(f'moves must be None, "legal" or "all", not {moves!r}')
-    if not isinstance(garbage, bool | np.bool_):
-        raise TypeError(f"garbage must be True or False, not {garbage!r}")
     options = Options(
         read_bounded(seed, "seed", 0, 2**64 - 1),
         read_bounded(rows, "rows", 12, 13),
         read_bounded(colors, "colors", 1, 5),
-        bool(garbage),
+        _read_flag(garbage, "garbage"),
         moves,
     )
     if moves and options.rows == 12:
@@ -144,3 +176,9 @@ def read_options(
     if moves and options.colors < 3:
         raise ValueError(f"moves need 3 to 5 colors, not {colors}: a tall board must not pop")
     return options
+
+
+def _read_flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)

@@ -1,9 +1,10 @@
 """Reads an engine's answers, and compares them with ours."""
 
 import reprlib
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +13,13 @@ from puyochain._batch.boards import Boards
 from puyochain._board.board import LETTERS, Board
 from puyochain._errors import BoardError
 from puyochain._stress.bulk import read_lines
-from puyochain._stress.cases import Cases, is_in_reach
+from puyochain._stress.cases import Cases, Mask, is_in_reach
 from puyochain._stress.report import Field, Reason, counted
+from puyochain._stress.rules import RULES, Facts
 
 UNREACHABLE, SKIPPED = -1, -2
 _QUOTED = 200  # bytes of a line
 
-Mask = NDArray[np.bool_]
 Integers = NDArray[np.integer[Any]]
 
 
@@ -35,15 +36,20 @@ class Answers(NamedTuple):
     cells: Given | None
 
 
+class WrongFormError(ValueError):
+    """The answers to a batch cannot be read. `line` is the one to blame, if there is one."""
+
+    def __init__(self, message: str, line: str | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 @dataclass(frozen=True)
-class Fault:
-    at: int  # the index of the case
-    reason: Reason
-    detail: str = ""
-    field: Field = "chains"
-    got: object = None
-    final: Board | None = None  # the engine's, if it gave one
-    started: bool = True  # whether a program that gave no answer read or wrote anything
+class Excuses:
+    """Which wrong answers are passed over."""
+
+    rules: tuple[str, ...] = ()
+    fields: frozenset[Field] = frozenset()  # that are no longer compared
 
 
 @dataclass(frozen=True)
@@ -53,10 +59,27 @@ class Passed:
     cases: int = 0
     skipped: int = 0
     fields: frozenset[Field] = frozenset()
+    excused: tuple[tuple[str, int], ...] = ()  # how many wrong answers each rule passed over
 
     def __add__(self, more: "Passed") -> "Passed":
         fields = self.fields | more.fields
-        return Passed(self.cases + more.cases, self.skipped + more.skipped, fields)
+        excused = tuple((Counter(dict(self.excused)) + Counter(dict(more.excused))).items())
+        return Passed(self.cases + more.cases, self.skipped + more.skipped, fields, excused)
+
+
+@dataclass(frozen=True)
+class Fault:
+    at: int  # the index of the case
+    reason: Reason | Literal["form"]
+    detail: str = ""
+    field: Field = "chains"
+    got: object = None
+    final: Board | None = None  # the engine's, if it gave one
+    started: bool = True  # whether a program that gave no answer read or wrote anything
+    before: Passed = Passed()  # the cases up to this one
+
+    def after(self, passed: Passed) -> "Fault":
+        return replace(self, before=passed + self.before)
 
 
 # A program's answers
@@ -72,11 +95,13 @@ def read_output(output: bytes, cases: Cases) -> Answers:
         came = f"line {number:,} of the engine's output is {line!r}"
         if count < n:
             advice = "any other output belongs on standard error"
-            raise ValueError(f"{came}; expected {expected}; {advice}")
-        raise ValueError(f"{came}, which is too many; expected {counted(n, 'line')}, one a case")
+            raise WrongFormError(f"{came}; expected {expected}; {advice}", line)
+        raise WrongFormError(
+            f"{came}, which is too many; expected {counted(n, 'line')}, one a case"
+        )
     if count < n:
         came = f"the engine answered {counted(n, 'case')} with {counted(count, 'line')}"
-        raise ValueError(f"{came}; expected one for each line of its input: {expected}")
+        raise WrongFormError(f"{came}; expected one for each line of its input: {expected}")
     chains, score = np.frombuffer(numbers, np.int64).reshape(n, 2).T
     has_score, has_cells = np.frombuffer(flags, np.bool_).reshape(n, 2).T
     cells = np.frombuffer(codes, np.uint8).reshape(cases.cells.shape)
@@ -91,7 +116,7 @@ def read_result(result: Any, cases: Cases) -> Answers:
     fields = result if is_several and isinstance(result[0], Sequence | np.ndarray) else [result]
     if len(fields) > 3:
         expected = "chains, (chains, score) or (chains, score, cells)"
-        raise ValueError(f"the engine returned {reprlib.repr(result)}; expected {expected}")
+        raise WrongFormError(f"the engine returned {reprlib.repr(result)}; expected {expected}")
     chains, score, cells = [*fields, None, None][:3]
     chains = _read_integers(chains, "chains", (len(cases),))
     answered = (chains != UNREACHABLE) & (chains != SKIPPED)
@@ -122,7 +147,7 @@ def _read_integers(values: Any, name: str, shape: tuple[int, ...]) -> Integers:
             return array
         kind = f"{array.dtype} of shape {array.shape}"
     came = f"the engine's {name} for {counted(shape[0], 'case')}: {reprlib.repr(values)}, {kind}"
-    raise ValueError(f"{came}; expected integers of shape {shape}")
+    raise WrongFormError(f"{came}; expected integers of shape {shape}")
 
 
 # Comparing
@@ -138,33 +163,59 @@ def right_answers(cases: Cases) -> tuple[Integers, Integers, Boards]:
     return np.where(in_reach, outcomes.chains, UNREACHABLE), outcomes.score, outcomes.boards
 
 
-def compare(cases: Cases, answers: Answers) -> Passed | Fault:
+def compare(cases: Cases, answers: Answers, excuses: Excuses) -> Passed | Fault:
     """Find the first case with a wrong field. Of several fields, the one that explains most."""
     chains, score, finals = right_answers(cases)
-    tried = answers.chains != SKIPPED
+    compared = tried = answers.chains != SKIPPED
     wrong: dict[Field, Mask] = {}
     if cases.plays is not None:
         wrong["reach"] = tried & ((answers.chains == UNREACHABLE) != (chains == UNREACHABLE))
-    wrong["chains"] = tried & (answers.chains != chains)
+        compared = tried & ~wrong["reach"]  # where reach differs, nothing else is compared
+    wrong["chains"] = compared & (answers.chains != chains)
     got: dict[Field, Any] = {"chains": answers.chains}
     if answers.score and answers.score.where.any():
-        wrong["score"] = answers.score.where & (answers.score.values != score)
+        wrong["score"] = compared & answers.score.where & (answers.score.values != score)
         got["score"] = answers.score.values
     theirs = None
     if answers.cells and answers.cells.where.any():
         theirs = _read_boards(answers.cells, finals)
         wrong["board"] = np.zeros(len(cases), np.bool_)
         if theirs != finals:
-            wrong["board"] = np.asarray((theirs.to_array() != finals.to_array()).any((1, 2)))
+            wrong["board"] = compared & (theirs.to_array() != finals.to_array()).any((1, 2))
 
+    excused = _pass_over(cases, theirs, wrong, excuses) if excuses != Excuses() else {}
     faults = [(int(mask.argmax()), field) for field, mask in wrong.items() if mask.any()]
-    if not faults:
-        return Passed(len(cases), len(cases) - int(np.count_nonzero(tried)), frozenset(wrong))
-    at, field = min(faults, key=lambda fault: fault[0])
-    final = theirs[at] if theirs and answers.cells and answers.cells.where[at] else None
+    at, field = min(faults, key=lambda fault: fault[0], default=(len(cases), None))
+    counts = tuple((rule, int(np.count_nonzero(mask[:at]))) for rule, mask in excused.items())
+    passed = Passed(at, at - int(np.count_nonzero(tried[:at])), frozenset(wrong), counts)
+    if field is None:
+        return passed
     if field == "reach":
-        return Fault(at, "wrong", "", field, bool(answers.chains[at] != UNREACHABLE))
-    return Fault(at, "wrong", "", field, final if field == "board" else int(got[field][at]), final)
+        return Fault(at, "wrong", "", field, bool(answers.chains[at] != UNREACHABLE), before=passed)
+    final = theirs[at] if theirs and answers.cells and answers.cells.where[at] else None
+    value = final if field == "board" else int(got[field][at])
+    return Fault(at, "wrong", "", field, value, final, before=passed)
+
+
+def _pass_over(
+    cases: Cases, theirs: Boards | None, wrong: dict[Field, Mask], excuses: Excuses
+) -> dict[str, Mask]:
+    """Take out of `wrong` what is excused. Return the cases in which each rule excused any."""
+    for field in wrong:
+        if field in excuses.fields:
+            wrong[field] = np.zeros(len(cases), np.bool_)
+    suspects = np.logical_or.reduce(list(wrong.values()))
+    if not suspects.any():
+        return {}
+    facts = Facts(cases[suspects], None if theirs is None else theirs.to_array()[suspects])
+    unexcused, excused = dict(wrong), {}
+    for name in excuses.rules:
+        meets, excused[name] = np.zeros((2, len(cases)), np.bool_)
+        meets[suspects] = RULES[name].meets(facts)
+        for field in wrong.keys() & RULES[name].covers:
+            excused[name] |= meets & unexcused[field]
+            wrong[field] = wrong[field] & ~meets
+    return excused
 
 
 def _read_boards(cells: Given, finals: Boards) -> Boards:
@@ -175,6 +226,6 @@ def _read_boards(cells: Given, finals: Boards) -> Boards:
         codes = np.where(cells.where[:, None, None], cells.values, 0)
         if strays := np.argwhere((codes < 0) | (codes >= len(LETTERS)))[:1].tolist():
             came = f"the engine's cells{strays[0]} is {codes[tuple(strays[0])]}"
-            raise ValueError(f"{came}; expected a code from 0 to 6") from None
+            raise WrongFormError(f"{came}; expected a code from 0 to 6") from None
         theirs = Boards(codes)
     return theirs if cells.where.all() else Boards.where(cells.where, theirs, finals)

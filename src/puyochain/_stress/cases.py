@@ -16,6 +16,7 @@ from puyochain._stress import drawings
 from puyochain._stress.bulk import mix_cases, write_lines
 
 Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
 
 _LONG_CHAINS, _CASES_FOR_LONG_CHAINS = 8, 1 << 20  # each takes a millisecond to build
 _GROWTH = 16  # from one batch to the next
@@ -37,6 +38,12 @@ class Case(NamedTuple):
     pair: str | None = None
     move: int | None = None
 
+    def placed(self) -> Board:
+        """The board that is resolved: with any pair in place, if its move is in reach."""
+        if self.pair is None or self.move is None or self.move not in self.board.legal_moves():
+            return self.board
+        return self.board.place(self.pair, self.move)
+
 
 @dataclass(frozen=True)
 class Options:
@@ -48,7 +55,7 @@ class Options:
     garbage: bool
     moves: str | None
 
-    def allow(self, cases: "Cases") -> NDArray[np.bool_]:
+    def allow(self, cases: "Cases") -> Mask:
         """Which of these settled cases, of 13 rows, an engine may be given."""
         codes = [*range(self.colors + 1), *[LETTERS.index("#")] * self.garbage]
         allowed = np.asarray(np.isin(cases.cells, codes).all((1, 2)))
@@ -92,7 +99,7 @@ class Cases:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def __getitem__(self, chosen: slice | list[int] | NDArray[np.bool_]) -> "Cases":
+    def __getitem__(self, chosen: slice | list[int] | Mask) -> "Cases":
         return Cases(self.cells[chosen], None if self.plays is None else self.plays[chosen])
 
     def __add__(self, later: "Cases") -> "Cases":
@@ -111,13 +118,13 @@ class Cases:
         return write_lines(self.cells.tobytes(), 6 * self.cells.shape[1], plays)
 
 
-def is_in_reach(boards: Boards, moves: NDArray[np.int32]) -> NDArray[np.bool_]:
+def is_in_reach(boards: Boards, moves: NDArray[np.int32]) -> Mask:
     return boards.legal_moves()[np.arange(len(boards)), moves]
 
 
 def engine_cases(options: Options, indexes: range) -> Cases:
     """Case 0 is the empty board."""
-    drawn = _drawn_cases(options)
+    drawn = _first_cases(options)
     pieces = [drawn[indexes.start : indexes.stop]] if indexes.start < len(drawn) else []
     start = max(indexes.start, len(drawn))
     while start < indexes.stop:
@@ -163,11 +170,21 @@ def judge_boards(seed: int) -> Iterator[list[str]]:
 
 
 @lru_cache(8)
+def _first_cases(options: Options) -> Cases:
+    """Moves that meet `death` and `row-14` come early, before a wider rule is skipped."""
+    drawn = _drawn_cases(options)
+    if not options.moves:
+        return drawn
+    tall = [Case(Board(board), "RG", column) for board, column in drawings.tall_moves()]
+    return drawn[:1] + options.select(tall) + drawn[1:]
+
+
+@lru_cache(8)
 def _drawn_cases(options: Options) -> Cases:
-    return _read_drawings(options, [*drawings.count_drawings(), *drawings.rule_drawings()])
+    return read_drawings(options, [*drawings.count_drawings(), *drawings.rule_drawings()])
 
 
-def _read_drawings(options: Options, drawn: list[str]) -> Cases:
+def read_drawings(options: Options, drawn: list[str]) -> Cases:
     if options.moves:
         return options.select([_lift_pair(text) for text in drawn if text != text.upper()])
     return options.select([Case(Board(_rows_of(text))) for text in drawn])
@@ -202,7 +219,7 @@ def _random_cases(options: Options, start: int, n: int) -> Cases:
 def _models(options: Options, stretch: int) -> tuple[bytes, bytes]:
     """The cases that random ones are variations of: drawn ones, and long chains."""
     drawn = _drawn_cases(options)
-    longest = _read_drawings(options, [drawings.CHAIN_OF_18, drawings.CHAIN_OF_19])
+    longest = read_drawings(options, [drawings.CHAIN_OF_18, drawings.CHAIN_OF_19])
     if options.colors >= 4:
         seed, start = options.seed, stretch * _LONG_CHAINS
         built = random_boards(

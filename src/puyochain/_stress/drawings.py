@@ -102,12 +102,18 @@ def count_drawings() -> Iterator[str]:
 def rule_drawings() -> Iterator[str]:
     """The other rules: scores, garbage and the hidden row."""
     yield from _WITH_A_PAIR
-    yield from map(_layers, ["GBGR", "GBYR", "GBYRP"])
+    yield from map(layers, ["GBGR", "GBYR", "GBYRP"])
     for drawing in _AT_THE_TOP:
         yield _propped(drawing.split("/"), 13, "GB")
     for size in range(5, 73):
         yield "/".join(f"{'R' * size:.>72}"[at : at + 6] for at in range(0, 72, 6))
     yield CHAIN_OF_19
+
+
+def tall_moves() -> Iterator[tuple[str, int]]:
+    """Boards, and the column where an upright pair fills the death cell, or loses a puyo."""
+    yield _propped(["..G..."], 10, "GB"), 2
+    yield _propped(["....G.", "...GB."], 12, "GB"), 4
 
 
 def _propped(rows: list[str], height: int, colors: str) -> str:
@@ -120,7 +126,7 @@ def _propped(rows: list[str], height: int, colors: str) -> str:
     return "/".join(map("".join, grid))
 
 
-def _layers(colors: str) -> str:
+def layers(colors: str) -> str:
     """The second step pops a row of four in each of `colors`, as column 1 falls three rows."""
     columns = ("rb", "RRR" + colors, colors, colors, colors, "")
     return "/".join(as_rows(columns, 13))

@@ -1,96 +1,127 @@
-"""Finds the first case that an engine fails: on this thread, on several, or on an executor."""
+"""Finds the cases that an engine fails: on this thread, on several, or on an executor."""
 
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from puyochain._formats.progress import progress_bar
-from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_bounded, read_integer, read_workers
-from puyochain._stress.answers import Fault, Passed
-from puyochain._stress.asking import Engine, Function, Program, examine
-from puyochain._stress.cases import LARGEST_BATCH, Options, batches, engine_cases
-from puyochain._stress.commands import read_command
-from puyochain._stress.process import read_timeout
-from puyochain._stress.reducing import reduce_fault
+from puyochain._input.integers import read_workers
+from puyochain._stress.answers import Excuses, Fault, Passed
+from puyochain._stress.asking import Examiner, Program
+from puyochain._stress.cases import LARGEST_BATCH, batches, engine_cases
+from puyochain._stress.reducing import Reduced, reduce_fault
 from puyochain._stress.report import Counterexample, counted
 from puyochain._stress.shrink import Advance
-from puyochain._stress.verdict import counterexample
-from puyochain._tasks import check_executor, items_a_task, run_tasks, stop_if_cancelled
+from puyochain._stress.verdict import counterexample, wrong_form
+from puyochain._tasks import items_a_task, run_tasks, stop_if_cancelled
 
 _CASES_A_SECOND = 1_000_000  # a guess, as the engine is not ours
 
 
-def try_engine(
-    given: Callable[..., object] | Sequence[str | os.PathLike[str]],
-    options: Options,
-    n: Integer,
-    timeout: float,
-    workers: Integer,
-    executor: Executor | None,
-    progress: bool,
-) -> Passed | Counterexample:
-    n, workers = read_bounded(n, "n", 0, 2**63 - 1), read_integer(workers, "workers")
-    timeout = read_timeout(timeout)
-    check_executor(executor)
-    threads = read_workers(workers)  # bad arguments are refused here, not on a distant worker
-    engine = Function(given) if callable(given) else Program(read_command(given, "engine"), timeout)
+class Findings(NamedTuple):
+    faults: list[Counterexample]
+    passed: Passed
+    excuses: Excuses  # at the end: those that were given, and those of the faults
 
-    with progress_bar(n, "cases", progress) as advance:
-        found = _search(engine, options, n, workers, executor, advance)
-    if isinstance(found, Passed):
-        if found.skipped == n > 0:
-            cases = "all " * (n > 1) + counted(n, "case")
+    def counterexample(self) -> Counterexample | None:
+        return replace(self.faults[0], others=tuple(self.faults[1:])) if self.faults else None
+
+
+@dataclass(frozen=True)
+class Search:
+    n: int
+    keep_going: bool
+    workers: int
+    executor: Executor | None
+    progress: bool
+
+    def run(self, examiner: Examiner) -> Findings:
+        faults: list[Counterexample] = []
+        passed, start = Passed(), 0
+        while True:
+            found = self._first_sure_fault(examiner, start)
+            if isinstance(found, Passed):
+                passed += found
+                break
+            fault, reduced = found
+            if fault.reason == "form" and not faults:  # or they would be lost
+                raise wrong_form(examiner, reduced, fault.at)
+            faults.append(counterexample(examiner, reduced, fault.at))
+            passed += fault.before
+            excuses = _excusing(examiner.excuses, reduced)
+            if not excuses:
+                break
+            examiner, start = replace(examiner, excuses=excuses), fault.at + 1
+            if not self.keep_going:
+                break
+        if passed.skipped == self.n > 0:
+            cases = "all " * (self.n > 1) + counted(self.n, "case")
             raise ValueError(f"the engine skipped {cases}, so nothing was compared")
-        return found
+        return Findings(faults, passed, examiner.excuses)
 
-    if executor is not None:  # maybe only its workers can run the engine
-        task = partial(reduce_fault, engine, options, _ignore)
-        with run_tasks(task, [found], executor) as results:
-            return counterexample(engine, options, next(results))
-    with progress_bar(None, "smaller cases tried", progress) as advance:
-        reduced = reduce_fault(engine, options, advance, found)
-    if reduced.shrinking == "did not recur" and isinstance(engine, Program) and threads > 1:
-        # That many copies disturbed each other: they compete for time, memory and files.
-        return try_engine(given, options, n, timeout, threads // 2, None, progress)
-    return counterexample(engine, options, reduced)
+    def _first_sure_fault(self, examiner: Examiner, start: int) -> Passed | tuple[Fault, Reduced]:
+        """The first from `start` on, as it was found and as it was shrunk."""
+        with progress_bar(self.n, "cases", self.progress) as advance:
+            advance(start)
+            found = self._search(examiner, start, advance)
+        if isinstance(found, Passed):
+            return found
+        if self.executor is not None:  # maybe only its workers can run the engine
+            task = partial(reduce_fault, examiner, start, _ignore)
+            with run_tasks(task, [found], self.executor) as results:
+                return found, next(results)
+        with progress_bar(None, "smaller cases tried", self.progress) as advance:
+            reduced = reduce_fault(examiner, start, advance, found)
+        threads = _threads(examiner, self.workers)
+        if reduced.shrinking == "did not recur" and threads > 1:
+            # That many copies disturbed each other: they compete for time, memory and files.
+            return replace(self, workers=threads // 2)._first_sure_fault(examiner, start)
+        return found, reduced
+
+    def _search(self, examiner: Examiner, start: int, advance: Advance) -> Passed | Fault:
+        """The fault's `at` is its index among all cases."""
+        if self.executor is None:
+            return _search_here(examiner, self.workers, advance, range(start, self.n))
+        size = items_a_task(self.n, max(self.workers, 1) * _CASES_A_SECOND)
+        size += -size % LARGEST_BATCH  # so that the batches are the same as on one thread
+        starts = range(start - start % size, self.n, size)
+        ranges = (range(max(at, start), min(at + size, self.n)) for at in starts)
+        task = partial(_search_here, examiner, self.workers, _ignore)
+        return _first_fault(task, ranges, self.executor, advance)
 
 
-def _search(
-    engine: Engine,
-    options: Options,
-    n: int,
-    workers: int,
-    executor: Executor | None,
-    advance: Advance,
-) -> Passed | Fault:
-    """The fault's `at` is its index among all cases."""
-    if executor is None:
-        return _search_here(engine, options, workers, advance, range(n))
-    size = items_a_task(n, max(workers, 1) * _CASES_A_SECOND)
-    size += -size % LARGEST_BATCH
-    ranges = (range(start, min(start + size, n)) for start in range(0, n, size))
-    task = partial(_search_here, engine, options, workers, _ignore)
-    return _first_fault(task, ranges, executor, advance)
+def _excusing(excuses: Excuses, reduced: Reduced) -> Excuses | None:
+    """What it takes to go on after a fault, or None if the search ends with it."""
+    fault = reduced.fault
+    if fault.reason != "wrong":
+        return None
+    if reduced.rule:
+        return replace(excuses, rules=(*excuses.rules, reduced.rule))
+    if fault.field == "chains":  # every other field depends on it
+        return None
+    return replace(excuses, fields=excuses.fields | {fault.field})
 
 
 def _ignore(done: int) -> None:
     """Stands for the progress bar, in a task."""
 
 
+def _threads(examiner: Examiner, workers: int) -> int:
+    return read_workers(workers) if isinstance(examiner.engine, Program) else 1
+
+
 def _search_here(
-    engine: Engine, options: Options, workers: int, advance: Advance, indexes: range
+    examiner: Examiner, workers: int, advance: Advance, indexes: range
 ) -> Passed | Fault:
-    threads = 1 if isinstance(engine, Function) else read_workers(workers)
-    task = partial(_examine_batch, engine, options)
-    return _first_fault(task, batches(indexes), threads, advance)
+    task = partial(_examine_batch, examiner)
+    return _first_fault(task, batches(indexes), _threads(examiner, workers), advance)
 
 
-def _examine_batch(engine: Engine, options: Options, batch: range) -> Passed | Fault:
+def _examine_batch(examiner: Examiner, batch: range) -> Passed | Fault:
     stop_if_cancelled()
-    found = examine(engine, engine_cases(options, batch))
+    found = examiner.examine(engine_cases(examiner.options, batch))
     return replace(found, at=batch.start + found.at) if isinstance(found, Fault) else found
 
 
@@ -104,7 +135,7 @@ def _first_fault(
     with run_tasks(task, ranges, runner) as results:
         for found in results:
             if isinstance(found, Fault):
-                return found
+                return found.after(passed)
             passed += found
             advance(found.cases)
     return passed

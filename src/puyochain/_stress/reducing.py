@@ -1,26 +1,20 @@
 """Shrinks an engine's fault: first the cases that it needs before it, and then the boards."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, NamedTuple
+from itertools import compress
+from typing import Literal
 
-from puyochain._board.board import Board
 from puyochain._board.trace import trace
-from puyochain._stress.answers import Fault
-from puyochain._stress.asking import Engine, Function, Program, examine
-from puyochain._stress.cases import Case, Cases, Options, batch_of, engine_cases
-from puyochain._stress.drawings import COLORS
-from puyochain._stress.shrink import (
-    SHRINK_SECONDS,
-    Advance,
-    as_columns,
-    as_rows,
-    fewer_puyos,
-    one_by_one,
-    shrink,
-)
+from puyochain._stress.answers import Excuses, Fault, Passed
+from puyochain._stress.asking import Examiner, Function, Program
+from puyochain._stress.cases import Case, Cases, batch_of, engine_cases
+from puyochain._stress.hints import Suspect
+from puyochain._stress.rules import Facts, blame
+from puyochain._stress.shrink import SHRINK_SECONDS, Advance, one_by_one, shrink
+from puyochain._stress.smaller import rearranged, with_fewer_puyos
 
 _FEW = 8  # cases, whose boards are then worth shrinking
 _CARRIED = 256  # cases of the batch before, from which a callable may have kept state
@@ -29,78 +23,124 @@ _SHORTEST_LIMIT = 0.1  # seconds
 Story = tuple[Case, ...]  # cases that are run in order, and of which the last fails
 
 
-class Reduced(NamedTuple):
+@dataclass(frozen=True)
+class Reduced:
     story: Story
     fault: Fault
-    shrinking: Literal["done", "out of time", "did not recur", "stuck"]  # how it ended
+    shrinking: Literal["done", "not tried", "out of time", "did not recur", "stuck"]
+    rule: str | None = None
+    hint: str = ""
 
 
-def reduce_fault(engine: Engine, options: Options, advance: Advance, fault: Fault) -> Reduced:
-    start = batch_of(fault.at).start
+def reduce_fault(examiner: Examiner, since: int, advance: Advance, fault: Fault) -> Reduced:
+    """The cases before `since` are left out, as an earlier fault is among them."""
+    options, start = examiner.options, batch_of(fault.at).start
     first = max(start - _CARRIED, 0)
     cases = engine_cases(options, range(first, fault.at + 1))
-    if isinstance(engine, Function):
+    if fault.reason == "form":
+        return _reproduce_form(examiner, cases, fault)
+    if isinstance(examiner.engine, Function):
         empty = engine_cases(options, range(1))
-        engine = replace(engine, reset=empty)
-        if fault.at and isinstance(examine(engine, empty), Fault):
+        examiner = replace(examiner, engine=replace(examiner.engine, reset=empty))
+        if fault.at and isinstance(examiner.examine(empty), Fault):
             return Reduced((cases.case(-2), cases.case(-1)), fault, "stuck")
 
-    trials = _Trials(engine, options, advance)
-    for earliest in dict.fromkeys([fault.at, start, first]):
+    trials = _Trials(examiner, advance)
+    for earliest in dict.fromkeys([fault.at, max(start, since), max(first, since)]):
         needed = cases[earliest - first :]
-        again = examine(engine, needed)
-        if isinstance(again, Fault):
-            return trials.reduce(needed[: again.at + 1], again)
+        again = examiner.examine(needed)
+        if isinstance(again, Fault) and again.reason != "form":
+            return _with_rule(examiner, trials.reduce(needed[: again.at + 1], again))
     return Reduced((cases.case(-1),), fault, "did not recur")
+
+
+def _reproduce_form(examiner: Examiner, cases: Cases, fault: Fault) -> Reduced:
+    """Some need a case before them, as when a program answers only its first line."""
+    for size in (1, 2, _FEW):
+        last = cases[-size:]
+        again = examiner.ask(last)
+        if isinstance(again, Fault) and again.reason == "form":
+            return Reduced(tuple(map(last.case, range(len(last)))), again, "not tried")
+    return Reduced((cases.case(-1),), fault, "did not recur")
+
+
+def _with_rule(examiner: Examiner, reduced: Reduced) -> Reduced:
+    (*earlier, case), fault, options = reduced.story, reduced.fault, examiner.options
+    if earlier or reduced.shrinking != "done":
+        return reduced
+
+    def error_on(probe: Case) -> int | None:
+        found = replace(examiner, excuses=Excuses()).ask(Cases.of([probe], options.rows))
+        if isinstance(found, Passed):
+            return None if found.skipped else 0
+        if found.field == "score" and isinstance(found.got, int):
+            return found.got - trace(probe.placed()).score
+        return None
+
+    suspect = Suspect(case, trace(case.placed()), fault.field, fault.got, options, error_on)
+    final = None if fault.final is None else fault.final.to_array()[None]
+    facts = Facts(Cases.of([case], options.rows), final)
+    rule, hint = blame(suspect, facts, fault.reason == "wrong") or (None, "")
+    return replace(reduced, rule=rule, hint=hint)
 
 
 @dataclass(frozen=True)
 class _Trials:
-    engine: Engine
-    options: Options
+    examiner: Examiner
     advance: Advance
 
     def reduce(self, cases: Cases, fault: Fault) -> Reduced:
         """A hang is shrunk under a short time limit, and confirmed under the real one."""
-        if fault.reason == "timeout" and isinstance(self.engine, Program):
-            story, _, shrinking = self._in_haste(self.engine)._shrink(cases, fault)
-            if confirmed := self._fault_of(story):
-                return Reduced(story, confirmed, shrinking)
+        if fault.reason == "timeout" and isinstance(self.examiner.engine, Program):
+            hasty = self._in_haste(self.examiner.engine)._shrink(cases, fault)
+            if confirmed := self._fault_of(hasty.story):
+                return replace(hasty, fault=confirmed)
         return self._shrink(cases, fault)
 
     def _in_haste(self, program: Program) -> "_Trials":
         started = time.monotonic()
-        if isinstance(program.ask(engine_cases(self.options, range(1)), 0), Fault):
+        if isinstance(self.examiner.ask(engine_cases(self.examiner.options, range(1))), Fault):
             return self
         limit = max(4 * (time.monotonic() - started), _SHORTEST_LIMIT)
-        return replace(self, engine=replace(program, timeout=min(limit, program.timeout)))
+        program = replace(program, timeout=min(limit, program.timeout))
+        return replace(self, examiner=replace(self.examiner, engine=program))
 
     def _shrink(self, cases: Cases, fault: Fault) -> Reduced:
         deadline = time.monotonic() + SHRINK_SECONDS
-        fault_on = partial(self._fault_after, cases)
+        first_failing = one_by_one(partial(self._fault_after, cases))
         earlier, fault, finished = shrink(
-            tuple(range(len(cases) - 1)), fault, _fewer_cases, one_by_one(fault_on), SHRINK_SECONDS
+            tuple(range(len(cases) - 1)), fault, [_fewer_cases], first_failing, SHRINK_SECONDS
         )
         story = tuple(map(cases.case, [*earlier, -1]))
-        # Cases that need others before them would disturb each other in one batch.
-        first_fault = one_by_one(self._fault_of) if earlier else self._first_of_batch
-        story, fault, minimal = shrink(
-            story, fault, self._smaller_stories, first_fault, deadline - time.monotonic()
-        )
-        return Reduced(story, fault, "done" if finished and minimal else "out of time")
+        ways = [partial(self._stories, way) for way in (with_fewer_puyos, rearranged)]
+        first_fault: Callable[[Iterator[Story]], tuple[Story, Fault] | None]
+        if earlier:
+            # Such stories would disturb each other in a batch. One by one, removals are enough.
+            ways, first_fault = ways[:1], one_by_one(self._fault_of)
+        else:
+            first_fault = partial(self._first_of, deadline)
+        story, fault, _ = shrink(story, fault, ways, first_fault, deadline - time.monotonic())
+        in_time = finished and time.monotonic() <= deadline
+        return Reduced(story, fault, "done" if in_time else "out of time")
 
-    def _smaller_stories(self, story: Story) -> Iterator[Story]:
+    def _stories(self, way: Callable[[Case], Iterable[Case]], story: Story) -> Iterator[Story]:
         for place in range(len(story))[-_FEW:]:
-            smaller = list(_smaller_cases(story[place]))
-            for case, allowed in zip(
-                smaller, self.options.allow(Cases.of(smaller, 13)), strict=True
-            ):
-                if allowed:
-                    yield (*story[:place], case, *story[place + 1 :])
+            case, options = story[place], self.examiner.options
+            if options.moves and case.move in case.board.legal_moves():
+                options = replace(options, moves="legal")  # or a fault of reach could take over
+            if smaller := list(way(case)):
+                for other in compress(smaller, options.allow(Cases.of(smaller, 13))):
+                    yield (*story[:place], other, *story[place + 1 :])
 
-    def _first_of_batch(self, stories: Iterator[Story]) -> tuple[Story, Fault] | None:
+    def _first_of(self, deadline: float, stories: Iterator[Story]) -> tuple[Story, Fault] | None:
+        """Of stories of one case each, which are run as a batch."""
         left = list(stories)
-        while left and (found := self._examine([case for (case,) in left])):
+        while left and time.monotonic() <= deadline:
+            self.advance(len(left))
+            batch = Cases.of([case for (case,) in left], self.examiner.options.rows)
+            found = self.examiner.examine(batch)
+            if isinstance(found, Passed):
+                break
             if alone := self._fault_of(left[found.at]):
                 return left[found.at], alone
             del left[: found.at + 1]
@@ -110,17 +150,15 @@ class _Trials:
         return self._fault_at_end(cases[[*earlier, -1]])
 
     def _fault_of(self, story: Story) -> Fault | None:
-        return self._fault_at_end(Cases.of(story, self.options.rows))
+        return self._fault_at_end(Cases.of(story, self.examiner.options.rows))
 
     def _fault_at_end(self, cases: Cases) -> Fault | None:
+        """An answer of the wrong form would take the place of the fault, so it does not count."""
         self.advance(1)
-        found = examine(self.engine, cases)
-        return found if isinstance(found, Fault) and found.at == len(cases) - 1 else None
-
-    def _examine(self, cases: list[Case]) -> Fault | None:
-        self.advance(len(cases))
-        found = examine(self.engine, Cases.of(cases, self.options.rows))
-        return found if isinstance(found, Fault) else None
+        found = self.examiner.examine(cases)
+        if isinstance(found, Fault) and found.at == len(cases) - 1 and found.reason != "form":
+            return found
+        return None
 
 
 def _fewer_cases(earlier: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
@@ -131,16 +169,3 @@ def _fewer_cases(earlier: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
         size = max(-(-len(earlier) // pieces), 1)
         for start in range(0, len(earlier), size):
             yield earlier[:start] + earlier[start + size :]
-
-
-def _smaller_cases(case: Case) -> Iterator[Case]:
-    """Later steps of its chain, fewer puyos, and last a color for garbage that is only a prop."""
-    for step in trace(case.board).steps[-2::-1]:
-        yield case._replace(board=step.board)
-    rows = case.board._rows()
-    for columns in fewer_puyos(as_columns(rows)):
-        yield case._replace(board=Board(as_rows(columns, 13)))
-    letters = "".join(rows)
-    for at in (at for at, letter in enumerate(letters) if letter == "#"):
-        for color in COLORS:
-            yield case._replace(board=Board(letters[:at] + color + letters[at + 1 :]))

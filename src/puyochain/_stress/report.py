@@ -1,5 +1,6 @@
 """A fault, and how it is put to its owner."""
 
+import dataclasses
 import traceback
 from dataclasses import dataclass
 from typing import Literal
@@ -18,6 +19,7 @@ OUT_OF_TIME = "Shrinking ran out of time."
 DID_NOT_START = "The program probably did not start, or does not read standard input."
 
 _WRONG = {"chains": "answer", "score": "score", "board": "final board", "reach": "reach"}
+_DIVIDER = f"\n\n{'-' * 40}\n\n"
 _EARLIER_SHOWN = 8
 _DETAIL_LINES = 12
 
@@ -35,6 +37,9 @@ class Counterexample(Record):
 
     If moves are tested, `pair` is played by `move`, an index into `MOVES`. `earlier` has the cases
     that must be run first for the fault to show: boards, or with moves (board, pair, move).
+
+    `rule` names the rule that probably differs, or is None. `index` is the number of the case that
+    failed, before it was shrunk. After `keep_going`, `others` has the later faults.
     """
 
     board: Board
@@ -48,28 +53,32 @@ class Counterexample(Record):
     pair: str | None = None
     move: int | None = None
     earlier: tuple[Board | tuple[Board, str, int], ...] = ()
+    # Left out of ==, so that a fault equals one that was built or stored without them.
+    rule: str | None = dataclasses.field(default=None, compare=False)
+    index: int | None = dataclasses.field(default=None, compare=False)
+    others: tuple["Counterexample", ...] = ()
 
     def __str__(self) -> str:
+        return _DIVIDER.join(fault._report() for fault in (self, *self.others))
+
+    def _report(self) -> str:
         is_bare = self.command and self.board == Board() and not (self.pair or self.earlier)
         sections = [
-            f"{self._fault()} even on the empty board." if is_bare else self._heading(),
+            f"{name_fault(self)} even on the empty board." if is_bare else self._heading(),
             f"The move: {_describe(self.pair, self.move)}" if self.pair else "",
             self._earlier_cases(),
             f"expected  {self._spell(self.expected)}\n"
-            f"got       {self._spell(self.got) if self.reason == 'wrong' else 'no answer'}",
+            f"got       {self._spell(self.got) if self.reason == 'wrong' else 'no answer'}"
+            + (f"\nrule      {self.rule}" if self.rule else ""),
             self.detail,
             "" if is_bare else self._our_trace(),
             f"To reproduce it:\n{printable(self.command)}" if self.command else "",
         ]
         return "\n".join(map(printable, paragraphs(*sections).split("\n")))
 
-    def _fault(self) -> str:
-        wrong = f"Wrong {_WRONG[self.field]}"
-        return {"wrong": wrong, "crash": "Crash", "timeout": "Time-out"}[self.reason]
-
     def _heading(self) -> str:
         size = " No puyo can be removed." * self.minimal
-        return f"{self._fault()} on this board.{size}\n{self.board}"
+        return f"{name_fault(self)} on this board.{size}\n{self.board}"
 
     def _spell(self, value: object) -> str:
         if self.field == "reach":
@@ -91,6 +100,11 @@ class Counterexample(Record):
         if more := len(self.earlier) - len(lines):
             lines.append(f"and {more:,} more")
         return "\n  ".join(["It fails only after:", *lines]) if lines else ""
+
+
+def name_fault(fault: Counterexample) -> str:
+    wrong = f"Wrong {_WRONG[fault.field]}"
+    return {"wrong": wrong, "crash": "Crash", "timeout": "Time-out"}[fault.reason]
 
 
 def _describe(pair: str, move: int | None) -> str:

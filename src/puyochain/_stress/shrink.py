@@ -1,7 +1,7 @@
 """Makes a case smaller for as long as it still shows a fault."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item", bound=Hashable)
@@ -15,13 +15,14 @@ SHRINK_SECONDS = 30
 def shrink(
     item: Item,
     fault: Fault,
-    smaller: Callable[[Item], Iterable[Item]],
+    ways: Sequence[Callable[[Item], Iterable[Item]]],
     first_fault: Callable[[Iterator[Item]], tuple[Item, Fault] | None],
     seconds: float,
 ) -> tuple[Item, Fault, bool]:
     """Return a smaller item, its fault, and whether the time sufficed to try all that is smaller.
 
-    `first_fault` gets a round's candidates, and may take them one by one or all at once.
+    Each of the `ways` gives an item's candidates, and is tried only if those before it found
+    nothing. `first_fault` gets them, and may take them one by one or all at once.
     """
     deadline, tried, in_time = time.monotonic() + seconds, {item}, True
 
@@ -35,7 +36,7 @@ def shrink(
                 tried.add(candidate)
                 yield candidate
 
-    while found := first_fault(untried(smaller(item))):
+    while found := next(filter(None, (first_fault(untried(way(item))) for way in ways)), None):
         item, fault = found
     return item, fault, in_time
 

@@ -65,7 +65,7 @@ def try_solver(
             return fault_on(ask, as_rows(columns, 12))
 
         columns, reply, minimal = shrink(
-            as_columns(rows), reply, fewer_puyos, one_by_one(try_smaller), SHRINK_SECONDS
+            as_columns(rows), reply, [fewer_puyos], one_by_one(try_smaller), SHRINK_SECONDS
         )
     rows = as_rows(columns, 12)
     command = reproducing_command(rows, words) if words else None
@@ -73,7 +73,7 @@ def try_solver(
     never_ran = index == 0 and not reply.started
     detail = paragraphs(DID_NOT_START * never_ran, reply.detail, OUT_OF_TIME * (not minimal))
     return Counterexample(
-        Board(rows), count_chains(rows), reply.answer, reason, detail, minimal, command
+        Board(rows), count_chains(rows), reply.answer, reason, detail, minimal, command, index=index
     )
 
 

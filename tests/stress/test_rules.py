@@ -1,0 +1,253 @@
+"""Each rule is named, can be skipped, and hides only its own cases; `keep_going` lists them."""
+
+import os
+import pickle
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from engines import build_engine, right, with_wrong_entry
+
+import oracle
+from puyochain import Board, Boards, stress_engine
+from puyochain._stress.cases import Options, engine_cases
+from puyochain._stress.rules import RULES, Facts
+from support import ROOT, run, to_rows
+
+pytestmark = pytest.mark.slow
+
+PATIENT = {"timeout": 60}  # for a slow machine, where the time limit is not the subject
+
+
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
+    if os.name != "posix":
+        pytest.skip("needs cc")
+    return build_engine(tmp_path_factory.mktemp("engine"))
+
+
+def listed(found):
+    return [(fault.rule, fault.field, fault.index) for fault in (found, *found.others)]
+
+
+PLANTED = [
+    ("purple is red", None, "purple", "board", 1, "purple"),
+    ("row 14 stays", "legal", "row-14", "board", 23, "row 14"),
+    ("row 14 refused", "all", "row-14", "reach", 23, "row 14"),
+    ("hidden garbage", None, "hidden-garbage", "board", 13, "garbage in the hidden row"),
+    ("spreads", None, "hidden-row", "board", 13, "the hidden row"),
+    ("hidden stays", "legal", "hidden-row", "board", 11, "the hidden row"),
+    ("early death", None, "death", "chains", 12, "death"),
+    ("death refused", "legal", "death", "reach", 10, "death"),
+    ("quick turn", "all", "reach", "reach", 24, "reach: between two columns"),
+    ("floor kick", "all", "reach", "reach", 23, "reach: a floor kick"),
+    ("no reach", "all", "reach", "reach", 12, "reach:"),
+    ("diagonal", None, "garbage", "board", 6, "garbage:"),
+    ("garbage below", "legal", "garbage", "board", 4, "garbage:"),
+    ("garbage scores", None, "garbage", "score", 5, "garbage:"),
+    ("garbage groups", None, "garbage", "chains", 4, "garbage:"),
+    ("wall", None, "walls", "chains", 4, "the walls"),
+    ("16 bits", None, "large-score", "score", 52, "the score's size"),
+    ("all clear", "legal", "all-clear", "score", 2, "the all clear"),
+    ("multiplier 0", None, "multiplier", "score", 4, "the multiplier"),
+    ("step 19", None, "chain-power", "score", 76, "the chain power of step 19"),
+    ("group of 10", None, "group-bonus", "score", 10, "the bonus for a group of 10"),
+    ("color total", "legal", "group-bonus", "score", 18, "the group bonus: each group"),
+    ("3 colors", "legal", "color-bonus", "score", 19, "the bonus for 3 colors"),
+    ("5 colors", None, "color-bonus", "score", 20, "the bonus for 5 colors"),
+]
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize(("bug", "moves", "rule", "field", "most_puyos", "hint"), PLANTED)
+def test_a_bug_is_shrunk_named_and_skipped(planted, bug, moves, rule, field, most_puyos, hint):
+    options = {"n": 4096, "moves": moves, **PATIENT}
+    found = stress_engine(planted(bug), **options)
+    assert (found.reason, found.rule, found.field, found.minimal) == ("wrong", rule, field, True)
+    assert sum(found.board.heights) <= most_puyos
+    assert f"The rule that probably differs is {hint}" in found.detail
+    answer = run(found.command, program=["sh", "-c"])[1].split()
+    if field == "reach":
+        assert (answer != ["-1"]) == found.got != found.expected
+    else:
+        got = {"chains": int(answer[0]), "score": int(answer[1]), "board": Board(answer[2])}
+        assert got[field] == found.got != found.expected
+
+    assert stress_engine(planted(bug), skip=[rule], **options) is None
+    second, other = ("spreads", "hidden-row") if rule == "garbage" else ("diagonal", "garbage")
+    assert stress_engine(planted(bug, second), skip=[rule], **options).rule == other
+
+
+def test_every_rule_is_planted_and_listed():
+    assert {rule for _, _, rule, *_ in PLANTED} == set(RULES)
+    page = (ROOT / "docs" / "random-testing.md").read_text("utf-8")
+    table = page.partition("| Rule |")[2].partition("\n\n")[0]
+    assert re.findall(r"^\| `([\w-]+)`", table, re.M) == list(RULES)
+    assert re.findall(r'"([\w-]+)"', stress_engine.__doc__.partition("them:")[2]) == list(RULES)
+    assert ", ".join(RULES) in run("stress", "--help", env={"COLUMNS": "999"})[1]
+
+
+def rules_by_the_oracle(board, pair, move):
+    tall = oracle.heights(board)
+    in_reach = move in oracle.legal_moves(tall)
+    board = oracle.place(board, pair, move) if in_reach else board
+    steps, (chains, score, final) = list(oracle.step_counts(board)), oracle.resolve(board)
+    hidden, visible, heights = board[0], "".join(board[1:]), oracle.heights(board)
+    return {
+        "purple": "P" in hidden + visible + pair,
+        "row-14": in_reach and move < 6 and tall[move] == 12,
+        "hidden-garbage": "#" in hidden,
+        "hidden-row": bool(hidden.strip(".#")),
+        "death": oracle.is_dead(board),
+        "reach": max(tall) >= 11,
+        "garbage": "#" in visible or hidden.count("#") * chains > 1,
+        "walls": bool(heights[0] and heights[5]),
+        "large-score": score > 32_767,
+        "all-clear": not any(oracle.heights(final)),
+        "multiplier": chains > 0 and steps[0][0] == 4,
+        "chain-power": chains >= 2,
+        "group-bonus": any(
+            puyos > 4 * groups or groups > colors for puyos, groups, colors, *_ in steps
+        ),
+        "color-bonus": any(colors > 1 for _, _, colors, *_ in steps),
+    }
+
+
+def test_which_cases_meet_each_rule(kernel):
+    cases = engine_cases(Options(0, 13, 5, True, "all"), range(150))
+    facts = Facts(cases)
+    expected = [
+        rules_by_the_oracle(to_rows(cells), *cases.case(at)[1:])
+        for at, cells in enumerate(cases.cells)
+    ]
+    for name, rule in RULES.items():
+        meets = rule.meets(facts).tolist()
+        assert (meets, set(meets)) == ([met[name] for met in expected], {False, True}), name
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize(
+    ("moves", "bugs"),
+    [
+        (None, ["purple is red", "hidden garbage", "all clear", "multiplier 0", "color total"]),
+        ("all", ["no reach", "row 14 stays", "hidden stays", "death refused", "diagonal"]),
+    ],
+)
+def test_five_rules_in_one_run(planted, moves, bugs):
+    options = {"n": 4096, "moves": moves, **PATIENT}
+    found = stress_engine(planted(*bugs), keep_going=True, **options)
+    rules, _, indexes = zip(*listed(found), strict=True)
+    assert sorted(rules) == sorted(rule for bug, _, rule, *_ in PLANTED if bug in bugs)
+    assert list(indexes) == sorted(set(indexes))
+    assert str(found).count("To reproduce it") == 5
+    assert listed(pickle.loads(pickle.dumps(found))) == listed(found)
+    assert stress_engine(planted(*bugs), skip=rules, **options) is None
+    with ThreadPoolExecutor(2) as pool:
+        shared = stress_engine(planted(*bugs), keep_going=True, workers=2, executor=pool, **options)
+    assert (shared, listed(shared)) == (found, listed(found))
+
+
+def altered(change):
+    """A right engine, but for `change(cells, chains, score, finals)`."""
+    return lambda cells: change(cells, *right(cells))
+
+
+@pytest.mark.parametrize(
+    "engine",
+    [
+        altered(lambda cells, chains, score, _: (chains, 2 * score)),
+        altered(lambda cells, chains, score, _: (chains, score + chains)),
+        altered(lambda cells, chains, score, _: (chains, score + 2100 * (chains > 0))),
+        altered(lambda cells, chains, *_: np.minimum(chains, 18)),
+        with_wrong_entry("power", 1, 8),
+    ],
+    ids=["double", "a point a step", "a bonus for any chain", "18 steps", "first power"],
+)
+def test_a_fault_that_no_rule_explains_has_no_name(engine):
+    found = stress_engine(engine, n=300)
+    assert (found.rule, found.minimal, "probably" in str(found)) == (None, True, False)
+
+
+@pytest.mark.integration
+def test_one_added_to_every_multiplier_is_no_bonus(planted):
+    assert listed(stress_engine(planted("multiplier + 1"), **PATIENT)) == [(None, "score", 1)]
+
+
+def test_an_engine_of_12_rows_that_gives_only_chains():
+    def engine(cells):
+        return right(cells[:, 1:])[0]
+
+    assert stress_engine(engine, n=300).rule == "hidden-row"
+    assert stress_engine(engine, n=4096, skip=["hidden-row"]) is None
+
+
+def test_a_fault_with_no_rule_ends_its_field_or_the_search():
+    def change(cells, chains, score, finals):
+        return chains + (chains == 7), 2 * score, np.where(finals == 3, 2, finals)
+
+    found = stress_engine(altered(change), keep_going=True, n=10**18)
+    assert [fault[:2] for fault in listed(found)] == [
+        (None, "score"),
+        (None, "board"),
+        (None, "chains"),
+    ]
+
+
+def test_a_rule_of_the_score_covers_no_other_field():
+    def change(cells, chains, score, finals):
+        finals[chains > 0, -1, 5] = 1
+        return chains, score - 40 * (chains > 0), finals
+
+    assert stress_engine(altered(change), skip="multiplier", n=2).field == "board"
+
+
+def test_where_reach_differs_nothing_else_is_compared():
+    def engine(cells, pairs, moves):
+        chains, score, finals = right(cells, pairs, moves)
+        finals[chains < 0] = 0
+        return np.abs(chains), score + (chains < 0), finals
+
+    assert stress_engine(engine, moves="all", n=300).rule == "reach"
+    assert stress_engine(engine, moves="all", n=300, skip=["reach"]) is None
+
+
+def test_shrinking_honors_skip():
+    engine = altered(lambda cells, chains, score, _: (chains, 2 * score))
+    found = stress_engine(engine, skip=["multiplier", "all-clear"], n=300)
+    assert (found.expected, sum(found.board.heights)) == (100, 6)
+
+
+@pytest.mark.integration
+def test_a_crash_is_never_passed_over(planted):
+    found = stress_engine(planted("purple crash"), skip=["purple"], keep_going=True, **PATIENT)
+    assert (found.reason, found.rule, found.others) == ("crash", "purple", ())
+    assert "--colors 4" in found.detail
+
+
+@pytest.mark.integration
+def test_the_command_ends_with_the_list(planted):
+    boards = Boards(engine_cases(Options(0, 13, 5, True, None), range(300)).cells)
+    outcomes = boards.resolve()
+    lone_fours = np.count_nonzero(boards.steps().score == 40)
+    all_clears = np.count_nonzero(outcomes.all_clear)
+    engine = planted("multiplier 0", "all clear", "garbage groups")
+    words = ["stress", "--engine", "-n", 300, "--timeout", 60]
+    status, out, _ = run(*words, "--skip", "all-clear", "--keep-going", "--", *engine)
+    totals, multiplier, garbage, _, *advice = out.rpartition("\n\n")[2].splitlines()
+    assert (status, totals) == (1, "Found 2 faults in 300 cases. Compared: chains, score, board.")
+    assert re.fullmatch(r"  Wrong score in case \d+: rule multiplier", multiplier)
+    assert garbage == "  Wrong answer in case 137: rule garbage"
+    assert advice == [
+        "To accept these differences: --skip all-clear --skip multiplier --skip garbage",
+        "A skipped rule can hide other faults, so run again after a fix.",
+    ]
+    for bug, rule, count in [
+        ("multiplier 0", "multiplier", lone_fours),
+        ("all clear", "all-clear", all_clears),
+    ]:
+        status, out, _ = run(*words, "--skip", rule, "--", *planted(bug))
+        assert (status, out.splitlines()[1]) == (
+            0,
+            f"Wrong answers passed over: {count} for {rule}.",
+        )
