@@ -29,6 +29,7 @@ BESIDE = [
     (each_row("# {1}"), "7 cells, 6 expected; if the '#' before the row is no cell"),
     (each_row("12{0}"), "'12' stands before the row"),
     (each_row("12,{3}"), "line 1, column 1: '12' stands before the row"),
+    (each_row("{3},note"), "line 1, column 7: 'note' stands after the row"),
     (each_row("{0} # note"), "line 1, column 8: '# note' stands after the row"),
     (f"  b = {SAMPLE}", "line 1, column 3: 'b =' stands before the rows"),
     (f"Board('{'/'.join(SAMPLE)}')", "'Board' stands before the rows"),

@@ -67,8 +67,9 @@ def find_rows(text: str) -> tuple[int, int] | None:
     starts = [mark.end() for mark in re.finditer(after_mark, bare[:_MAX_LABEL])]
     stops = [mark.start() for mark in re.finditer(r"[\s,;|]+|$", bare)][:_MAX_WORDS]
     spans = [(TextLine(text[a:b]).rows, a, b) for a in starts for b in stops if a < b]
-    if field := re.search("[,;\t]", text):  # a sheet with blank cells, after a column of labels
-        spans.append((TextLine(with_dots(text[field.end() :])).rows, field.end(), len(text)))
+    if marks := list(re.finditer("[,;\t]", text)):  # a sheet with blank cells, and one more column
+        for a, b in ((marks[0].end(), len(text)), (0, marks[-1].start())):
+            spans.append((TextLine(with_dots(text[a:b])).rows, a, b))
     for rows, start, stop in sorted(spans, key=lambda span: -span[0]):
         if not rows:
             break

@@ -141,13 +141,14 @@ cdef tuple read_items(object sequence, Py_ssize_t limit):
 cdef int read_rows(tuple rows, bint may_be_short, Packed* packed) except -1:
     cdef uint8_t cells[2 * CELLS]
     cdef Py_ssize_t first = 0, stop = len(rows), row
+    cdef TextLine line = TextLine.__new__(TextLine)  # one serves all rows
     # Splitting a text at its line ends leaves empty strings around the rows.
     while first < stop and is_line_end(rows[first]):
         first += 1
     while first < stop and is_line_end(rows[stop - 1]):
         stop -= 1
     for row in range(first, stop):
-        read_row(rows[row], row, cells + (row - first) * COLUMNS)
+        read_row(rows[row], row, line, cells + (row - first) * COLUMNS)
     if stop - first > ROWS or stop - first < VISIBLE_ROWS and not may_be_short:
         raise BoardError(refusals().library_height(stop - first))
     pack(cells, stop - first, packed)
@@ -158,11 +159,10 @@ cdef bint is_line_end(object row) except -1:
     return isinstance(row, (str, bytes)) and len(row) < 3 and not to_str(row).strip("\r\n")
 
 
-cdef int read_row(object row, Py_ssize_t index, uint8_t* cells) except -1:
-    cdef TextLine line
+cdef int read_row(object row, Py_ssize_t index, TextLine line, uint8_t* cells) except -1:
     cdef Py_ssize_t column
     if isinstance(row, (str, bytes, bytearray)):
-        text, line = to_str(row), TextLine.__new__(TextLine)
+        text = to_str(row)
         line.scan(text, 0, min(len(text), MAX_LINE))
         if line.rows != 1 or len(text) > MAX_LINE:
             raise refusals().fault_in(index + 1, text)

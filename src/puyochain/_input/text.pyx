@@ -99,7 +99,7 @@ cdef class TextReader(Grammar):
             ):
                 line.source, line.start, line.stop = text, start, stop
             else:
-                stop = find_line_end(width, data, start, size)
+                stop = find_line_end(width, data, start, min(size, start + longest + 1))
                 if stop == size or stop - start > longest:
                     break
                 line.scan(text, start, stop)
@@ -215,8 +215,18 @@ cdef inline bint is_line_end(int width, void* data, Py_ssize_t at) noexcept:
 
 
 cdef inline Py_ssize_t find_line_end(
-    int width, void* data, Py_ssize_t start, Py_ssize_t size
+    int width, void* data, Py_ssize_t start, Py_ssize_t stop
 ) noexcept:
-    while start < size and not is_line_end(width, data, start):
+    """Return `stop` if there is none."""
+    if width == 1:
+        return find_byte(<char*>data, b"\r", start, find_byte(<char*>data, b"\n", start, stop))
+    while start < stop and not is_line_end(width, data, start):
         start += 1
     return start
+
+
+cdef inline Py_ssize_t find_byte(
+    const char* text, char byte, Py_ssize_t start, Py_ssize_t stop
+) noexcept:
+    cdef const char* found = <const char*>memchr(text + start, byte, stop - start)
+    return found - text if found else stop

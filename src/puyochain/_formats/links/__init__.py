@@ -61,7 +61,7 @@ def label_of(text: str) -> str:
     """Return what stands before a link, as "Answer: " may. Another link is no label."""
     start = re.search(_START, text, re.IGNORECASE)
     label = text[: start.start()] if start else ""
-    return "" if is_link(label) or _WRAPPED.fullmatch(text.strip()) else label
+    return "" if not label or is_link(label) or _WRAPPED.fullmatch(text.strip()) else label
 
 
 def is_broken_link(upper: str, lower: str) -> bool:
@@ -85,7 +85,7 @@ def decode(link: str) -> Link:
     label = label_of(link)
     link = _clean(link.removeprefix(label))
     for opening, closing in ("()", "\uff08\uff09"):
-        if label.count(opening) > label.count(closing):  # the link stands in parentheses
+        if label and label.count(opening) > label.count(closing):  # it stands in parentheses
             link = _close(link, closing)
     try:
         return _decode_address(link)
