@@ -18,8 +18,12 @@ from puyochain._board.board import (
 from puyochain._board.count import count_chains as count_chains
 from puyochain._board.trace import Group as Group, Step as Step, Trace as Trace, trace as trace
 from puyochain._errors import BoardError as BoardError, IllegalMoveError as IllegalMoveError
-from puyochain._game.game import Game as Game, GarbageDrop as GarbageDrop
-from puyochain._game.links import format_url as format_url, parse_url as parse_url
+from puyochain._game import (
+    Game as Game,
+    GarbageDrop as GarbageDrop,
+    format_url as format_url,
+    parse_url as parse_url,
+)
 from puyochain._input.aliases import (
     BoardLike as BoardLike,
     BoardsLike as BoardsLike,

@@ -6,7 +6,7 @@ import argparse
 import re
 
 from puyochain import __version__
-from puyochain._formats.printable import printable
+from puyochain._formats.wording import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import io
 import os
 import sys
 
-from puyochain._formats.printable import printable
+from puyochain._formats.wording import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

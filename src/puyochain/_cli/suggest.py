@@ -14,7 +14,7 @@ from puyochain._cli.streams import may_use_color, print_verdict
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import Frame, terminal
 from puyochain._formats.wording import describe_move
-from puyochain._game.links import format_url
+from puyochain._game import format_url
 from puyochain._game.replay import replay
 from puyochain._input.moves import read_colors
 from puyochain._player.suggest import Suggestion, suggest

@@ -3,6 +3,11 @@
 from collections.abc import Sequence
 
 
+def printable(text: str) -> str:
+    """Escape what a terminal would obey instead of showing."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
 def quote(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:40] + "...")
 

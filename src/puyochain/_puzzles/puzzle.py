@@ -12,8 +12,7 @@ from puyochain._formats.links import ishikawa
 from puyochain._formats.links.common import Turn
 from puyochain._formats.pickles import Record
 from puyochain._formats.wording import quote
-from puyochain._game.game import GarbageDrop
-from puyochain._game.links import read_play
+from puyochain._game import GarbageDrop, read_play
 from puyochain._input.moves import in_order
 from puyochain._names import public
 from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits

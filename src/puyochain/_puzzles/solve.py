@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import puyochain
 from puyochain._formats.progress import progress_bar
-from puyochain._game.game import GarbageDrop
+from puyochain._game import GarbageDrop
 from puyochain._input.integers import read_bounded, read_workers
 from puyochain._names import public
 from puyochain._puzzles.goal import Goal, why_impossible

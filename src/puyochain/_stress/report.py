@@ -8,8 +8,7 @@ from typing import Literal
 from puyochain._board.board import MOVES, Board
 from puyochain._board.trace import trace
 from puyochain._formats.pickles import Record
-from puyochain._formats.printable import printable
-from puyochain._formats.wording import describe_move
+from puyochain._formats.wording import describe_move, printable
 from puyochain._names import public
 
 Field = Literal["chains", "score", "board", "reach"]
