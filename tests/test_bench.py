@@ -45,6 +45,7 @@ def test_against_another_build():
         ("native", [], "to compile"),
         ("cluster", [], "cores fed"),
         ("play", ["--games", 1, "--moves", 4], "CPU a move"),
+        ("play", ["--endless", 3, "--games", 1, "--moves", 9], "points a move"),
         ("play", [ROOT / "examples/beam_player.py", "--games", 1, "--moves", 4], "CPU a move"),
         ("fit", ["--rounds", 1], "Weights("),
     ],
