@@ -1,11 +1,13 @@
 """The beam and the terms of `Weights`, stated plainly on the oracle's boards."""
 
-from itertools import pairwise
+from itertools import compress, pairwise
+from typing import NamedTuple
 
 import oracle
 
 PROMISE = ("chains", "added", "trigger_height", "room")
 PAYOFF = ("score", "ones_left", "threes_left")
+SURE = 2**16
 
 
 def shape_terms(board):
@@ -79,3 +81,56 @@ def beam(root, queue, evaluate, width, stop_at=None, prune_at=5000, reward=None)
             for first in range(22)
         ]
     return plans, values
+
+
+class Way(NamedTuple):
+    """A board in a wary beam, and how it was reached."""
+
+    board: list
+    moves: tuple
+    chance: int
+    trigger: int = 0  # its value, where children are shortlisted
+
+
+def wary_beam(root, queue, falls, stakes, values, width, goal, shortlists):
+    """Return each first move's plan in one guess of `suggest`, as (worth, score, turns, chains).
+
+    `values` takes a list of boards, and gives two lists: the values of shapes and of triggers.
+    """
+    plans, kept = [(0, 0, 0, 0)] * 22, [Way(root, (), SURE)]
+    for turn, pair in enumerate(queue):
+        children = {}
+        for way in kept:
+            for move in oracle.distinct_moves(way.board, pair):
+                chains, score, board = oracle.play(way.board, pair, move)
+                moves = (*way.moves, move)
+                worth = (stakes["goal_gain"] if score >= goal else score) * way.chance
+                if not oracle.is_dead(board) and worth > plans[moves[0]][0]:
+                    plans[moves[0]] = worth, score, len(moves), chains
+                if not oracle.is_dead(board) and score < 5000:
+                    children.setdefault(tuple(board), way._replace(board=board, moves=moves))
+        if not children or any(score >= goal for _, score, _, _ in plans):
+            break
+        ways, places = list(children.values()), width - width * min(turn, 16) // 32
+        valued = list(zip(*values([way.board for way in ways]), ways, strict=True))
+        if shortlists:
+            estimates = [shape + way.trigger for shape, _, way in valued]
+            least = sorted(estimates, reverse=True)[: 8 * places][-1]
+            valued = list(compress(valued, [estimate >= least for estimate in estimates]))
+        best = sorted(valued, key=lambda child: -child[0] - child[1])[:places]
+        kept = [
+            after_move(way, turn, falls[turn], stakes)._replace(trigger=trigger)
+            for _, trigger, way in best
+        ]
+        if max(way.chance for way in kept) < SURE // 16:
+            break
+    return plans
+
+
+def after_move(way, turn, columns, stakes):
+    heights, chance = oracle.heights(way.board), way.chance * stakes["by_time"] // SURE
+    if turn >= stakes["safe_turns"]:
+        room = "".join(way.board[1:]).count(".")
+        chance = chance * (stakes["by_room"][room] * stakes["by_start"][heights[2]] // SURE) // SURE
+    board = oracle.drop_garbage(way.board, [columns >> column & 1 for column in range(6)])
+    return way._replace(board=board, chance=chance)

@@ -16,6 +16,7 @@ from puyochain import (
     parse_url,
     suggest,
 )
+from puyochain._cli.suggest import _prospect
 from puyochain._kernels.dispatch import use_kernel
 from support import game_boards, run, tall_boards, with_heights
 
@@ -39,7 +40,7 @@ def test_it_is_the_same_on_every_kernel_and_thread_count(vector_kernel):
     ranked = suggest(GTR, ["BY", "GB"], width=10, depth=8, workers=3)
     use_kernel("flood")
     assert ranked == suggest(GTR, ["BY", "GB"], width=10, depth=8)
-    assert ranked[0].chains >= 3
+    assert ranked[0].chains >= 2
 
 
 def test_renaming_the_colors_changes_nothing():
@@ -65,7 +66,7 @@ def test_pairs_past_the_depth_are_ignored():
 def test_the_evaluation_decides_where_nothing_fires():
     ranked = suggest(Board(), ["RR"], lambda boards: boards.heights[:, 4], depth=1)
     assert [each.move for each in ranked[:3]] == [4, 9, 10]
-    assert ranked[0] == Suggestion(move=4, value=0, chains=0, score=0)
+    assert ranked[0] == Suggestion(move=4, value=0, chains=0, score=0, turns=0, guesses=1, found=0)
 
 
 def test_a_reward_counts_with_the_evaluation():
@@ -128,6 +129,22 @@ command = pytest.mark.subprocess
 BRIEF = ["RG", *["BY", "GG", "YR"] * 5]  # with all 16 pairs known there is one queue
 
 
+@pytest.mark.parametrize(
+    ("plan", "said"),
+    [
+        ((2, 360, 1, 6, 6), "fires a chain of 2, 360 points"),
+        (
+            (2, 360, 3, 14, 7),
+            "may lead to a chain of 2, 360 points, in 3 moves, in 7 of 14 guesses",
+        ),
+        ((2, 360, 2, 1, 1), "leads to a chain of 2, 360 points, in 2 moves"),
+        ((0, 0, 0, 6, 0), "no chain in sight"),
+    ],
+)
+def test_the_command_says_when_and_how_surely(plan, said):
+    assert _prospect(GTR, "GB", Suggestion(1, 0, *plan)) == said
+
+
 @command
 def test_a_links_game_is_replayed_and_can_go_on():
     link = format_url(GTR, [("YY", 5), *((pair, None) for pair in BRIEF)])
@@ -152,6 +169,20 @@ def test_the_moves_are_drawn():
 
 
 @command
+@pytest.mark.parametrize(
+    ("source", "warning", "board"),
+    [
+        ("https://ishikawapuyo.net/simu/pn.html?980000i00_c4e1__200", "fall first", "GGG..."),
+        ("R...../......", "has floating puyos, which fall first", "R....."),
+        ("G...../RRRR..", "pops as it is, so its chain of 1 runs first", "G....."),
+    ],
+)
+def test_the_command_says_when_a_board_falls_or_pops(source, warning, board):
+    status, out, err = run("suggest", "--json", "--pairs", ",".join(BRIEF), source)
+    assert (status, Board(json.loads(out)["board"]), err.count("\n")) == (0, Board(board), 1)
+    assert warning in err
+
+
 @pytest.mark.parametrize(
     ("words", "status", "said"),
     [

@@ -10,7 +10,7 @@ from itertools import islice
 from puyochain._board.board import LETTERS, MOVES, Board, board_of_codes
 from puyochain._board.trace import final_board
 from puyochain._cli.sources import name_of, read_links
-from puyochain._cli.streams import may_use_color, print_verdict
+from puyochain._cli.streams import may_use_color, print_verdict, warn
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import Frame, terminal
 from puyochain._formats.wording import describe_move
@@ -45,17 +45,21 @@ def run(arguments: Namespace) -> int:
 
 def _read_position(source: str, rows: int | None) -> tuple[Board, list[str]]:
     """Return the board that a link's moves leave, and the pairs that it has not placed."""
-    links = list(islice(read_links(source, rows), 2))
+    links, name = list(islice(read_links(source, rows), 2)), name_of(source)
     if len(links) != 1:
-        raise BoardError(f"{name_of(source)}: one board or link is expected")
+        raise BoardError(f"{name}: one board or link is expected")
     start, turns = board_of_codes(links[0].cells), links[0].turns
+    # No pair can be placed on a floating board. A puzzle's falls before its moves, as in `show`.
+    if (links[0].goal or not turns or not turns[0].is_made) and start != start.settle():
+        warn(f"{name} has floating puyos, which fall first")
+        start = start.settle()
     try:
         (last,) = deque(replay(start, turns), 1)
     except ValueError as error:
-        raise BoardError(f"{name_of(source)}: {error}") from None
-    # A chain that is about to run has run before the next pair comes.
-    board = final_board(last.chain) if last.turn else start.settle().resolve().board
-    return board, [turn.pair for turn in turns[last.number :] if turn.pair]
+        raise BoardError(f"{name}: {error}") from None
+    if not last.turn and last.chain.steps:
+        warn(f"{name} pops as it is, so its chain of {last.chain.chains} runs first")
+    return final_board(last.chain), [turn.pair for turn in turns[last.number :] if turn.pair]
 
 
 def _typed_pairs(text: str) -> list[str]:
@@ -85,10 +89,14 @@ def _as_text(board: Board, pairs: list[str], best: list[Suggestion]) -> str:
 
 
 def _prospect(board: Board, pair: str, suggestion: Suggestion) -> str:
-    outcome = board.play(pair, suggestion.move)
     chain = f"a chain of {suggestion.chains}, {suggestion.score:,} points"
-    if outcome.board.dead:
+    if board.play(pair, suggestion.move).board.dead:
         return "it loses the game"
     if not suggestion.chains:
         return "no chain in sight"
-    return f"fires {chain}" if outcome.score == suggestion.score else f"may lead to {chain}"
+    if suggestion.turns == 1:
+        return f"fires {chain}"
+    chain += f", in {suggestion.turns} moves"
+    if suggestion.guesses == 1:  # every pair was known
+        return f"leads to {chain}"
+    return f"may lead to {chain}, in {suggestion.found} of {suggestion.guesses} guesses"

@@ -1,6 +1,5 @@
 """`beam_search`: its result, and how its queues are shared among threads."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,12 +7,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._board.board import MOVES, Board
+from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._input.aliases import BoardLike, Integer
 from puyochain._input.integers import read_bounded, read_workers
 from puyochain._names import public
-from puyochain._player import native
 from puyochain._player.arguments import (
     MAX_BOARDS,
     Evaluation,
@@ -26,6 +24,7 @@ from puyochain._player.arguments import (
     totals_after,
     values_of,
 )
+from puyochain._player.native import Search
 from puyochain._player.weights import terms_if_plain
 from puyochain._threads import run_parts
 
@@ -71,25 +70,19 @@ def beam_search(
     check_reward(reward)
     width = read_bounded(width, "width", 1, MAX_BOARDS)
     pairs = read_queues(queues, width)
-    count, depth = pairs.shape
-    limits = {
-        "width": width,
-        "depth": depth,
-        "stop_at": read_score(stop_at, "stop_at"),
-        "prune_at": read_score(prune_at, "prune_at"),
-    }
-    plans = Plans(
-        chains=np.zeros((count, len(MOVES)), np.int32),
-        score=np.zeros((count, len(MOVES)), np.int32),
-        moves=np.full((count, len(MOVES), depth), -1, np.int32),
-        value=np.full((count, len(MOVES)), -np.inf),
+    search = Search(
+        root, pairs, width, read_score(stop_at, "stop_at"), read_score(prune_at, "prune_at")
     )
-    stop = threading.Event()
-    search = native.Search(root, pairs, limits, plans, stop)
+    return run_search(search, evaluate, reward, threads)
+
+
+def run_search(search: Search, evaluate: Evaluation, reward: Reward | None, threads: int) -> Plans:
+    plans = Plans(*search.results)
+    count = len(plans.score)
 
     def share(n: int, work: Callable[[int], None]) -> None:
-        run_parts(n, lambda part: work(part.start), threads, 1, stop)
-        stop.clear()
+        run_parts(n, lambda part: work(part.start), threads, 1, search.stop)
+        search.stop.clear()
 
     if reward is None and (terms := terms_if_plain(evaluate)):
         share(count, partial(search.run, terms))

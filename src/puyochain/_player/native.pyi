@@ -1,4 +1,5 @@
 import threading
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,17 +7,14 @@ from numpy.typing import NDArray
 from puyochain._batch.boards import Boards
 from puyochain._board.board import Board
 from puyochain._player.arguments import Moves
-from puyochain._player.beam import Plans
 
 class Search:
+    stop: threading.Event
+    results: tuple[NDArray[Any], ...]
     def __init__(
-        self,
-        root: Board,
-        queues: NDArray[np.uint16],
-        limits: dict[str, int],
-        plans: Plans,
-        stop: threading.Event,
+        self, root: Board, queues: NDArray[np.uint16], width: int, stop_at: int, prune_at: int
     ) -> None: ...
+    def be_wary(self, stakes: dict[str, Any], falls: NDArray[np.uint8]) -> NDArray[np.int64]: ...
     def run(self, terms: dict[str, int], queue: int) -> None: ...
     def start_beams(self, count: int, rewarded: bool) -> None: ...
     def expand(self, index: int) -> None: ...

@@ -1,26 +1,34 @@
 """Joins the beam and the terms to Python. Its callers have checked every argument."""
 
 cimport cython
-from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
-from libc.stdint cimport int32_t
+from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint8_t
 from libc.string cimport memcpy
 
 from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
 from puyochain._batch.job cimport HEAVY, Job
 from puyochain._board.board cimport Board, floating_error
-from puyochain._kernels.layout cimport Packed
+from puyochain._kernels.layout cimport COLUMNS, ROWS, VISIBLE_ROWS, Packed, height
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._kernels.table cimport BLOCK
-from puyochain._player.terms cimport TermWeights, Workspace, evaluate
-from puyochain._rules.moves cimport MOVE_COUNT, Pair, is_settled
-from puyochain._search.beam cimport Beam, Limits, PlanArrays, last_move_of, new_beam, parent_of
+from puyochain._player.terms cimport (
+    TermWeights, Workspace, evaluate, measure_heights, value_shapes, value_triggers,
+)
+from puyochain._rules.garbage cimport drop_garbage, share_garbage
+from puyochain._rules.moves cimport MOVE_COUNT, START_COLUMN, Pair, is_settled
+from puyochain._search.beam cimport (
+    Beam, Chain, Limits, PlanArrays, Route, first_move_of, last_move_of, listen, parent_of,
+    routes_kept,
+)
 
 from contextlib import suppress
+from threading import Event
 
 import numpy as np
 
 from puyochain._batch.boards import boards_of_words
 from puyochain._search.beam import Stopped
+
+include "wary.pxi"
 
 
 def weigh(dict weights, PackedBoards boards not None):
@@ -52,57 +60,79 @@ cdef class Search:
 
     cdef Packed root
     cdef Limits limits
-    cdef object stop, owners
+    cdef readonly object stop  # an Event that ends the search
+    cdef readonly tuple results  # the fields of `Plans`
+    cdef list owners
     cdef const Pair* queues
     cdef PlanArrays plans
+    cdef Stakes stakes  # these three are for a wary search
+    cdef const uint8_t* falls
+    cdef int64_t* worths
     cdef list beams  # that go a layer at a time
     cdef Py_ssize_t child_count  # of them all
 
-    def __cinit__(self, Board root not None, queues, dict limits, plans, stop):
+    def __cinit__(self, Board root not None, queues, int width, int stop_at, int prune_at):
         if not is_settled(&root.packed):
             raise floating_error(&root.packed, "")
-        self.root, self.limits, self.stop, self.owners = root.packed, limits, stop, (queues, plans)
-        self.queues = <const Pair*>data_of(queues)
-        self.plans.chains = <int32_t*>data_of(plans.chains)
-        self.plans.scores = <int32_t*>data_of(plans.score)
-        self.plans.moves = <int32_t*>data_of(plans.moves)
-        self.plans.values = <double*>data_of(plans.value)
+        count, depth = queues.shape
+        self.root, self.limits = root.packed, Limits(width, depth, stop_at, prune_at)
+        self.stop, self.owners, self.queues = Event(), [queues], <const Pair*>data_of(queues)
+        chains, scores, moves, values = self.results = (
+            np.zeros((count, MOVE_COUNT), np.int32),
+            np.zeros((count, MOVE_COUNT), np.int32),
+            np.full((count, MOVE_COUNT, depth), -1, np.int32),
+            np.full((count, MOVE_COUNT), -np.inf),
+        )
+        self.plans.chains, self.plans.scores = <int32_t*>data_of(chains), <int32_t*>data_of(scores)
+        self.plans.moves, self.plans.values = <int32_t*>data_of(moves), <double*>data_of(values)
 
-    cdef void start(self, Beam beam, Py_ssize_t queue) noexcept nogil:
+    def be_wary(self, dict stakes, falls):
+        """Search as `suggest` does. Return the array that receives each plan's worth."""
+        worths = np.zeros((len(falls), MOVE_COUNT), np.int64)
+        self.stakes, self.owners = stakes, [*self.owners, falls, worths]
+        self.falls, self.worths = <const uint8_t*>data_of(falls), <int64_t*>data_of(worths)
+        return worths
+
+    cdef Beam new_beam(self, Py_ssize_t queue, bint rewarded):
+        cdef Py_ssize_t first_move = queue * MOVE_COUNT, first_turn = queue * self.limits.depth
         cdef PlanArrays plans = self.plans
-        plans.chains += queue * MOVE_COUNT
-        plans.scores += queue * MOVE_COUNT
-        plans.values += queue * MOVE_COUNT
-        plans.moves += queue * MOVE_COUNT * self.limits.depth
-        beam.start(&self.root, self.queues + queue * self.limits.depth, plans)
+        cdef WaryBeam wary
+        cdef Beam beam
+        if self.worths == NULL:
+            beam = Beam.__new__(Beam)
+        else:
+            beam = wary = WaryBeam.__new__(WaryBeam)
+            wary.stakes, wary.falls = &self.stakes, self.falls + first_turn
+            wary.worths = self.worths + first_move
+        plans.chains += first_move
+        plans.scores += first_move
+        plans.values += first_move
+        plans.moves += first_move * self.limits.depth
+        beam.allocate(self.limits, rewarded, self.stop)
+        beam.start(&self.root, self.queues + first_turn, plans)
+        return beam
 
     # With `Weights`: a queue at a time, from start to end
 
     def run(self, dict terms, Py_ssize_t queue):
         cdef TermWeights weights = terms
-        cdef Beam beam = new_beam(self.limits, False, self.stop)
+        cdef Beam beam = self.new_beam(queue, False)
         cdef Scratch scratch = borrow(sizeof(Workspace))
-        cdef double* values = <double*>PyMem_RawMalloc(
-            <size_t>MOVE_COUNT * self.limits.width * sizeof(double)
-        )
-        if values == NULL:
-            raise MemoryError
-        try:
-            with suppress(Stopped), nogil:
-                self.start(beam, queue)
-                while beam.expand(scratch.kernel):
-                    weigh_children(beam, &weights, values, scratch)
-                    beam.keep(values, NULL)
-        finally:
-            PyMem_RawFree(values)
+        cdef bint wary = self.worths != NULL
+        memory = np.empty((1 + wary, MOVE_COUNT, self.limits.width))
+        cdef double* values = <double*>data_of(memory)
+        with suppress(Stopped), nogil:
+            while beam.expand(scratch.kernel):
+                if wary:
+                    keep_likeliest(beam, &weights, values, scratch)
+                else:
+                    keep_best(beam, &weights, values, scratch)
         give_back(scratch)
 
     # With any other evaluation, or a reward: a layer of all queues at a time
 
     def start_beams(self, Py_ssize_t count, bint rewarded):
-        self.beams = [new_beam(self.limits, rewarded, self.stop) for _ in range(count)]
-        for queue in range(count):
-            self.start(self.beams[queue], queue)
+        self.beams = [self.new_beam(queue, rewarded) for queue in range(count)]
 
     def expand(self, Py_ssize_t index):
         cdef Beam beam = self.beams[index]
@@ -158,7 +188,7 @@ cdef class Search:
             at += beam.child_count
 
 
-cdef int weigh_children(
+cdef int keep_best(
     Beam beam, const TermWeights* weights, double* values, Scratch scratch
 ) except -1 nogil:
     cdef int32_t numbers[BLOCK]
@@ -169,6 +199,6 @@ cdef int weigh_children(
         evaluate(weights, beam.children + at, size, numbers, scratch)
         for i in range(size):
             values[at + i] = numbers[i]
-        beam.listen(size)
+        listen(beam, size)
         at += size
-    return 0
+    return beam.keep(values, NULL)

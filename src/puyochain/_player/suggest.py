@@ -4,44 +4,48 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puyochain._batch.boards import Boards
 from puyochain._board.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._input.aliases import BoardLike, Integer, Pair
 from puyochain._input.color import Color
-from puyochain._input.integers import read_bounded
+from puyochain._input.integers import read_bounded, read_workers
 from puyochain._input.moves import MAX_DEPTH, first_pairs
 from puyochain._names import public
 from puyochain._player.arguments import (
     MAX_BOARDS,
-    NEVER,
     Evaluation,
     Reward,
+    check_reward,
     read_evaluation,
     read_score,
     totals_after,
     values_of,
 )
-from puyochain._player.beam import Plans, beam_search
-from puyochain._player.guesses import droughts, steady_guesses
+from puyochain._player.beam import Plans, run_search
+from puyochain._player.native import Search
+from puyochain._player.outlook import MAX_GUESSES, SURE, outlook_from
 
-_CROWDED = 40  # puyos; from here on a wrong move loses the game
-_MAX_GUESSES = 20
-_WHOLE = 1_000_000  # what a chain of `stop_at` points is worth at once. Integers sum alike anywhere
-_PATIENCE = [_WHOLE * 98**moves // 100**moves for moves in range(MAX_DEPTH + 1)]
+_PRUNE_AT = 5000
 
 
 @public
 @dataclass(frozen=True)
 class Suggestion(Record):
-    """A move, and the `chains` and `score` of its median plan. `value` is only for ranking."""
+    """A move, and the `chains`, `score` and `turns` of its median plan. `value` is for ranking.
+
+    `turns` includes this move, so 1 fires now. Under `found` of the `guesses` that were searched,
+    the move's plan scores `score` or more. With no plan, all but `guesses` are 0.
+    """
 
     move: int
     value: int
     chains: int
     score: int
+    turns: int | None = None
+    guesses: int | None = None
+    found: int | None = None
 
 
 @public
@@ -51,7 +55,7 @@ def suggest(
     evaluate: Evaluation | None = None,
     *,
     reward: Reward | None = None,
-    width: Integer = 70,
+    width: Integer = 100,
     depth: Integer = 16,
     stop_at: Integer | None = 100_000,
     workers: Integer = 1,
@@ -59,62 +63,52 @@ def suggest(
     """Rank every legal move of the first of `pairs`, best first, for building one long chain.
 
     `pairs` are those that can be seen. The rest, up to `depth`, are guessed in several ways, and
-    `beam_search` runs on each guess. The aim is a chain of `stop_at` points, soon; with None, the
-    highest score. It knows nothing of an opponent. A dead board has no moves.
+    a beam searches each guess. The aim is a chain of `stop_at` points, or with None the highest
+    score, but a larger chain is weighed against the risk of waiting for it. Garbage on the board
+    is taken as a sign that more may fall. It knows nothing of an opponent.
+
+    `evaluate` and `reward` are as in `beam_search`, but get boards with renamed colors. A dead
+    board has no moves.
     """
-    evaluate = read_evaluation(evaluate)
-    width = read_bounded(width, "width", 1, MAX_BOARDS // _MAX_GUESSES)
+    evaluate, threads = read_evaluation(evaluate), read_workers(workers)
+    check_reward(reward)
+    width = read_bounded(width, "width", 1, MAX_BOARDS // MAX_GUESSES)
     depth, goal = read_bounded(depth, "depth", 1, MAX_DEPTH), read_score(stop_at, "stop_at")
     root, seen = _rename_colors(Board(board), first_pairs(pairs, depth))
-    queues = _guess(root, seen, depth)
-    plans = beam_search(
-        root, queues, evaluate, reward=reward, width=width, stop_at=goal, workers=workers
-    )
+    outlook = outlook_from(root, seen, depth, goal)
+    search = Search(root, outlook.queues, width, goal, _PRUNE_AT)
+    worths = search.be_wary(outlook.stakes, outlook.falls)
+    plans = run_search(search, evaluate, reward, threads)
     children = Boards([root]).expand(seen[0])
     if not len(children.move):
         return []
 
     # Where plans do not decide: the best board that a move led to, and then its own board.
-    ranks = np.where(children.boards.dead, -1, _worth(plans, goal)[children.move])
+    ranks = np.where(children.boards.dead, -1, worths.sum(axis=0)[children.move])
     ahead = plans.value.max(axis=0)[children.move]
     moves = Boards([root])[children.parent], children.move.copy(), children.chains, children.score
     totals = 0 if reward is None else totals_after(reward, moves, 0)
     order = np.lexsort((-values_of(evaluate, children.boards) - totals, -ahead, -ranks))
-    return [_describe(int(children.move[at]), int(ranks[at]), plans) for at in order]
+    values = ranks // (SURE * len(worths))
+    return [_describe(int(children.move[at]), int(values[at]), plans) for at in order]
 
 
-def _rename_colors(board: Board, pairs: list[tuple[int, int]]) -> tuple[Board, NDArray[np.uint8]]:
+def _rename_colors(
+    board: Board, pairs: list[tuple[int, int]]
+) -> tuple[Board, list[tuple[int, int]]]:
     """Number the colors as they appear, on the board and then in the pairs."""
     counts, codes = board.color_counts(), board.canonical_codes()
     on_board = [color for color in range(Color.RED, Color.GARBAGE) if counts[color]]
     order = dict.fromkeys([*sorted(on_board, key=codes.__getitem__), *sum(pairs, ())])
     new_codes = {color: code for code, color in enumerate(order, 1)}
-    return board.canonical(), np.array([[new_codes[c] for c in pair] for pair in pairs], np.uint8)
-
-
-def _guess(board: Board, seen: NDArray[np.uint8], depth: int) -> NDArray[np.uint8]:
-    if len(seen) == depth:
-        return seen[None]
-    colors = 5 if board.color_counts()[Color.PURPLE] or Color.PURPLE in seen else 4
-    guesses = steady_guesses(colors)
-    if sum(board.heights) >= _CROWDED:
-        guesses = np.concatenate([guesses, droughts(colors)])
-    return np.concatenate([np.tile(seen, (len(guesses), 1, 1)), guesses], axis=1)[:, :depth]
-
-
-def _worth(plans: Plans, goal: int) -> NDArray[np.int64]:
-    """Each first move's total: 1 for the goal, at most half for less, and 2% off for each move."""
-    scores = plans.score.astype(np.int64)
-    if goal == NEVER:
-        return np.asarray(scores.sum(axis=0) // len(scores))
-    worth = np.take(_PATIENCE, (plans.moves >= 0).sum(axis=2))
-    worth = np.where(scores >= goal, worth, -(-worth * scores // (2 * goal)))
-    return np.asarray(worth.sum(axis=0))
+    return board.canonical(), [(new_codes[axis], new_codes[child]) for axis, child in pairs]
 
 
 def _describe(move: int, value: int, plans: Plans) -> Suggestion:
     """The median is over the guesses under which the move has a plan."""
-    found = sorted(zip(plans.score[:, move].tolist(), plans.chains[:, move].tolist(), strict=True))
-    found = [plan for plan in found if plan[0]] or [(0, 0)]
-    score, chains = found[(len(found) - 1) // 2]
-    return Suggestion(move, value, chains, score)
+    scores, chains = plans.score[:, move].tolist(), plans.chains[:, move].tolist()
+    lengths = (plans.moves[:, move] >= 0).sum(axis=1).tolist()
+    planned = sorted(plan for plan in zip(scores, lengths, chains, strict=True) if plan[0])
+    score, turns, steps = planned[(len(planned) - 1) // 2] if planned else (0, 0, 0)
+    found = sum(plan[0] >= score for plan in planned)
+    return Suggestion(move, value, steps, score, turns, len(scores), found)

@@ -36,14 +36,14 @@ cdef struct Workspace:
     int32_t best_promises[BLOCK]  # of boards
     int32_t best_payoffs[BLOCK]
     uint16_t long_trials[BLOCK]
-    int32_t shape_values[BLOCK]
+    int32_t height_values[BLOCK]
     int16_t heights[COLUMNS][BLOCK]  # by column first, so that loops over boards become vector code
     int16_t rooms[COLUMNS][BLOCK]
     Trials trials
     Trials chosen
 
 
-cdef inline void value_shapes(TermWeights weights, Workspace* work, int n) noexcept nogil:
+cdef inline void value_heights(TermWeights weights, Workspace* work, int n) noexcept nogil:
     cdef int16_t heights[COLUMNS]
     cdef int16_t left, right, high, roughness, wells, before, after
     cdef int i, x
@@ -59,7 +59,7 @@ cdef inline void value_shapes(TermWeights weights, Workspace* work, int n) noexc
             after = heights[x + 1 if x < COLUMNS - 1 else x - 1] - heights[x]
             roughness += before * before * (x > 0)
             wells += at_least_0(min(before, after))
-        work.shape_values[i] = (
+        work.height_values[i] = (
             (weights.puyos + weights.lean) * left
             + (weights.puyos - weights.lean) * right
             + weights.edges * (heights[0] + heights[COLUMNS - 1])
@@ -146,25 +146,40 @@ cdef inline void run_chosen(
     work.chosen.count = 0
 
 
-cdef inline void evaluate(
-    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
-) noexcept nogil:
-    """Value up to BLOCK settled boards. `scratch.extra` is a Workspace."""
+# Each of these takes up to BLOCK settled boards. `scratch.extra` is a Workspace.
+
+cdef inline void measure_heights(const Packed* boards, int n, Scratch scratch) noexcept nogil:
+    """The other two need it first."""
     cdef Workspace* work = <Workspace*>scratch.extra
-    cdef int listed = 0, long_count, i, x
-    dispatch.active.count_groups_many(boards, n, <int32_t*>work.groups)
+    cdef int i, x
     for i in range(n):
         for x in range(COLUMNS):
             work.heights[x][i] = height(boards + i, x)
-    value_shapes(weights[0], work, n)
-    find_rooms(work, n)
+
+
+cdef inline void value_shapes(
+    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
+) noexcept nogil:
+    cdef Workspace* work = <Workspace*>scratch.extra
+    cdef int i
+    dispatch.active.count_groups_many(boards, n, <int32_t*>work.groups)
+    value_heights(weights[0], work, n)
     for i in range(n):
         values[i] = (
-            work.shape_values[i]
+            work.height_values[i]
             + weights.twos * work.groups[i].twos
             + weights.threes * work.groups[i].threes
             + weights.garbage * count_garbage(boards + i)
         )
+
+
+cdef inline void value_triggers(
+    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
+) noexcept nogil:
+    cdef Workspace* work = <Workspace*>scratch.extra
+    cdef int listed = 0, long_count, i
+    find_rooms(work, n)
+    for i in range(n):
         work.best_promises[i] = work.best_payoffs[i] = INT32_MIN
 
     find_triggers(boards, n, MAX_ADDED, work.piles)
@@ -179,5 +194,18 @@ cdef inline void evaluate(
     run_chosen(weights, boards, work, scratch.kernel)
 
     for i in range(n):
+        values[i] = 0
         if work.best_promises[i] != INT32_MIN:
-            values[i] += work.best_promises[i] + work.best_payoffs[i]
+            values[i] = work.best_promises[i] + work.best_payoffs[i]
+
+
+cdef inline void evaluate(
+    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
+) noexcept nogil:
+    cdef int32_t of_triggers[BLOCK]
+    cdef int i
+    measure_heights(boards, n, scratch)
+    value_shapes(weights, boards, n, values, scratch)
+    value_triggers(weights, boards, n, of_triggers, scratch)
+    for i in range(n):
+        values[i] += of_triggers[i]

@@ -1,4 +1,3 @@
-cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
 from puyochain._kernels.layout cimport Packed
@@ -24,7 +23,7 @@ cdef struct PlanArrays:
 #            its parent's rank      first move    last move
 ctypedef uint32_t Route
 
-cdef struct Fired:
+cdef struct Chain:
     int32_t chains
     int32_t score
 
@@ -33,13 +32,13 @@ cdef struct Ranked:
     Py_ssize_t child
 
 
-@cython.final
 cdef class Beam:
     cdef Limits limits
     cdef object stop  # an Event that ends the search
     cdef const Pair* queue
     cdef PlanArrays plans
     cdef int turn
+    cdef int width  # this turn's, up to that of the limits
     cdef int unheard  # boards since the last look for Ctrl-C
 
     cdef Packed* boards  # the best first
@@ -49,17 +48,19 @@ cdef class Beam:
     cdef Packed* children
     cdef Py_ssize_t child_count
     cdef Route* routes  # of the children
-    cdef Fired* fired  # by the children, or NULL in a search with no reward
+    cdef Chain* fired  # by the children, or NULL in a search with no reward
     cdef Slot* slots
     cdef Ranked* heap  # starts the one allocation
 
+    cdef int allocate(self, Limits limits, bint rewarded, object stop) except -1
     cdef void start(self, const Packed* root, const Pair* queue, PlanArrays plans) noexcept nogil
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil
     cdef int keep(self, const double* values, const double* totals) except -1 nogil
-    cdef int listen(self, int boards) except -1 nogil
+    cdef void note_chain(self, Route route, Chain chain) noexcept nogil
+    cdef void note_plan(self, Route route, Chain chain) noexcept nogil
 
 
-cdef Beam new_beam(Limits limits, bint rewarded, object stop)
+cdef int listen(Beam beam, int boards) except -1 nogil
 
 
 cdef inline int parent_of(Route route) noexcept nogil:
@@ -72,3 +73,8 @@ cdef inline int first_move_of(Route route) noexcept nogil:
 
 cdef inline int last_move_of(Route route) noexcept nogil:
     return route & 31
+
+
+cdef inline Route* routes_kept(Beam beam, Py_ssize_t turn) noexcept nogil:
+    """By rank."""
+    return beam.history + turn * beam.limits.width

@@ -1,6 +1,5 @@
 """The beam of one queue. Its driver calls `expand`, values the children, and calls `keep`."""
 
-cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.math cimport INFINITY
@@ -22,35 +21,33 @@ cdef inline Route make_route(int parent, int first_move, int move) noexcept nogi
     return parent << 10 | first_move << 5 | move
 
 
-cdef Beam new_beam(Limits limits, bint rewarded, object stop):
-    cdef Beam beam = Beam.__new__(Beam)
-    cdef size_t width = limits.width, most = MOVE_COUNT * width
-    beam.limits, beam.stop = limits, stop
-    beam.heap = <Ranked*>PyMem_RawMalloc(
-        width * (sizeof(Ranked) + sizeof(double) + sizeof(Packed) + limits.depth * sizeof(Route))
-        + most * (SLOTS_A_BOARD * sizeof(Slot) + sizeof(Route) + sizeof(Packed))
-        + most * rewarded * sizeof(Fired)
-    )
-    if beam.heap == NULL:
-        raise MemoryError
-    beam.totals = <double*>(beam.heap + width)
-    beam.slots = <Slot*>(beam.totals + width)
-    beam.history = <Route*>(beam.slots + SLOTS_A_BOARD * most)
-    beam.routes = beam.history + limits.depth * width
-    beam.boards = <Packed*>(beam.routes + most)
-    beam.children = beam.boards + width
-    beam.fired = <Fired*>(beam.children + most) if rewarded else NULL
-    return beam
-
-
-@cython.final
 cdef class Beam:
     def __dealloc__(self):
         PyMem_RawFree(self.heap)
 
+    cdef int allocate(self, Limits limits, bint rewarded, object stop) except -1:
+        cdef size_t width = limits.width, most = MOVE_COUNT * width
+        self.limits, self.stop = limits, stop
+        self.heap = <Ranked*>PyMem_RawMalloc(
+            width * (sizeof(Ranked) + sizeof(double) + sizeof(Packed))
+            + width * limits.depth * sizeof(Route)
+            + most * (SLOTS_A_BOARD * sizeof(Slot) + sizeof(Route) + sizeof(Packed))
+            + most * rewarded * sizeof(Chain)
+        )
+        if self.heap == NULL:
+            raise MemoryError
+        self.totals = <double*>(self.heap + width)
+        self.slots = <Slot*>(self.totals + width)
+        self.history = <Route*>(self.slots + SLOTS_A_BOARD * most)
+        self.routes = self.history + limits.depth * width
+        self.boards = <Packed*>(self.routes + most)
+        self.children = self.boards + width
+        self.fired = <Chain*>(self.children + most) if rewarded else NULL
+        return 0
+
     cdef void start(self, const Packed* root, const Pair* queue, PlanArrays plans) noexcept nogil:
         """`root` is settled."""
-        self.queue, self.plans, self.turn = queue, plans, 0
+        self.queue, self.plans, self.turn, self.width = queue, plans, 0, self.limits.width
         self.boards[0], self.totals[0], self.size = root[0], 0, 1
 
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil:
@@ -74,7 +71,7 @@ cdef class Beam:
             out = Results(&chains[0], &scores[0], self.children + self.child_count)
             run_trials(self.boards + first, &trials, out, scratch)
             sift_children(self, &trials, first, out, &seen)
-            self.listen(trials.count)
+            listen(self, trials.count)
         for move in range(MOVE_COUNT):
             if self.plans.scores[move] >= self.limits.stop_at:
                 self.child_count = 0
@@ -83,8 +80,8 @@ cdef class Beam:
     cdef int keep(self, const double* values, const double* totals) except -1 nogil:
         """Make the best children the beam. Each has a value, not NaN, and a total unless NULL."""
         cdef Ranked* heap = self.heap
-        cdef Route* routes = self.history + <Py_ssize_t>self.turn * self.limits.width
-        cdef int size = min(self.child_count, self.limits.width), rank, move
+        cdef Route* routes = routes_kept(self, self.turn)
+        cdef int size = min(self.child_count, self.width), rank, move
         cdef Py_ssize_t child
         for child in range(size):
             heap[child] = Ranked(values[child], child)
@@ -93,7 +90,7 @@ cdef class Beam:
         for child in range(size, self.child_count):
             if values[child] > heap[0].value:
                 sink(heap, size, 0, Ranked(values[child], child))
-                self.listen(1)
+                listen(self, 1)
 
         for move in range(MOVE_COUNT):
             self.plans.values[move] = -INFINITY
@@ -104,37 +101,52 @@ cdef class Beam:
                 self.totals[rank] = totals[child]
             self.plans.values[first_move_of(routes[rank])] = heap[0].value
             sink(heap, rank, 0, heap[rank])
-            self.listen(1)
+            listen(self, 1)
         self.size, self.turn = size, self.turn + 1
         return 0
 
-    cdef int listen(self, int boards) except -1 nogil:
-        """After some work, raise if there was a Ctrl-C or another thread has failed."""
-        self.unheard += boards
-        if self.unheard >= LISTEN_EVERY:
-            self.unheard = 0
-            with gil:
-                PyErr_CheckSignals()
-                if self.stop.is_set():
-                    raise Stopped
-        return 0
+    cdef void note_chain(self, Route route, Chain chain) noexcept nogil:
+        """A move of this turn fired a chain, and lived."""
+        if chain.score > self.plans.scores[first_move_of(route)]:
+            self.note_plan(route, chain)
+
+    cdef void note_plan(self, Route route, Chain chain) noexcept nogil:
+        """A later plan is never shorter than the one that it replaces."""
+        cdef int first_move = first_move_of(route), turn
+        cdef int32_t* moves = self.plans.moves + first_move * self.limits.depth
+        self.plans.chains[first_move], self.plans.scores[first_move] = chain.chains, chain.score
+        moves[self.turn] = last_move_of(route)
+        for turn in range(self.turn - 1, -1, -1):
+            route = routes_kept(self, turn)[parent_of(route)]
+            moves[turn] = last_move_of(route)
+
+
+cdef int listen(Beam beam, int boards) except -1 nogil:
+    """After some work, raise if there was a Ctrl-C or another thread has failed."""
+    beam.unheard += boards
+    if beam.unheard >= LISTEN_EVERY:
+        beam.unheard = 0
+        with gil:
+            PyErr_CheckSignals()
+            if beam.stop.is_set():
+                raise Stopped
+    return 0
 
 
 class Stopped(Exception):
     """This thread gave up, as another has an error to report."""
 
 
-# Children and plans
-
 cdef inline void sift_children(
     Beam beam, const Trials* trials, int first, Results out, Seen* seen
 ) noexcept nogil:
     """Close up the boards that go on, of those that were just made behind the children."""
     cdef uint64_t hashes[BLOCK]
-    cdef const Route* above = beam.history + <Py_ssize_t>max(beam.turn - 1, 0) * beam.limits.width
+    cdef const Route* above = routes_kept(beam, max(beam.turn - 1, 0))
     cdef Py_ssize_t kept = beam.child_count
     cdef int trial, parent, move
     cdef Route route
+    cdef Chain chain
     for trial in range(trials.count):
         hashes[trial] = hash_ahead(seen, kept + trial)
     for trial in range(trials.count):
@@ -142,25 +154,15 @@ cdef inline void sift_children(
             continue
         parent, move = first + trials.parents[trial], trials.labels[trial]
         route = make_route(parent, first_move_of(above[parent]) if beam.turn else move, move)
-        if out.scores[trial] > beam.plans.scores[first_move_of(route)]:
-            note_plan(beam, route, out.chains[trial], out.scores[trial])
-        if out.scores[trial] < beam.limits.prune_at:
+        chain = Chain(out.chains[trial], out.scores[trial])
+        if chain.score:
+            beam.note_chain(route, chain)
+        if chain.score < beam.limits.prune_at:
             beam.children[kept], beam.routes[kept] = out.finals[trial], route
             if beam.fired != NULL:
-                beam.fired[kept] = Fired(out.chains[trial], out.scores[trial])
+                beam.fired[kept] = chain
             kept += first_equal(seen, kept, hashes[trial]) == kept
     beam.child_count = kept
-
-
-cdef void note_plan(Beam beam, Route route, int chains, int score) noexcept nogil:
-    """A later plan is never shorter than the one that it replaces."""
-    cdef int first_move = first_move_of(route), turn
-    cdef int32_t* moves = beam.plans.moves + first_move * beam.limits.depth
-    beam.plans.chains[first_move], beam.plans.scores[first_move] = chains, score
-    moves[beam.turn] = last_move_of(route)
-    for turn in range(beam.turn - 1, -1, -1):
-        route = beam.history[<Py_ssize_t>turn * beam.limits.width + parent_of(route)]
-        moves[turn] = last_move_of(route)
 
 
 # A heap of the best children so far, with the worst of them on top
