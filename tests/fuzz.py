@@ -30,7 +30,7 @@ FILES = [
 ]
 BOARDS = [Board(case["board"]) for case in KNOWN]
 SCRAPS = [
-    *(bytes([byte]) for byte in b".RGP#o \t\n\r,;/%_~=?&09\0\xff[]()<>'"),
+    *(bytes([byte]) for byte in b".RGP#o \t\n\r,;/%_~=?&09\0\xff[]()<>'|+-"),
     *(scrap.encode() for scrap in ("\u3000\U0001f600", "\uff32", "\U0001f534", ",,,,,\n")),
 ]
 NARROW = {point + 0xFEE0: point for point in range(0x21, 0x7F)}
@@ -94,7 +94,7 @@ def files(rng):
 
 
 def links(rng):
-    form = rng.choice(["{}", "{}", "<{}>", "[board]({})"])
+    form = rng.choice(["{}", "{}", "<{}>", "[board]({})", "see ({})"])
     head, slash, tail = form.format(any_link(rng)).rpartition(rng.choice("/?:"))
     link = head + slash + mutate(rng, tail.encode()).decode("utf-8", "surrogateescape")
     with contextlib.suppress(BoardError):

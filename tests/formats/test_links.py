@@ -84,6 +84,11 @@ def test_what_follows_a_link_is_named(link, form):
             parse_url(form.format(link) + rest)
 
 
+def test_digits_after_the_parenthesis_do_not_join_the_link():
+    with pytest.raises(BoardError, match="'3' stands after the link"):
+        parse_url(f"({PUYOP}MasE)3")
+
+
 def test_ishikawa_rows_are_padded_on_the_right():
     assert parse_url(ISHIKAWA + "~1..2222223").board == Board("R...../....../GGGGGG/B.....")
 

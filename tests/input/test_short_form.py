@@ -77,6 +77,11 @@ def test_an_argument_with_slips_is_still_a_board(argument, cause):
         boards_in(argument)
 
 
+def test_a_link_that_is_mostly_cells_keeps_its_moves():
+    (link,) = read_links("puyop.com/s/" + "OBP" * 6 + "_0o", None)
+    assert link.turns == [("RR", (2, 0), ())]
+
+
 @pytest.mark.parametrize("name", ["pop.py", "groggy", "Board.txt", "../boards/gray", "README", "B"])
 def test_a_missing_file_is_no_board(name):
     with pytest.raises(FileNotFoundError):

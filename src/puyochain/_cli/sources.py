@@ -78,7 +78,9 @@ def _feed_pieces(reader: TextReader, source: str) -> Iterator[None]:
 
 
 def _refusal(source: str, error: BoardError) -> BoardError:
-    may_be_name = _is_drawing(source) and count_cells(source) < len(ink_of(source))
+    may_be_name = _is_drawing(source) and (
+        source.isalpha() or count_cells(source) < len(ink_of(source))
+    )
     return BoardError(f"{name_of(source)}: {error}" + "; nor is it a file's name" * may_be_name)
 
 
@@ -89,9 +91,13 @@ def name_of(source: str) -> str:
 def _is_text(source: str) -> bool:
     if source == "-" or os.path.exists(source):
         return False
-    from puyochain._formats.links import is_link
+    return _is_drawing(source) or _is_link(source)
 
-    return _is_drawing(source) or is_link(source)
+
+def _is_link(source: str) -> bool:
+    from puyochain._formats.links import is_link  # counting a file starts faster without
+
+    return is_link(source)
 
 
 def _is_drawing(source: str) -> bool:
@@ -102,7 +108,8 @@ def _is_drawing(source: str) -> bool:
     if re.fullmatch(r"[^/]{5,7}(/[^/]{5,7})+", source) and marks - cells <= 1:
         return True
     is_lower_case = sum(map(str.islower, source)) > sum(map(str.isupper, source))
-    return not is_lower_case or bool(re.search(r"\.\.(?![/\\])", source))
+    has_empty_cells = bool(re.search(r"\.\.(?![/\\])", source))
+    return (has_empty_cells or not is_lower_case) and not _is_link(source)
 
 
 def _feed_file(reader: TextReader, source: str) -> Iterator[None]:

@@ -34,8 +34,9 @@ _PAGES = [
     *(f"{host}/{page}" for host, page in nexus.OTHER_PAGES.items()),
 ]
 _PUNCTUATION = ".,;:!?)>'`*\u2026\u3001\u3002\uff09\uff0c\uff0e"  # that prose leaves after a link
-# Where a link may end: before a few such marks, as in "...", and then what no link has.
-_END = rf'(?!(?<=\.)\.)(?=[{_PUNCTUATION}]{{0,3}}(?:$|[^!-~]|[,;:"|]|(?<!\?)\())'
+# Where a link may end: before a few such marks and then what no link has.
+# The dots of "..." stay together, and the parenthesis of Nexus's "?(6,12)" is the link's own.
+_END = rf'(?!(?<=\.)\.)(?=[{_PUNCTUATION}]{{0,3}}(?:$|[^!-~]|[,;:"|)]|(?<!\?)\())'
 _MAX_ENDS = 16  # that are tried
 
 
@@ -83,45 +84,35 @@ def decode(link: str) -> Link:
     if len(link) > MAX_LINK:
         raise BoardError(f"a link may have at most {MAX_LINK} characters")
     label = label_of(link)
-    link = _clean(link.removeprefix(label))
-    for opening, closing in ("()", "\uff08\uff09"):
-        if label and label.count(opening) > label.count(closing):  # it stands in parentheses
-            link = _close(link, closing)
+    link = unquote(link.removeprefix(label)).replace("\ufeff", "").strip().strip('"')
     try:
         return _decode_address(link)
     except BoardError:
         # What follows may pass for digits of the site, and be blamed on a wall or a move.
-        rest = _find_rest(link)
-        if not rest:
+        start = _decode_start(link)
+        if start is None:
             if not link.startswith("["):  # a damaged link, whatever follows it
                 _decode_address(link.partition(" ")[0])
             raise
+    decoded, rest = start
+    for opening, closing in ("()", "\uff08\uff09"):
+        if label.count(opening) > label.count(closing):  # the link stands in parentheses
+            rest = rest.removeprefix(closing).lstrip()
+            if not rest:
+                return decoded
     if rest.strip(_PUNCTUATION):
         raise BoardError(f"{quote(rest)} stands after the link; remove it")
     raise BoardError(f"the link has a stray {rest!r} at the end")
 
 
-def _clean(link: str) -> str:
-    return unquote(link).replace("\ufeff", "").strip().strip('"')
-
-
-def _close(link: str, closing: str) -> str:
-    """Drop the first closing mark that is not the link's own."""
-    marks = (at for at, mark in enumerate(link) if mark == closing)
-    for at in islice(marks, _MAX_ENDS):
-        if link.count("(", 0, at) <= link.count(")", 0, at):
-            return _clean(link[:at]) + link[at + 1 :]
-    return link
-
-
-def _find_rest(link: str) -> str:
-    """Return the text without which the link is whole, if there is any."""
-    start = max(link.find("]("), 0) if link.startswith("[") else 0
-    for end in islice(re.compile(_END).finditer(link, start), _MAX_ENDS):
+def _decode_start(link: str) -> tuple[Link, str] | None:
+    """Return the whole link with which the text starts, if any, and the text after it."""
+    address = max(link.find("]("), 0) if link.startswith("[") else 0
+    for end in islice(re.compile(_END).finditer(link, address), _MAX_ENDS):
         with suppress(BoardError):
-            _decode_address(link[: end.start()])
-            return link[end.start() :].removeprefix('"').strip()
-    return ""
+            head, rest = link[: end.start()], link[end.start() :]
+            return _decode_address(head), rest.removeprefix('"').strip() or rest
+    return None
 
 
 def _split(link: str) -> tuple[str, str, str | None]:
