@@ -13,6 +13,7 @@ from puyochain._kernels.table cimport BLOCK
 from puyochain._player.terms cimport (
     TermWeights, Workspace, evaluate, measure_heights, value_shapes, value_triggers,
 )
+from puyochain._rules.colors cimport count_garbage
 from puyochain._rules.garbage cimport drop_garbage, share_garbage
 from puyochain._rules.moves cimport MOVE_COUNT, START_COLUMN, Pair, is_settled
 from puyochain._search.beam cimport (
@@ -116,6 +117,8 @@ cdef class Search:
 
     def run(self, dict terms, Py_ssize_t queue):
         cdef TermWeights weights = terms
+        if not count_garbage(&self.root):  # then no board has any, so none is counted
+            weights.garbage = 0
         cdef Beam beam = self.new_beam(queue, False)
         cdef Scratch scratch = borrow(sizeof(Workspace))
         cdef bint wary = self.worths != NULL

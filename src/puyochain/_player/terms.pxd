@@ -169,8 +169,10 @@ cdef inline void value_shapes(
             work.height_values[i]
             + weights.twos * work.groups[i].twos
             + weights.threes * work.groups[i].threes
-            + weights.garbage * count_garbage(boards + i)
         )
+    if weights.garbage:
+        for i in range(n):
+            values[i] += weights.garbage * count_garbage(boards + i)
 
 
 cdef inline void value_triggers(

@@ -1,4 +1,4 @@
-# The beam of one of `suggest`'s guesses. outlook.py explains risk, and sets all of its numbers.
+# The beam of one of `suggest`'s guesses. outlook.py explains risk, and sets the stakes.
 
 cdef enum:
     ROOM = COLUMNS * VISIBLE_ROWS
