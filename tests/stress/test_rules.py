@@ -79,6 +79,13 @@ def test_a_bug_is_shrunk_named_and_skipped(planted, bug, moves, rule, field, mos
     assert stress_engine(planted(bug, second), skip=[rule], **options).rule == other
 
 
+@pytest.mark.integration
+@pytest.mark.parametrize(("bug", "rule"), [("floor kick", "reach"), ("row 14 refused", "row-14")])
+def test_the_hidden_row_does_not_hide_a_refusal_to_enter_it(planted, bug, rule):
+    engine = planted("spreads", bug)
+    assert stress_engine(engine, moves="legal", skip=["hidden-row"], **PATIENT).rule == rule
+
+
 def test_every_rule_is_planted_and_listed():
     assert {rule for _, _, rule, *_ in PLANTED} == set(RULES)
     page = (ROOT / "docs" / "random-testing.md").read_text("utf-8")

@@ -207,7 +207,8 @@ def _pass_over(
     suspects = np.logical_or.reduce(list(wrong.values()))
     if not suspects.any():
         return {}
-    facts = Facts(cases[suspects], None if theirs is None else theirs.to_array()[suspects])
+    finals = None if theirs is None else theirs.to_array()[suspects]
+    facts = Facts(cases[suspects], finals, wrong["reach"][suspects] if "reach" in wrong else None)
     unexcused, excused = dict(wrong), {}
     for name in excuses.rules:
         meets, excused[name] = np.zeros((2, len(cases)), np.bool_)

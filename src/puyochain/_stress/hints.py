@@ -142,7 +142,7 @@ def garbage(suspect: Suspect) -> str | None:
 
 
 def walls(suspect: Suspect) -> str | None:
-    pops_more = suspect.field == "chains" and not suspect.chain.steps and suspect.error > 0
+    pops_more = suspect.field == "chains" and not suspect.chain.steps and suspect.got != -1
     return "the walls: the first and last columns are not neighbors" if pops_more else None
 
 

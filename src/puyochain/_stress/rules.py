@@ -21,20 +21,25 @@ _PURPLE, _GARBAGE = LETTERS.index("P"), LETTERS.index("#")
 
 
 class Facts:
-    """What the rules ask about some cases. `finals` are the engine's final cells, if it gave any.
+    """What the rules ask about some cases, given the engine's final cells and the moves it refused.
 
     An engine that differs on purpose may be wrong in most cases, so all are judged at once.
     """
 
-    def __init__(self, cases: Cases, finals: Bytes | None = None) -> None:
+    def __init__(
+        self, cases: Cases, finals: Bytes | None = None, refused: Mask | None = None
+    ) -> None:
         given, self._finals = Boards(cases.cells), finals
         self.given_heights = given.heights
         self.cells = given.to_array()  # with the pair in place, if it is in reach
+        self._hidden = self.cells[:, 0].copy()  # with the pair too, unless the engine refused it
         self.has_purple = (self.cells == _PURPLE).any((1, 2))
         self.loses_a_puyo = np.zeros(len(cases), np.bool_)
         if cases.plays is not None:
             legal, moves = is_in_reach(given, cases.moves), cases.moves
             self.cells[legal] = given[legal].place(cases.pairs[legal], moves[legal]).to_array()
+            played = legal if refused is None else legal & ~refused
+            self._hidden[played] = self.cells[played, 0]
             self.has_purple |= (cases.pairs == _PURPLE).any(1)
             is_upright = moves[:, None] == np.arange(6)  # moves 0 to 5, by their column
             self.loses_a_puyo = legal & (is_upright & (self.given_heights == 12)).any(1)
@@ -53,8 +58,7 @@ class Facts:
 
     def has_hidden_puyo(self) -> Mask:
         """Garbage there is a rule of its own, unless the engine does not let it fall."""
-        hidden = self.cells[:, 0]
-        meets = (hidden != 0) & (hidden != _GARBAGE)
+        meets = (self._hidden != 0) & (self._hidden != _GARBAGE)
         if self._finals is not None:
             meets |= self._finals[:, 0] > self.outcomes.boards.to_array()[:, 0]
         return np.asarray(meets.any(1))

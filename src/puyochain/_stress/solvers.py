@@ -3,9 +3,8 @@
 import numbers
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from puyochain._board.board import Board
 from puyochain._board.count import count_chains
@@ -34,8 +33,7 @@ from puyochain._stress.shrink import (
 from puyochain._tasks import run_tasks
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     answer: object = None
     failure: Literal["crash", "timeout"] | None = None
     detail: str = ""
