@@ -53,7 +53,7 @@ PLANTED = [
     ("multiplier 0", None, "multiplier", "score", 4, "the multiplier"),
     ("step 19", None, "chain-power", "score", 76, "the chain power of step 19"),
     ("group of 10", None, "group-bonus", "score", 10, "the bonus for a group of 10"),
-    ("color total", "legal", "group-bonus", "score", 18, "the group bonus: each group"),
+    ("color total", "legal", "group-bonus", "score", 10, "the group bonus: each group"),
     ("3 colors", "legal", "color-bonus", "score", 19, "the bonus for 3 colors"),
     ("5 colors", None, "color-bonus", "score", 20, "the bonus for 5 colors"),
 ]
@@ -179,6 +179,13 @@ def test_a_fault_that_no_rule_explains_has_no_name(engine):
 @pytest.mark.integration
 def test_one_added_to_every_multiplier_is_no_bonus(planted):
     assert listed(stress_engine(planted("multiplier + 1"), **PATIENT)) == [(None, "score", 1)]
+
+
+@pytest.mark.integration
+def test_a_term_is_told_from_the_others_with_the_multiplier_skipped(planted):
+    options = {"moves": "legal", "skip": ["multiplier"], "n": 300, **PATIENT}
+    assert stress_engine(planted("color total"), **options).rule == "group-bonus"
+    assert stress_engine(planted("step 2"), **options).rule == "chain-power"
 
 
 def test_an_engine_of_12_rows_that_gives_only_chains():

@@ -171,12 +171,12 @@ def judge_boards(seed: int) -> Iterator[list[str]]:
 
 @lru_cache(8)
 def _first_cases(options: Options) -> Cases:
-    """Moves that meet `death` and `row-14` come early, before a wider rule is skipped."""
+    """The drawn ones. Moves that show a narrow rule alone come early, before a wider hides it."""
     drawn = _drawn_cases(options)
     if not options.moves:
         return drawn
     tall = [Case(Board(board), "RG", column) for board, column in drawings.tall_moves()]
-    return drawn[:1] + options.select(tall) + drawn[1:]
+    return drawn[:2] + options.select([*tall, _lift_pair(drawings.TWO_GROUPS)]) + drawn[2:]
 
 
 @lru_cache(8)

@@ -19,6 +19,8 @@ CHAIN_OF_19 = (
     "RB.gBR/RR.rRR/BGRGRG/BGBBBG/GRGGRG/GBRRGR/BRBGBB/GGBBGG/BGRGBB/GRGBRR/RRGGRB/GBBRBB/BGGGRG"
 )
 
+TWO_GROUPS = "...R../...R../R.rR../R.GB../RrBG.."  # of one color, popped by one move
+
 # Every shape of four cells.
 _SHAPES = """
     xxxx     x/x/x/x  xx/xx

@@ -47,6 +47,11 @@ class Suspect:
         chains, (off_by, rest) = self.chain.chains, divmod(self.error, 10 * sum(sizes))
         if rest or _adds_one(self):
             return None
+        earlier = [sum(len(group.cells) for group in step.groups) for step in self.chain.steps[:-1]]
+        if any(puyos > 4 and self.error % (10 * puyos) == 0 for puyos in earlier):
+            # A bonus of that step would explain it too, with the later ones only as props.
+            is_second = chains == 2 and sizes == [4]
+            return "power" if is_second and 40 * off_by in self.errors_of_step_2(1) else None
         # Without moves, shrinking has tried the last step alone, so its groups are not to blame.
         if chains > 1 and (sizes == [4] or self.case.pair is None):
             forgets_steps = self.got == self.chain.steps[-1].score
@@ -54,16 +59,17 @@ class Suspect:
         is_all_fours = sizes == [4] * colors
         if chains == 1 and (is_all_fours or colors == 1):
             return None if sizes == [4] else "colors" if is_all_fours else "groups"
-        # Several terms are in question. Ask about a second step with a four of each color.
-        error = self.error_on_drawing(layers("GBYRP"[:colors]))
-        if error is None:
-            return None
-        errors = (error, error + 40)  # the engine may also give nothing for the first step
+        errors = self.errors_of_step_2(colors)  # several terms are in question
         if 40 * colors * off_by in errors:
             return "colors" if colors > 1 else "power"
         if 0 in errors and is_all_fours:
             return "power"
         return "groups" if 0 in errors and self.is_plain else None
+
+    def errors_of_step_2(self, colors: int) -> tuple[int, ...]:
+        """Ask about a second step with a four of each color. The first may have scored 0 or 40."""
+        error = self.error_on_drawing(layers("GBYRP"[:colors]))
+        return () if error is None else (error, error + 40)
 
     def error_on_drawing(self, drawing: str) -> int | None:
         cases = read_drawings(self.options, [drawing])
