@@ -138,6 +138,7 @@ def test_which_cases_meet_each_rule(kernel):
     ("moves", "bugs"),
     [
         (None, ["purple is red", "hidden garbage", "all clear", "multiplier 0", "color total"]),
+        ("legal", ["purple is red", "wall", "all clear", "multiplier 0", "16 bits"]),
         ("all", ["no reach", "row 14 stays", "hidden stays", "death refused", "diagonal"]),
     ],
 )

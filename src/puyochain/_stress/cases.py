@@ -171,12 +171,12 @@ def judge_boards(seed: int) -> Iterator[list[str]]:
 
 @lru_cache(8)
 def _first_cases(options: Options) -> Cases:
-    """The drawn ones. Moves that show a narrow rule alone come early, before a wider hides it."""
+    """The drawn ones, and some that show a narrow rule where no wider one can hide it."""
     drawn = _drawn_cases(options)
-    if not options.moves:
-        return drawn
-    tall = [Case(Board(board), "RG", column) for board, column in drawings.tall_moves()]
-    return drawn[:2] + options.select([*tall, _lift_pair(drawings.TWO_GROUPS)]) + drawn[2:]
+    if options.moves:
+        tall = [Case(Board(board), "RG", column) for board, column in drawings.tall_moves()]
+        drawn = drawn[:2] + options.select([*tall, _lift_pair(drawings.TWO_GROUPS)]) + drawn[2:]
+    return drawn + read_drawings(options, [drawings.LARGE_SCORE])
 
 
 @lru_cache(8)

@@ -20,6 +20,8 @@ CHAIN_OF_19 = (
 )
 
 TWO_GROUPS = "...R../...R../R.rR../R.GB../RrBG.."  # of one color, popped by one move
+# Over 16 bits, with no all clear, no purple, one wall free, and a first group of five.
+LARGE_SCORE = "R..BG./YB.YY./GB.RY./GB.RB./GY.RB./RGbBG./RGbRG./RGBYG./GYBYY./RBRBG./GRGGY./YRRGY."
 
 # Every shape of four cells.
 _SHAPES = """
