@@ -66,7 +66,8 @@ def test_pairs_past_the_depth_are_ignored():
 def test_the_evaluation_decides_where_nothing_fires():
     ranked = suggest(Board(), ["RR"], lambda boards: boards.heights[:, 4], depth=1)
     assert [each.move for each in ranked[:3]] == [4, 9, 10]
-    assert ranked[0] == Suggestion(move=4, value=0, chains=0, score=0, turns=0, guesses=1, found=0)
+    assert ranked[0] == Suggestion(move=4, value=0, chains=0, score=0)
+    assert (ranked[0].turns, ranked[0].guesses, ranked[0].found) == (0, 1, 0)
 
 
 def test_a_reward_counts_with_the_evaluation():
@@ -156,7 +157,7 @@ def test_a_links_game_is_replayed_and_can_go_on():
     ):
         game = parse_url(shown.pop("link"))
         assert (game.board, game.plays[:2]) == (board, (("RG", best.move), ("BY", None)))
-        assert Suggestion(**shown) == best
+        assert shown == vars(best)
 
 
 @command

@@ -1,7 +1,7 @@
 """`suggest`: ranks the moves by the chains that they lead to, over guesses at the pairs to come."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -43,9 +43,10 @@ class Suggestion(Record):
     value: int
     chains: int
     score: int
-    turns: int | None = None
-    guesses: int | None = None
-    found: int | None = None
+    # Older code and pickles know only the four above, and their suggestions must still be equal.
+    turns: int | None = field(default=None, compare=False)
+    guesses: int | None = field(default=None, compare=False)
+    found: int | None = field(default=None, compare=False)
 
 
 @public
