@@ -12,7 +12,9 @@ cimport puyochain._kernels.dispatch as dispatch
 from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
 from puyochain._batch.job cimport LIGHT, Job
 from puyochain._input.integers cimport IntegerArray, view_integers
-from puyochain._kernels.layout cimport CELLS, COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, Packed
+from puyochain._kernels.layout cimport (
+    CELLS, COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, Packed, prefetch,
+)
 from puyochain._kernels.scratch cimport Scratch
 from puyochain._kernels.table cimport BLOCK, Results
 from puyochain._rules.trials cimport resolve_block
@@ -102,9 +104,11 @@ cdef ReadCells cells_of(object boards):
     cdef ReadCells job = ReadCells.__new__(ReadCells)
     cdef IntegerArray view
     job.cells, job.n, job.rows = boards, shape[0], shape[1]
-    if view_integers(boards, &view) and boards.flags.c_contiguous:
-        job.in_place, job.item_size = view.data, size
-        job.needs_scratch, job.extra_bytes = size > 1, BLOCK * CELLS * (size > 1)
+    if view_integers(boards, &view) and boards.strides[1:] == (COLUMNS * size, size):
+        job.items, job.item_size, job.stride = view.data, size, view.strides[0]
+        job.needs_scratch, job.extra_bytes = True, BLOCK * CELLS
+    else:
+        job.block_size = LIGHT  # NumPy converts it, and is slow to call
     return job
 
 
@@ -113,23 +117,24 @@ cdef class ReadCells(Job):
     cdef object cells
     cdef Py_ssize_t n
     cdef int rows
-    cdef const char* in_place  # NULL if NumPy must convert each block
+    cdef const char* items  # NULL unless each board's are integers in one run
     cdef int item_size
+    cdef Py_ssize_t stride  # from board to board
     cdef int32_t* chains  # one of these two is the output
     cdef Packed* packed
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        if self.in_place == NULL:
+        cdef int size = self.rows * COLUMNS
+        cdef Py_ssize_t i
+        if self.items == NULL:
             with gil:
                 return self.convert_and_read(start, stop, scratch)
-        cdef Py_ssize_t size = self.rows * COLUMNS
-        cdef const char* items = self.in_place + start * size * self.item_size
-        if self.item_size == 1:
-            return self.read(<const uint8_t*>items, start, stop, scratch)
-        if not narrow(items, self.item_size, (stop - start) * size, <uint8_t*>scratch.extra):
-            with gil:
-                return self.refuse(start, stop)
-        return self.read(<const uint8_t*>scratch.extra, start, stop, scratch)
+        if self.item_size == 1 and self.stride == size:
+            return self.read(<const uint8_t*>self.items + start * size, start, stop, scratch)
+        cdef uint8_t* codes = <uint8_t*>scratch.extra
+        for i in range(start, stop):
+            narrow(self.items + i * self.stride, self.item_size, size, codes + (i - start) * size)
+        return self.read(codes, start, stop, scratch)
 
     cdef int convert_and_read(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1:
         converted = to_codes(self.cells[start:stop])
@@ -163,22 +168,29 @@ ctypedef fused wide:
     uint64_t
 
 
-cdef inline bint copy_low_bytes(const wide* items, Py_ssize_t n, uint8_t* codes) noexcept nogil:
+cdef inline void copy_low_bytes(const wide* items, int n, uint8_t* codes) noexcept nogil:
     cdef wide item, every = 0
-    cdef Py_ssize_t i
+    cdef int i
     for i in range(n):
         item = items[i]
         codes[i], every = <uint8_t>item, every | item
-    return every <= 0xFF
+    if every > 0xFF:  # seen as unsigned, a negative number is a large one
+        codes[0] = NO_CELL
 
 
-cdef bint narrow(const char* items, int size, Py_ssize_t n, uint8_t* codes) noexcept nogil:
-    """False if an item does not fit a byte. Seen as unsigned, a negative number is a large one."""
-    if size == 2:
-        return copy_low_bytes(<const uint16_t*>items, n, codes)
-    if size == 4:
-        return copy_low_bytes(<const uint32_t*>items, n, codes)
-    return copy_low_bytes(<const uint64_t*>items, n, codes)
+cdef inline void narrow(const char* items, int item_size, int n, uint8_t* codes) noexcept nogil:
+    """Copy a board's integers to bytes. If one does not fit, some byte is no cell."""
+    cdef int line
+    for line in range(0, n * item_size, 64):  # memory bounds this. Past the end it is harmless
+        prefetch(<const void*>(<size_t>items + 4096 + line))
+    if item_size == 1:
+        memcpy(codes, items, n)
+    elif item_size == 2:
+        copy_low_bytes(<const uint16_t*>items, n, codes)
+    elif item_size == 4:
+        copy_low_bytes(<const uint32_t*>items, n, codes)
+    else:
+        copy_low_bytes(<const uint64_t*>items, n, codes)
 
 
 cdef object to_codes(object cells):

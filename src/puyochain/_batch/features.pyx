@@ -5,7 +5,6 @@ import numpy as np
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, uint8_t, uint64_t
-from libc.string cimport memcpy
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._batch.arrays cimport BOOL, INT32, UINT8, UINT64, PackedBoards, data_of
@@ -18,6 +17,7 @@ from puyochain._rules.moves cimport is_dead
 
 cdef enum:
     CONVERTED_AT_ONCE = 256  # boards, whose planes stay in the cache
+    UNPACKED_AT_ONCE = 32
 
 
 cdef object measure(PackedBoards source, Feature feature):
@@ -72,21 +72,19 @@ cdef class Measure(Job):
         cdef const Packed* boards = self.boards
         cdef Feature feature = self.feature
         cdef void* out = self.out
-        cdef Py_ssize_t i
-        if feature == GROUP_COUNTS and stop - start > 1:
-            out = <int32_t*>out + 3 * start
-            dispatch.active.count_groups_many(boards + start, stop - start, <int32_t*>out)
-            return 0
-        if feature == CELL_CODES:
-            out = <uint8_t*>out + CELLS * start
-            dispatch.active.unpack_cells(boards + start, ROWS, stop - start, <uint8_t*>out)
-            return 0
-        if feature == DEAD:  # so little work that choosing it for each board would show
+        cdef Py_ssize_t n = stop - start, i
+        if feature == GROUP_COUNTS and n > 1:
+            dispatch.active.count_groups_many(boards + start, n, <int32_t*>out + 3 * start)
+        elif feature == CELL_CODES:
+            dispatch.active.unpack_cells(boards + start, ROWS, n, <uint8_t*>out + CELLS * start)
+        elif feature == ONE_HOT:
+            spread_codes(boards + start, n, <uint8_t*>out + GARBAGE * CELLS * start)
+        elif feature == DEAD:  # so little work that choosing it for each board would show
             for i in range(start, stop):
                 measure_one(boards + i, DEAD, out, i)
-            return 0
-        for i in range(start, stop):
-            measure_one(boards + i, feature, out, i)
+        else:
+            for i in range(start, stop):
+                measure_one(boards + i, feature, out, i)
         return 0
 
 
@@ -99,8 +97,6 @@ cdef inline void measure_one(
             (<int32_t*>out)[COLUMNS * i + column] = height(board, column)
     elif feature == DEAD:
         (<uint8_t*>out)[i] = is_dead(board)
-    elif feature == ONE_HOT:
-        spread_codes(board, <uint8_t*>out + GARBAGE * CELLS * i)
     elif feature == HASHES:
         (<uint64_t*>out)[i] = hash_of(board)
     elif feature == GROUP_SIZES:
@@ -119,17 +115,15 @@ cdef inline void measure_one(
         make_canonical(board, <Packed*>out + i)
 
 
-cdef void spread_codes(const Packed* board, uint8_t* planes) noexcept nogil:
-    """Two overlapping runs of whole vectors, from a private copy, leave no scalar tail."""
-    cdef uint8_t unpacked[CELLS]
-    cdef uint8_t cells[CELLS]
+cdef void spread_codes(const Packed* boards, Py_ssize_t n, uint8_t* planes) noexcept nogil:
+    """A few are unpacked at once, as reading what was just written stalls the CPU."""
+    cdef uint8_t cells[UNPACKED_AT_ONCE][CELLS]
     cdef uint8_t code
-    cdef int place
-    dispatch.active.unpack_cells(board, ROWS, 1, unpacked)
-    memcpy(cells, unpacked, CELLS)
-    for code in range(1, GARBAGE + 1):
-        for place in range(64):
-            planes[place] = cells[place] == code
-        for place in range(CELLS - 16, CELLS):
-            planes[place] = cells[place] == code
-        planes += CELLS
+    cdef int i, place
+    for i in range(n):
+        if i % UNPACKED_AT_ONCE == 0:
+            dispatch.active.unpack_cells(boards + i, ROWS, min(n - i, UNPACKED_AT_ONCE), cells[0])
+        for code in range(1, GARBAGE + 1):
+            for place in range(CELLS):
+                planes[place] = cells[i % UNPACKED_AT_ONCE][place] == code
+            planes += CELLS

@@ -18,6 +18,7 @@ cdef class Job:
     cdef const Packed* boards
     cdef bint needs_scratch
     cdef size_t extra_bytes  # of that
+    cdef Py_ssize_t block_size  # the most that `work` gets at once, if not BLOCK
 
     cdef int read_from(self, PackedBoards source) except -1
     cdef void* output(

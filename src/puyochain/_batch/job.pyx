@@ -67,13 +67,14 @@ cdef class Job:
 
     cdef int run_here(self, Py_ssize_t start, Py_ssize_t stop) except -1:
         cdef Scratch scratch = borrow(self.extra_bytes) if self.needs_scratch else None
+        cdef Py_ssize_t size = self.block_size if self.block_size else BLOCK
         if stop - start <= BRIEF:
             self.work(start, stop, scratch)
         else:
             with nogil:
                 while start < stop:
-                    self.work(start, min(start + BLOCK, stop), scratch)
-                    start += BLOCK
+                    self.work(start, min(start + size, stop), scratch)
+                    start += size
         return give_back(scratch) if self.needs_scratch else 0
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
