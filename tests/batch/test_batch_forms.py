@@ -15,6 +15,8 @@ FORMS = {
     **{kind: BOARDS.astype(kind) for kind in ("u1", "i1", "<u2", ">i2", "i4", ">u8", "i8")},
     "column-major": np.asfortranarray(BOARDS),
     "every other": BOARDS.repeat(2, axis=0)[::2],
+    "backward int64": BOARDS[::-1].astype(np.int64)[::-1],
+    "every other int16": BOARDS.astype(np.int16).repeat(2, axis=0)[::2],
     "mirrored int32": BOARDS.astype(np.int32)[:, :, ::-1],
     "read-only, unaligned": np.frombuffer(b"." + BOARDS.tobytes(), "u1", offset=1).reshape(
         -1, 12, 6
@@ -49,7 +51,10 @@ def test_a_bad_code_is_found_in_every_cell_and_lane(kernel, rows):
 
 @pytest.mark.parametrize(
     ("kind", "value"),
-    [("i1", -1), ("i2", 257), (">i2", 256), ("i8", -255), ("u8", 2**63 + 1), ("U1", "\u0152")],
+    [
+        *(("i1", -1), ("i2", 257), (">i2", 256), ("i4", 2**16), ("i4", 7), ("i8", -255)),
+        *(("i8", 2**32 + 1), ("u8", 2**63 + 1), ("U1", "\u0152")),
+    ],
 )
 def test_a_bad_code_never_wraps(kernel, kind, value):
     boards = (AS_LETTERS if kind == "U1" else BOARDS).astype(kind)

@@ -1,5 +1,14 @@
 # As one_entries.pxi, for the entries that take many boards.
 
+from puyochain._kernels.layout cimport COLORS
+from puyochain._kernels.redraw cimport Drawing, redraw
+
+
+cdef void redraw_many(Drawing* drawing, int n) noexcept nogil:
+    cdef int i
+    for i in range(n):
+        redraw(drawing, i, COLORS)
+
 
 cdef void install_many(Kernel* table) noexcept:
     table.count_cells = count_cells
@@ -9,3 +18,4 @@ cdef void install_many(Kernel* table) noexcept:
     table.find_piles_many = find_piles_many
     table.run_trials = run_trials
     table.screen_moves = screen_moves
+    table.redraw_many = redraw_many

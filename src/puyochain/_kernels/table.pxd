@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from puyochain._kernels.drops cimport Drop
 from puyochain._kernels.layout cimport ROWS, Packed
+from puyochain._kernels.redraw cimport Drawing
 
 cdef enum:
     BLOCK = 512  # boards that go through their chains together; they fit the first-level cache
@@ -82,6 +83,9 @@ cdef struct Kernel:
     void (*screen_moves)(
         const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
     ) noexcept nogil
+
+    # A round of `redraw`, in five colors, for each of the first n boards.
+    void (*redraw_many)(Drawing* drawing, int n) noexcept nogil
 
 # Each module of a kernel has one of these, which sets its own entries.
 ctypedef void (*Install)(Kernel* table) noexcept

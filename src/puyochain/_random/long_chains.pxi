@@ -12,7 +12,7 @@ from libc.string cimport memset
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._kernels.drops cimport landing_cell
-from puyochain._random.splitmix cimport draw, draw_below, take_digit
+from puyochain._kernels.splitmix cimport draw, draw_below, take_digit
 from puyochain._kernels.layout cimport (
     COLUMNS, MIN_GROUP, PLANES, ROWS, VISIBLE_ROWS, Packed, height, put,
 )

@@ -10,11 +10,12 @@ from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._input.integers cimport read_bounded
-from puyochain._random.splitmix cimport draw, output_at, take_digit
 from puyochain._kernels.layout cimport (
     COLORS, COLUMNS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed,
 )
+from puyochain._kernels.redraw cimport DRAWN_AT_ONCE, Drawing, redraw
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._kernels.splitmix cimport draw, output_at, take_digit
 from puyochain._kernels.table cimport BLOCK, Results
 
 include "long_chains.pxi"
@@ -27,7 +28,8 @@ cdef enum:
     RAGGED, FULL, FLOATING, LONG
 
 cdef enum:
-    AT_ONCE = 64  # boards, on the stack
+    AT_ONCE = 128  # boards, on the stack
+    ROUNDS_FOR_ALL = 5  # in five colors; after those, few boards have a blank cell
     LENGTHS = 19  # 72 cells hold a chain of 0 to 18
 
 CHAIN_LENGTHS = LENGTHS
@@ -72,13 +74,6 @@ cdef inline Mask choose_cells(uint64_t* state, int kind) noexcept nogil:
     return cells
 
 
-cdef inline uint64_t within(uint64_t low, uint64_t mid, uint64_t high, int colors) noexcept nogil:
-    """Where the three bits spell a code from 1 to `colors`, which is not 4."""
-    if colors == COLORS:
-        return (low | mid | high) & ~(mid & high)
-    return low & ~mid if colors == 1 else low ^ mid if colors == 2 else low | mid
-
-
 cdef inline void store_plane(Mask plane, uint16_t* words) noexcept nogil:
     cdef int column
     if PY_LITTLE_ENDIAN:
@@ -103,30 +98,18 @@ cdef inline void fill_with_four_colors(uint64_t* state, Mask cells, Packed* boar
     )
 
 
-cdef inline void fill_by_rejection(
-    uint64_t state, Mask cells, int colors, Packed* board
-) noexcept nogil:
-    """Draw a code for every cell, and again for those whose code is no color."""
-    cdef Mask planes[PLANES]
-    cdef Mask bits[PLANES]
-    cdef Mask kept
-    cdef int plane
-    for plane in range(PLANES):
-        planes[plane] = bits[plane] = Mask(0, 0)
-    while cells.left | cells.right:
-        draw_two_masks(&state, &bits[0], &bits[1])
-        if colors == COLORS:
-            bits[2].left = draw(&state)
-            bits[2].right = <uint32_t>draw(&state)
-        kept.left = cells.left & within(bits[0].left, bits[1].left, bits[2].left, colors)
-        kept.right = cells.right & within(bits[0].right, bits[1].right, bits[2].right, colors)
+cdef inline void finish_drawing(Drawing* drawing, int n, int colors, Packed* boards) noexcept nogil:
+    cdef int plane, i, _
+    for _ in range(ROUNDS_FOR_ALL if colors == COLORS else 0):
+        dispatch.active.redraw_many(drawing, n)
+    for i in range(n):
+        while drawing.blank[0][i] | drawing.blank[1][i]:
+            redraw(drawing, i, colors)
         for plane in range(PLANES):
-            planes[plane].left |= bits[plane].left & kept.left
-            planes[plane].right |= bits[plane].right & kept.right
-        cells.left ^= kept.left
-        cells.right ^= kept.right
-    for plane in range(PLANES):
-        store_plane(planes[plane], board.planes[plane])
+            store_plane(
+                Mask(drawing.planes[0][plane][i], <uint32_t>drawing.planes[1][plane][i]),
+                boards[i].planes[plane],
+            )
 
 
 @cython.final
@@ -150,18 +133,33 @@ cdef class Stream:
         cdef uint64_t key = self.key, state
         cdef int kind = self.kind, colors = self.colors, i
         cdef Mask cells
+        if kind != LONG and colors != 4:
+            while n:
+                i = min(n, DRAWN_AT_ONCE)
+                self.generate_by_rejection(start, i, boards)
+                start, n, boards = start + i, n - i, boards + i
+            return
         for i in range(n):
             state = output_at(key, start + i)
             if kind == LONG:
                 build_long_chain(state, colors, boards + i)
-                continue
-            cells = choose_cells(&state, kind)
-            if colors == 4:
-                fill_with_four_colors(&state, cells, boards + i)
-            elif colors == COLORS:  # as a constant, which keeps the loop in registers
-                fill_by_rejection(state, cells, COLORS, boards + i)
             else:
-                fill_by_rejection(state, cells, colors, boards + i)
+                cells = choose_cells(&state, kind)
+                fill_with_four_colors(&state, cells, boards + i)
+
+    cdef void generate_by_rejection(self, uint64_t start, int n, Packed* boards) noexcept nogil:
+        cdef Drawing drawing
+        cdef Mask cells
+        cdef int i
+        memset(drawing.planes, 0, sizeof(drawing.planes))
+        for i in range(n):
+            drawing.states[i] = output_at(self.key, start + i)
+            cells = choose_cells(&drawing.states[i], self.kind)
+            drawing.blank[0][i], drawing.blank[1][i] = cells.left, cells.right
+        if self.colors == COLORS:  # as a constant
+            finish_drawing(&drawing, n, COLORS, boards)
+        else:
+            finish_drawing(&drawing, n, self.colors, boards)
 
     def fill(self, uint64_t start, cnp.ndarray cells not None):
         """Write boards `start` onward into a contiguous (n, 12, 6) uint8 array."""

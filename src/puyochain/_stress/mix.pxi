@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memset
 from puyochain._kernels.layout cimport (
     CELLS, COLUMNS, EMPTY, FIELD, GARBAGE, MIN_GROUP, ROWS, VISIBLE_ROWS, Packed,
 )
-from puyochain._random.splitmix cimport draw, draw_below, output_at, take_digit
+from puyochain._kernels.splitmix cimport draw, draw_below, output_at, take_digit
 from puyochain._rules.moves cimport (
     MOVE_COUNT, START_COLUMN, column_of, is_color, reachable_moves, rotation_of,
 )
