@@ -1,4 +1,4 @@
-# The vocabulary of the vector algorithm. Each simd_*.h defines it.
+# The vocabulary of the vector algorithm. simd.h and each simd_*.h define it.
 #
 # A vector has LANES lanes of 16 bits. A strip is 8 lanes; vectors have 1, 2 or 4 strips.
 

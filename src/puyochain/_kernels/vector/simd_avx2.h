@@ -3,9 +3,9 @@
 
 #define LANES 16
 typedef __m256i vec;
+#define X86(name) _mm256_##name
+#define X86_WHOLE(name) _mm256_##name##_si256
 
-#define v_zero _mm256_setzero_si256
-#define v_splat(word) _mm256_set1_epi16((short)(word))
 #define v_load(words) _mm256_loadu_si256((const vec *)(words))
 #define v_store(words, a) _mm256_storeu_si256((vec *)(words), a)
 OPERATION vec join_strips(const uint8_t *a, const uint8_t *b) {
@@ -23,32 +23,13 @@ OPERATION void v_store_strips(uint8_t *first, ptrdiff_t stride, vec a) {
     _mm_storeu_si128((__m128i *)(first + stride), _mm256_extracti128_si256(a, 1));
 }
 
-#define v_and _mm256_and_si256
-#define v_or _mm256_or_si256
-#define v_xor _mm256_xor_si256
-#define v_without(a, b) _mm256_andnot_si256(b, a)
-#define v_add _mm256_add_epi16
-#define v_sub _mm256_sub_epi16
-#define v_sub_to_zero _mm256_subs_epu16
-#define v_mul _mm256_mullo_epi16
-#define v_min _mm256_min_epi16
 #define v_equal _mm256_cmpeq_epi16
-#define v_shl _mm256_slli_epi16
-#define v_shr _mm256_srli_epi16
-#define v_max_bytes _mm256_max_epu8
 OPERATION vec v_count_byte_bits(vec a) {
     __m128i of_nibble = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
     vec counts = _mm256_broadcastsi128_si256(of_nibble);
     vec low = v_and(a, v_splat(0x0F0F)), high = v_and(v_shr(a, 4), v_splat(0x0F0F));
     return v_add(_mm256_shuffle_epi8(counts, low), _mm256_shuffle_epi8(counts, high));
 }
-
-#define v_zip_low16 _mm256_unpacklo_epi16
-#define v_zip_high16 _mm256_unpackhi_epi16
-#define v_zip_low32 _mm256_unpacklo_epi32
-#define v_zip_high32 _mm256_unpackhi_epi32
-#define v_zip_low64 _mm256_unpacklo_epi64
-#define v_zip_high64 _mm256_unpackhi_epi64
 
 OPERATION int v_any(vec a) { return !_mm256_testz_si256(a, a); }
 OPERATION uint32_t v_nonzero_lanes(vec a) {

@@ -2,11 +2,11 @@
 
 #define LANES 32
 typedef __m512i vec;
+#define X86(name) _mm512_##name
+#define X86_WHOLE(name) _mm512_##name##_si512
 
 #define simd_init() ((void)0)
 
-#define v_zero _mm512_setzero_si512
-#define v_splat(word) _mm512_set1_epi16((short)(word))
 #define v_load(words) _mm512_loadu_si512((const void *)(words))
 #define v_store(words, a) _mm512_storeu_si512((void *)(words), a)
 OPERATION vec join_strips(const uint8_t *a, const uint8_t *b, const uint8_t *c, const uint8_t *d) {
@@ -29,28 +29,9 @@ OPERATION void v_store_strips(uint8_t *first, ptrdiff_t stride, vec a) {
     _mm_storeu_si128((__m128i *)(first + 3 * stride), _mm512_extracti32x4_epi32(a, 3));
 }
 
-#define v_and _mm512_and_si512
-#define v_or _mm512_or_si512
-#define v_xor _mm512_xor_si512
-#define v_without(a, b) _mm512_andnot_si512(b, a)
-#define v_add _mm512_add_epi16
-#define v_sub _mm512_sub_epi16
-#define v_sub_to_zero _mm512_subs_epu16
-#define v_mul _mm512_mullo_epi16
-#define v_min _mm512_min_epi16
 #define v_equal(a, b) _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b))
-#define v_shl _mm512_slli_epi16
-#define v_shr _mm512_srli_epi16
 #define v_shl_by_count(a, bits) _mm512_sllv_epi16(a, _mm512_popcnt_epi16(bits))
-#define v_max_bytes _mm512_max_epu8
 #define v_count_byte_bits _mm512_popcnt_epi8
-
-#define v_zip_low16 _mm512_unpacklo_epi16
-#define v_zip_high16 _mm512_unpackhi_epi16
-#define v_zip_low32 _mm512_unpacklo_epi32
-#define v_zip_high32 _mm512_unpackhi_epi32
-#define v_zip_low64 _mm512_unpacklo_epi64
-#define v_zip_high64 _mm512_unpackhi_epi64
 
 OPERATION uint32_t v_nonzero_lanes(vec a) { return _mm512_test_epi16_mask(a, a); }
 #define v_any(a) (v_nonzero_lanes(a) != 0)

@@ -3,28 +3,16 @@
 
 #define LANES 8
 typedef __m128i vec;
+#define X86(name) _mm_##name
+#define X86_WHOLE(name) _mm_##name##_si128
 
-#define v_zero _mm_setzero_si128
-#define v_splat(word) _mm_set1_epi16((short)(word))
 #define v_load(words) _mm_loadu_si128((const vec *)(words))
 #define v_store(words, a) _mm_storeu_si128((vec *)(words), a)
 #define v_load_strips(first, stride) ((void)(stride), v_load(first))
 #define v_gather_strips(first, stride, chosen) v_load((first) + *(chosen) * (stride))
 #define v_store_strips(first, stride, a) ((void)(stride), v_store(first, a))
 
-#define v_and _mm_and_si128
-#define v_or _mm_or_si128
-#define v_xor _mm_xor_si128
-#define v_without(a, b) _mm_andnot_si128(b, a)
-#define v_add _mm_add_epi16
-#define v_sub _mm_sub_epi16
-#define v_sub_to_zero _mm_subs_epu16
-#define v_mul _mm_mullo_epi16
-#define v_min _mm_min_epi16
 #define v_equal _mm_cmpeq_epi16
-#define v_shl _mm_slli_epi16
-#define v_shr _mm_srli_epi16
-#define v_max_bytes _mm_max_epu8
 OPERATION vec v_count_byte_bits(vec a) {
     a = v_sub(a, v_and(v_shr(a, 1), v_splat(0x5555)));
     a = v_add(v_and(a, v_splat(0x3333)), v_and(v_shr(a, 2), v_splat(0x3333)));
@@ -41,12 +29,6 @@ OPERATION vec v_count_byte_bits(vec a) {
 
 #define v_zip_low8 _mm_unpacklo_epi8
 OPERATION vec v_unzip8(vec a) { return _mm_packus_epi16(v_and(a, v_splat(0xFF)), v_shr(a, 8)); }
-#define v_zip_low16 _mm_unpacklo_epi16
-#define v_zip_high16 _mm_unpackhi_epi16
-#define v_zip_low32 _mm_unpacklo_epi32
-#define v_zip_high32 _mm_unpackhi_epi32
-#define v_zip_low64 _mm_unpacklo_epi64
-#define v_zip_high64 _mm_unpackhi_epi64
 #define v_from_lane_before(a) _mm_slli_si128(a, 2)
 #define v_from_lane_after(a) _mm_srli_si128(a, 2)
 
