@@ -104,22 +104,30 @@ def vector_kernels() -> list[str]:
     return []
 
 
-def extension(source: Path) -> Extension:
+def extension(module: Path, source: Path) -> Extension:
     return Extension(
-        ".".join(source.with_suffix("").parts[1:]),
+        ".".join(module.with_suffix("").parts[1:]),
         [source.as_posix()],
         include_dirs=[KERNELS.as_posix(), VECTOR.as_posix(), numpy.get_include()],
-        define_macros=[(f"PUYOCHAIN_{source.stem.upper()}", "1")] * (source.parent == VECTOR),
+        define_macros=[(f"PUYOCHAIN_{module.stem.upper()}", "1")] * (module.parent == VECTOR),
         depends=[header.as_posix() for header in KERNELS.rglob("*.h")],
     )
 
 
+def kernel_module(name: str, arrangement: str) -> Extension:
+    """All kernels have one source. Cython needs a file for each module, so a stub includes it."""
+    stub = Path("build/kernels", f"{name}_{arrangement}.pyx")
+    if not stub.exists():
+        stub.parent.mkdir(parents=True, exist_ok=True)
+        stub.write_text(f'include "puyochain/_kernels/vector/{arrangement}.pxi"\n')
+    return extension(VECTOR / stub.name, stub)
+
+
 def extensions() -> list[Extension]:
     """The kernels take longest, so they come first."""
-    kernels = [f"{name}_{lanes}.pyx" for lanes in ("many", "one") for name in vector_kernels()]
-    others = [source for source in sorted(Path("src").rglob("*.pyx")) if source.parent != VECTOR]
-    sources = [*(VECTOR / name for name in kernels), *others]
-    return [*map(extension, sources), Extension(UTILITIES, [])]
+    kernels = [kernel_module(name, each) for each in ("many", "one") for name in vector_kernels()]
+    others = [extension(source, source) for source in sorted(Path("src").rglob("*.pyx"))]
+    return [*kernels, *others, Extension(UTILITIES, [])]
 
 
 class BuildWithFlags(build_ext):

@@ -1,5 +1,5 @@
 # A kernel's entries for many boards: lane i of vector x is column x of board i.
-# A number about a board is in its lane. NAME_many.pyx includes this, with its own flags.
+# A number about a board is in its lane. setup.py builds this as NAME_many for each kernel.
 
 cdef enum:
     SPAN = 6

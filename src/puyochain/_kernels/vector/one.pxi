@@ -1,5 +1,5 @@
 # A kernel's entries for one board, whose six columns are lanes 0 to 5 of one 128-bit vector.
-# A number about the board is in every lane. NAME_one.pyx includes this, with its own flags.
+# A number about the board is in every lane. setup.py builds this as NAME_one for each kernel.
 
 cdef enum:
     SPAN = 1
