@@ -13,8 +13,9 @@ __version__ = "0.3.0"
 
 # A name is imported on first use, so counting text never loads NumPy.
 _HOMES = {
-    "_batch.boards": ("Boards", "Children", "Lines", "Outcomes", "Potentials", "Steps", "Triggers"),
+    "_batch.boards": ("Boards",),
     "_batch.count": ("count_chains_batch",),
+    "_batch.results": ("Children", "Lines", "Outcomes", "Potentials", "Steps", "Triggers"),
     "_board.board": ("MOVES", "Board", "Line", "Outcome", "Trigger"),
     "_board.count": ("count_chains",),
     "_board.trace": ("Group", "Step", "Trace", "trace"),

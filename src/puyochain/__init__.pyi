@@ -1,5 +1,6 @@
-from puyochain._batch.boards import (
-    Boards as Boards,
+from puyochain._batch.boards import Boards as Boards
+from puyochain._batch.count import count_chains_batch as count_chains_batch
+from puyochain._batch.results import (
     Children as Children,
     Lines as Lines,
     Outcomes as Outcomes,
@@ -7,7 +8,6 @@ from puyochain._batch.boards import (
     Steps as Steps,
     Triggers as Triggers,
 )
-from puyochain._batch.count import count_chains_batch as count_chains_batch
 from puyochain._board.board import (
     MOVES as MOVES,
     Board as Board,

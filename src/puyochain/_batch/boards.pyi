@@ -1,10 +1,10 @@
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from puyochain._batch.results import Children, Lines, Outcomes, Potentials, Steps, Triggers
 from puyochain._board.board import Board
 from puyochain._input.aliases import BoardsLike, Integer, Integers, Pair, Pairs
 
@@ -71,45 +71,5 @@ class Boards:
         *,
         workers: Integer = 1,
     ) -> Lines: ...
-
-@dataclass(frozen=True, eq=False)
-class Outcomes:
-    boards: Boards
-    chains: _Numbers
-    score: _Numbers
-    all_clear: NDArray[np.bool_]
-
-@dataclass(frozen=True, eq=False)
-class Children(Outcomes):
-    parent: _Numbers
-    move: _Numbers
-
-@dataclass(frozen=True, eq=False)
-class Steps:
-    parent: _Numbers
-    puyos: _Numbers
-    groups: _Numbers
-    colors: _Numbers
-    garbage: _Numbers
-    score: _Numbers
-
-@dataclass(frozen=True, eq=False)
-class Potentials:
-    chains: _Numbers
-    score: _Numbers
-    column: _Numbers
-    color: _Numbers
-    added: _Numbers
-    boards: Boards
-
-@dataclass(frozen=True, eq=False)
-class Triggers(Potentials):
-    parent: _Numbers
-
-@dataclass(frozen=True, eq=False)
-class Lines:
-    chains: _Numbers
-    score: _Numbers
-    moves: _Numbers
 
 def boards_of_words(words: NDArray[np.uint16]) -> Boards: ...

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cpython.object cimport PyTypeObject
+from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
 from libc.string cimport memcmp, memcpy
 
 cimport puyochain._batch.chains as running
@@ -20,6 +20,8 @@ from puyochain._formats.pickles import reduce_words
 
 cdef object UNFILLED = object()
 cdef object NUMPY_INTEGER = np.integer
+cdef object new_object = object.__new__
+cdef dict RECORDS = {}
 
 
 cdef class Boards(PackedBoards):
@@ -168,7 +170,7 @@ for every core.
 
     def resolve(self, *, workers=1):
         """Run each board's chain, and return the `Outcomes`."""
-        return make_record(Outcomes, running.resolve(self, workers))
+        return make_record("Outcomes", running.resolve(self, workers))
 
     def steps(self, *, workers=1):
         """Run each board's chain, and count what each step does: by board, and then by step.
@@ -176,7 +178,7 @@ for every core.
         The result, `Steps`, has .parent, the .puyos that pop, their .groups and .colors, the
         .garbage that is cleared, and the .score.
         """
-        return make_record(Steps, running.steps(self, workers))
+        return make_record("Steps", running.steps(self, workers))
 
     def play(self, pairs, moves, *, where=None, workers=1):
         """Play one move on each board and run its chain, giving the `Outcomes`.
@@ -184,14 +186,14 @@ for every core.
         `moves` are indexes into MOVES. Where the mask `where` is False, the board, its pair
         and its move are not checked, and the board comes back as it was, with 0 chains.
         """
-        return make_record(Outcomes, running.play(self, pairs, moves, where, workers))
+        return make_record("Outcomes", running.play(self, pairs, moves, where, workers))
 
     def expand(self, pairs, *, workers=1):
         """Play every legal move of every board, in that order, keeping dead boards too.
 
         The result, `Children`, has what `resolve` gives, and each one's .parent and .move.
         """
-        return make_record(Children, running.expand(self, pairs, workers))
+        return make_record("Children", running.expand(self, pairs, workers))
 
     # Searching
 
@@ -201,7 +203,7 @@ for every core.
         The result, `Triggers`, has .parent, .column, .color, .added, .chains, .score, and the
         .boards that the chains leave. `Board.potential` says which piles are tried.
         """
-        return make_record(Triggers, running.triggers(self, max_added, workers))
+        return make_record("Triggers", running.triggers(self, max_added, workers))
 
     def potential(self, max_added=3, *, workers=1):
         """Find each board's best trigger, as `Board.potential` does.
@@ -209,7 +211,7 @@ for every core.
         The result, `Potentials`, has .chains, .score, .column, .color and .added, all 0 where
         there is none, and the .boards that the chains leave.
         """
-        return make_record(Potentials, running.potential(self, max_added, workers))
+        return make_record("Potentials", running.potential(self, max_added, workers))
 
     def lookahead(self, queues, *, workers=1):
         """Find each board's highest-scoring chain, as `Board.lookahead` does, giving `Lines`.
@@ -217,7 +219,7 @@ for every core.
         `queues` has a list of D pairs for each board, or one list for all: (N, D, 2) or
         (1, D, 2). The result's .moves is (N, D), padded with -1.
         """
-        return make_record(Lines, running.lookahead(self, queues, workers))
+        return make_record("Lines", running.lookahead(self, queues, workers))
 
     # As a value
 
@@ -273,4 +275,12 @@ def boards_of_words(words):
     return wrap(words)
 
 
-include "results.pxi"
+cdef object make_record(str kind, dict fields):
+    """As `kind(**fields)`, whose frozen `__init__` would take longer than a small call's work."""
+    if not RECORDS:  # they name `Boards`, so they are loaded after it
+        RECORDS.update(vars(__import__("puyochain._batch.results", fromlist=[kind])))
+    record = new_object(RECORDS[kind])
+    if "boards" in fields:
+        fields["boards"] = wrap(fields["boards"])
+    PyObject_GenericSetAttr(record, "__dict__", fields)
+    return record

@@ -1,6 +1,6 @@
 from puyochain._batch.arrays cimport PackedBoards
 
-# Each returns the arrays of its record in results.pxi, by name, with the boards as words.
+# Each returns the arrays of its record in results.py, by name, with the boards as words.
 cdef dict resolve(PackedBoards source, object workers)
 cdef dict play(PackedBoards source, object pairs, object moves, object where, object workers)
 cdef dict potential(PackedBoards source, object max_added, object workers)

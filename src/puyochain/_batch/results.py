@@ -1,13 +1,11 @@
-# What the calls of `Boards` return: parallel arrays, int32 unless they say otherwise.
-# They hold a `Boards`, so boards.pyx includes them. From it they need `Boards`, `wrap` and `np`.
+"""What the calls of `Boards` return: parallel arrays, int32 unless they say otherwise."""
 
-import inspect
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import NDArray
 
-from cpython.object cimport PyObject_GenericSetAttr
-
+from puyochain._batch.boards import Boards
 from puyochain._formats.pickles import Record
 from puyochain._names import public
 
@@ -74,19 +72,3 @@ class Lines(Record):
     chains: NDArray[np.int32]
     score: NDArray[np.int32]
     moves: NDArray[np.int32]
-
-
-# Cython keeps annotations as text, which `puyochain` could not look up for `get_type_hints`.
-for _kind in (Outcomes, Children, Steps, Potentials, Triggers, Lines):
-    _kind.__annotations__ = inspect.get_annotations(_kind, globals=globals(), eval_str=True)
-
-cdef object new_object = object.__new__
-
-
-cdef object make_record(object kind, dict fields):
-    """As `kind(**fields)`, whose frozen `__init__` would take longer than a small call's work."""
-    record = new_object(kind)
-    if "boards" in fields:
-        fields["boards"] = wrap(fields["boards"])
-    PyObject_GenericSetAttr(record, "__dict__", fields)
-    return record
