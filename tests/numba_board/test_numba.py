@@ -123,7 +123,8 @@ SYMBOLS = """
 CLASSES = {
     "values": ["BoardType", "OutcomeType", "TriggerType"],
     "moves": ["MovesType", "ExpansionType", "ViewType", "ByMoveIterator"],
-    "sequences": ["SequenceType", "SequenceIterator"],
+    "sequences": ["SequenceType"],
+    "collections": ["CollectionIterator"],
     "refusal": ["Refusal"],
 }
 

@@ -1,7 +1,7 @@
 """Our types in Numba. Nothing here states a rule: symbols.pyx calls them.
 
 Users' caches outlive a release. They hold calls to the symbols, and the layouts and by name the
-classes of values.py, moves.py, sequences.py and refusal.py. None of those may change or move.
+classes of our types and of `Refusal`. None of those may change or move.
 """
 
 from contextlib import suppress

@@ -23,6 +23,16 @@ def method_of(kind: type, name: str = "") -> Callable[[Any], Any]:
     return declare
 
 
+def forward(kind: type, name: str, function: Any) -> None:
+    """Make a method that only passes its object to a native function."""
+
+    def method(value: Any) -> Any:
+        return function(value)
+
+    method.__name__ = method.__qualname__ = name  # Numba links compiled functions by their names
+    method_of(kind)(method)
+
+
 def is_integer(kind: Any) -> bool:
     """A variable that was None before it got a number is optional."""
     kind = kind.type if isinstance(kind, types.Optional) else kind

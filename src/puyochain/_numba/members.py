@@ -8,7 +8,7 @@ from numba.core.errors import TypingError
 from numba.extending import intrinsic, overload, overload_attribute
 
 from puyochain._board.board import Board, Outcome, Trigger
-from puyochain._numba.arguments import as_columns, as_integer, as_pair, method_of
+from puyochain._numba.arguments import as_columns, as_integer, as_pair, forward, method_of
 from puyochain._numba.linking import INLINED, native
 from puyochain._numba.moves import make_expansion, make_moves
 from puyochain._numba.sequences import make_triggers
@@ -52,16 +52,8 @@ FORWARDED = {
 }
 
 
-def forward(name: str, symbol: Any) -> None:
-    def method(board: Any) -> Any:
-        return symbol(board)
-
-    method.__name__ = method.__qualname__ = name  # Numba links compiled functions by their names
-    member(method)
-
-
 for _name, (_symbol, _result) in FORWARDED.items():
-    forward(_name, native(_symbol, _result, board_type))
+    forward(BoardType, _name, native(_symbol, _result, board_type))
 
 
 # Making

@@ -8,24 +8,30 @@ from typing import Any
 
 import numpy as np
 from numba.core import cgutils, types
-from numba.core.datamodel.models import StructModel
-from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl
+from numba.core.imputils import impl_ret_borrowed
 from numba.extending import (
     box,
     intrinsic,
-    lower_builtin,
     make_attribute_wrapper,
     overload,
     register_model,
 )
 
 from puyochain._board.board import MOVES
-from puyochain._numba.arguments import as_integer, method_of
+from puyochain._numba.arguments import as_integer, forward
+from puyochain._numba.collections import Collection, CollectionIterator
 from puyochain._numba.linking import INLINED, OBJECT, VOID, allocate, as_argument, call, native
-from puyochain._numba.values import Collection, board_type, make_struct, outcome_type
+from puyochain._numba.values import FieldsModel, board_type, make_struct, outcome_type
 
 MOVE_COUNT = len(MOVES)
 refuse_key = native("refuse_key", types.none, types.int64, may_refuse=True)
+
+
+ITEMS = {
+    "keys": types.int64,
+    "values": outcome_type,
+    "items": types.Tuple((types.int64, outcome_type)),
+}
 
 
 class ByMove(Collection):
@@ -33,11 +39,19 @@ class ByMove(Collection):
 
     def __init__(self, name: str, items: str) -> None:
         super().__init__(name)
-        self.items = items
+        self.items, self.item = items, ITEMS[items]
 
     @property
     def iterator_type(self) -> Any:
         return ByMoveIterator(self)
+
+    def take(self, context: Any, builder: Any, struct: Any, left: Any) -> tuple[Any, Any]:
+        item = move = builder.cttz(left, cgutils.true_bit)
+        if self.items != "keys":
+            item = builder.load(builder.gep(struct.outcomes, [move]))
+        if self.items == "items":
+            item = context.make_tuple(builder, self.item, [move, item])
+        return item, builder.and_(left, builder.sub(left, left.type(1)))
 
 
 class MovesType(ByMove):
@@ -56,26 +70,17 @@ class ExpansionType(ViewType):
     pass
 
 
-ITEMS = {
-    "keys": types.int64,
-    "values": outcome_type,
-    "items": types.Tuple((types.int64, outcome_type)),
-}
-
-
-class ByMoveIterator(types.SimpleIteratorType):
-    def __init__(self, source: ByMove) -> None:
-        super().__init__(f"iter({source})", ITEMS[source.items])
-        self.source = source
-        self.fields = (("source", source), ("left", types.EphemeralPointer(types.int64)))
+class ByMoveIterator(CollectionIterator):
+    pass
 
 
 moves_type, expansion_type = MovesType("LegalMoves", "keys"), ExpansionType("Expansion", "keys")
 VIEWS = {items: ViewType(f"Expansion.{items}", items) for items in ITEMS}
 
 for _kind in (MovesType, ViewType, ExpansionType, ByMoveIterator):
-    register_model(_kind)(lambda manager, kind: StructModel(manager, kind, kind.fields))
+    register_model(_kind)(FieldsModel)
 make_attribute_wrapper(ByMove, "legal", "_legal")
+make_attribute_wrapper(ViewType, "outcomes", "_outcomes")
 
 
 # Making
@@ -100,29 +105,15 @@ def make_expansion(context: Any, board: Any, axis: Any, child: Any, legal: Any) 
     return expansion_type(board_type, types.int64, types.int64, types.int64), lower
 
 
-def viewer(view: ViewType) -> Any:
+def add_view(view: ViewType) -> None:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return impl_ret_borrowed(context, builder, view, values[0])
 
-    return intrinsic(lambda context, expansion: (view(expansion), lower))
+    forward(ExpansionType, view.items, intrinsic(lambda context, kind: (view(kind), lower)))
 
 
-keys_of, values_of, items_of = map(viewer, VIEWS.values())
-
-
-@method_of(ExpansionType)
-def keys(expansion: Any) -> Any:
-    return keys_of(expansion)
-
-
-@method_of(ExpansionType)
-def values(expansion: Any) -> Any:
-    return values_of(expansion)
-
-
-@method_of(ExpansionType)
-def items(expansion: Any) -> Any:
-    return items_of(expansion)
+for _view in VIEWS.values():
+    add_view(_view)
 
 
 # Back to Python
@@ -143,52 +134,12 @@ def box_view(kind: ViewType, value: Any, c: Any) -> Any:
     return boxed
 
 
-# Iterating
-
-
-def load_outcome(context: Any, builder: Any, kind: ViewType, value: Any, move: Any) -> Any:
-    return builder.load(builder.gep(context.make_helper(builder, kind, value).outcomes, [move]))
-
-
-@lower_builtin("getiter", ByMove)
-def start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    left = cgutils.alloca_once_value(builder, builder.extract_value(values[0], 0))
-    iterator = make_struct(context, builder, signature.return_type, [values[0], left])
-    return impl_ret_borrowed(context, builder, signature.return_type, iterator)
-
-
-@lower_builtin("iternext", ByMoveIterator)
-@iternext_impl(RefType.BORROWED)
-def take_next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
-    kind = signature.args[0]
-    iterator = context.make_helper(builder, kind, values[0])
-    left = builder.load(iterator.left)
-    any_left = cgutils.is_not_null(builder, left)
-    result.set_valid(any_left)
-    with builder.if_then(any_left):
-        builder.store(builder.and_(left, builder.sub(left, left.type(1))), iterator.left)
-        item = move = builder.cttz(left, cgutils.true_bit)
-        if kind.source.items != "keys":
-            item = load_outcome(context, builder, kind.source, iterator.source, move)
-        if kind.source.items == "items":
-            item = context.make_tuple(builder, kind.yield_type, [move, item])
-        result.yield_(item)
-
-
 # Looking up
 
 
 @intrinsic
 def count_bits(context: Any, bits: Any) -> Any:
     return types.intp(types.intp), lambda context, builder, _, values: builder.ctpop(values[0])
-
-
-@intrinsic
-def outcome_at(context: Any, expansion: Any, move: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return load_outcome(context, builder, expansion, *values)
-
-    return outcome_type(expansion, types.int64), lower
 
 
 @overload(len, jit_options=INLINED, strict=False)
@@ -224,7 +175,7 @@ def choose_getitem(moves: Any, index: Any) -> Any:
 
 def get_outcome(expansion: Any, move: Any) -> Any:
     if move in expansion:
-        return outcome_at(expansion, as_integer(move))
+        return expansion._outcomes[as_integer(move)]
     refuse_key(as_integer(move))
     raise KeyError  # never reached, as that has raised
 

@@ -12,10 +12,9 @@ from numba.extending import as_numba_type, intrinsic, lower_builtin, overload
 from puyochain._batch.boards import Boards
 from puyochain._board.board import Board, Outcome, Trigger
 from puyochain._numba.arguments import method_of
-from puyochain._numba.linking import INLINED
+from puyochain._numba.collections import Collection
 from puyochain._numba.sequences import boards_type
 from puyochain._numba.values import (
-    Collection,
     OutcomeType,
     TriggerType,
     Value,
@@ -110,21 +109,3 @@ def lower_is(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 for _ours in (Value, Collection):
     for _kinds in ((_ours, _ours), (_ours, types.Optional), (types.Optional, _ours)):
         lower_builtin(operator.is_, *_kinds)(lower_is)
-
-
-# Truth
-
-
-@overload(operator.truth, jit_options=INLINED, strict=False)
-def choose_truth(items: Any) -> Any:
-    return (lambda items: len(items) > 0) if isinstance(items, Collection) else None
-
-
-@lower_builtin(bool, Collection)
-def lower_bool(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return cgutils.is_not_null(builder, builder.extract_value(values[0], 0))
-
-
-@overload(operator.not_, jit_options=INLINED, strict=False)
-def choose_not(items: Any) -> Any:
-    return (lambda items: len(items) == 0) if isinstance(items, Collection) else None

@@ -4,13 +4,11 @@ import operator
 from typing import Any
 
 from numba.core import cgutils, types
-from numba.core.datamodel.models import StructModel
-from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl, lower_constant
+from numba.core.imputils import lower_constant
 from numba.extending import (
     NativeValue,
     box,
     intrinsic,
-    lower_builtin,
     make_attribute_wrapper,
     overload,
     register_model,
@@ -19,6 +17,7 @@ from numba.extending import (
 
 from puyochain._batch.boards import Boards
 from puyochain._numba.arguments import as_integer
+from puyochain._numba.collections import Collection
 from puyochain._numba.linking import (
     INLINED,
     OBJECT,
@@ -30,7 +29,7 @@ from puyochain._numba.linking import (
     native,
     room_for,
 )
-from puyochain._numba.values import Collection, board_type, make_struct, trigger_type
+from puyochain._numba.values import FieldsModel, board_type, make_struct, trigger_type
 
 
 class SequenceType(Collection):
@@ -43,16 +42,14 @@ class SequenceType(Collection):
             ("start", types.CPointer(stored)),
         )
 
-    @property
-    def iterator_type(self) -> Any:
-        return SequenceIterator(self)
-
-
-class SequenceIterator(types.SimpleIteratorType):
-    def __init__(self, source: SequenceType) -> None:
-        super().__init__(f"iter({source})", source.item)
-        self.source = source
-        self.fields = (("source", source), ("index", types.EphemeralPointer(types.int64)))
+    def take(self, context: Any, builder: Any, struct: Any, left: Any) -> tuple[Any, Any]:
+        index = builder.sub(struct.length, left)
+        if self == boards_type:
+            item = room_for(context, builder, board_type)
+            call(builder, "board_at", STATUS, [struct.start, struct.length, index, item])
+        else:
+            item = builder.gep(struct.start, [index])
+        return builder.load(item), builder.sub(left, left.type(1))
 
 
 FIRED = types.Tuple((trigger_type, board_type))
@@ -62,8 +59,7 @@ native_board_at = native(
     "board_at", board_type, types.CPointer(types.uint16), types.int64, types.int64, may_refuse=True
 )
 
-for _kind in (SequenceType, SequenceIterator):
-    register_model(_kind)(lambda manager, kind: StructModel(manager, kind, kind.fields))
+register_model(SequenceType)(FieldsModel)
 make_attribute_wrapper(SequenceType, "length", "_length")
 make_attribute_wrapper(SequenceType, "start", "_start")
 
@@ -120,32 +116,6 @@ def box_sequence(kind: SequenceType, value: Any, c: Any) -> Any:
 
 
 # Reading
-
-
-@lower_builtin("getiter", SequenceType)
-def start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    index = cgutils.alloca_once_value(builder, context.get_constant(types.int64, 0))
-    iterator = make_struct(context, builder, signature.return_type, [values[0], index])
-    return impl_ret_borrowed(context, builder, signature.return_type, iterator)
-
-
-@lower_builtin("iternext", SequenceIterator)
-@iternext_impl(RefType.BORROWED)
-def take_next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
-    kind = signature.args[0]
-    iterator = context.make_helper(builder, kind, values[0])
-    items = context.make_helper(builder, kind.source, iterator.source)
-    index = builder.load(iterator.index)
-    any_left = builder.icmp_signed("<", index, items.length)
-    result.set_valid(any_left)
-    with builder.if_then(any_left):
-        builder.store(builder.add(index, index.type(1)), iterator.index)
-        if kind.source == boards_type:
-            item = room_for(context, builder, board_type)
-            call(builder, "board_at", STATUS, [items.start, items.length, index, item])
-        else:
-            item = builder.gep(items.start, [index])
-        result.yield_(builder.load(item))
 
 
 @overload(len, jit_options=INLINED, strict=False)

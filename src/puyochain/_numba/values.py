@@ -26,12 +26,6 @@ class Value(types.Hashable):
     fields: Sequence[tuple[str, Any]]
 
 
-class Collection(types.IterableType):
-    """Its first field is 0 only if it is empty."""
-
-    fields: Sequence[tuple[str, Any]]
-
-
 class BoardType(Value):
     fields = (("opaque", types.UniTuple(types.uint64, 6)), ("dead", types.int64))
 
@@ -53,8 +47,8 @@ class TriggerType(Value):
 outcome_type, trigger_type = OutcomeType("Outcome"), TriggerType("Trigger")
 
 
-class ValueModel(StructModel):
-    def __init__(self, manager: Any, kind: Value) -> None:
+class FieldsModel(StructModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, kind.fields)
 
 
@@ -69,7 +63,7 @@ def unbox_value(kind: Value, given: Any, c: Any) -> Any:
 
 
 for _kind in (BoardType, OutcomeType, TriggerType):
-    register_model(_kind)(ValueModel)
+    register_model(_kind)(FieldsModel)
     box(_kind)(box_value)
     unbox(_kind)(unbox_value)
     for _name, _ in _kind.fields:
