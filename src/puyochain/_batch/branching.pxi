@@ -3,23 +3,6 @@
 #
 # From chains.pyx this needs `OutcomeArrays`, `PileArrays`, and the five functions that follow them.
 
-cimport cython
-from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int32_t, uint32_t, uint64_t
-
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._batch.arguments cimport Values, read_pairs
-from puyochain._batch.arrays cimport PackedBoards
-from puyochain._batch.job cimport HEAVY, LIGHT, Job
-from puyochain._input.moves cimport read_max_added
-from puyochain._kernels.layout cimport MAX_CHAINS, count_bits, lowest_bit
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport BLOCK, FEW, Results, StepCounts, Trials
-from puyochain._rules.children cimport Firing, expand_block
-from puyochain._rules.moves cimport MOVE_COUNT, distinct_moves
-from puyochain._rules.trials cimport resolve_block, results_from, run_trials
-from puyochain._rules.triggers cimport count_triggers, find_triggers, list_triggers, pile_of_label
-
 
 cdef class Branching(Job):
     cdef uint64_t* branches  # of each board, as bits

@@ -2,32 +2,36 @@
 """`Board`: one position, and what can be done to it."""
 
 import struct
+import sys
 
 cimport cython
 from cpython.object cimport PyTypeObject
-from libc.stdint cimport int32_t, uint16_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t
 
 cimport puyochain._kernels.dispatch as dispatch
+cimport puyochain._kernels.flood as flood
 cimport puyochain._rules.boards as boards
 cimport puyochain._rules.colors as colors
 cimport puyochain._rules.garbage as garbage
 from puyochain._input.forms cimport Position, read_board
 from puyochain._input.integers cimport read_int64, read_integer, show_integer
 from puyochain._input.moves cimport (
-    read_column, read_garbage, read_max_added, read_pair, read_puyo, read_queue,
+    read_column, read_garbage, read_max_added, read_move, read_pair, read_puyo, read_queue,
 )
 from puyochain._kernels.layout cimport (
-    CELLS, COLUMNS, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
+    CELLS, COLUMNS, FIELD, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
+    lowest_bit, occupied, pack,
 )
 from puyochain._rules.children cimport Expansion, expand_board
 from puyochain._rules.moves cimport (
-    MOVE_COUNT, Pair, column_of, distinct_moves, drop_puyo, is_dead, reachable_moves, rotation_of,
+    MOVE_COUNT, Pair, can_play, column_of, distinct_moves, drop_puyo, is_dead, is_settled,
+    place_pair, reachable_moves, rotation_of,
 )
-from puyochain._rules.triggers cimport Fired, find_best, fire, trigger_at, triggers_of
+from puyochain._rules.triggers cimport Fired, FiredPile, find_best, fire, trigger_at, triggers_of
 from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
-from puyochain._errors import BoardError
-from puyochain._formats.pickles import reduce_words
+from puyochain._errors import BoardError, IllegalMoveError
+from puyochain._formats.pickles import reduce_record, reduce_words
 
 # (column, rotation) of the axis. _formats/wording.py puts one into words for a person.
 MOVES = tuple([(column_of(move), rotation_of(move)) for move in range(MOVE_COUNT)])

@@ -1,14 +1,6 @@
 # Why a board cannot take a move. `Boards` raises the same errors.
 # From board.pyx this needs `heights_of`.
 
-from puyochain._input.moves cimport read_move, read_pair
-from puyochain._kernels.layout cimport COLUMNS, FIELD, ROWS, Packed, lowest_bit, occupied
-from puyochain._rules.moves cimport (
-    Pair, can_play, column_of, is_dead, is_settled, place_pair, rotation_of,
-)
-
-from puyochain._errors import BoardError, IllegalMoveError
-
 
 cdef inline int require_settled(const Packed* board) except -1:
     if not is_settled(board):

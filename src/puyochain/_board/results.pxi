@@ -1,15 +1,5 @@
 # What the calls of `Board` return. From board.pyx this needs `Board` and `make_board`.
 
-import sys
-
-cimport cython
-
-from puyochain._kernels.layout cimport Packed
-from puyochain._rules.boards cimport is_all_clear
-from puyochain._rules.triggers cimport FiredPile
-
-from puyochain._formats.pickles import reduce_record
-
 
 @cython.final
 @cython.no_gc
@@ -69,7 +59,7 @@ cdef class Line:
 cdef inline Outcome make_outcome(const Packed* final, int chains, int score):
     cdef Outcome outcome = Outcome.__new__(Outcome)
     outcome.board, outcome.chains, outcome.score = make_board(final), chains, score
-    outcome.all_clear = is_all_clear(final, chains)
+    outcome.all_clear = boards.is_all_clear(final, chains)
     return outcome
 
 

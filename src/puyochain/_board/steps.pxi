@@ -1,11 +1,6 @@
 # Records what the flood engine does in each step of a chain, for `trace`.
 # From board.pyx this needs `Board` and `make_board`.
 
-from libc.stdint cimport uint8_t
-
-cimport puyochain._kernels.flood as flood
-from puyochain._kernels.layout cimport COLUMNS, ROWS, Packed, pack
-
 
 cdef tuple cells_at(const uint8_t* places, int start, int stop):
     return tuple(sorted([(places[i] // COLUMNS, places[i] % COLUMNS) for i in range(start, stop)]))

@@ -7,15 +7,6 @@
 #
 # Stored seeds depend on every draw that is made here, and on their order.
 
-from libc.stdint cimport int32_t, uint64_t
-from libc.string cimport memset
-
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.drops cimport landing_cell
-from puyochain._kernels.splitmix cimport draw, draw_below, take_digit
-from puyochain._kernels.layout cimport (
-    COLUMNS, MIN_GROUP, PLANES, ROWS, VISIBLE_ROWS, Packed, height, put,
-)
 
 cdef enum:
     SHORTEST = 11

@@ -10,12 +10,13 @@ from libc.string cimport memcpy, memset
 
 cimport puyochain._kernels.dispatch as dispatch
 from puyochain._input.integers cimport read_bounded
+from puyochain._kernels.drops cimport landing_cell
 from puyochain._kernels.layout cimport (
-    COLORS, COLUMNS, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed,
+    COLORS, COLUMNS, MIN_GROUP, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, height, put,
 )
 from puyochain._kernels.redraw cimport DRAWN_AT_ONCE, Drawing, redraw
 from puyochain._kernels.scratch cimport Scratch, borrow, give_back
-from puyochain._kernels.splitmix cimport draw, output_at, take_digit
+from puyochain._kernels.splitmix cimport draw, draw_below, output_at, take_digit
 from puyochain._kernels.table cimport BLOCK, Results
 
 include "long_chains.pxi"
