@@ -84,10 +84,6 @@ cdef Values read_numbers(
 
 # Pairs
 
-cdef int read_one_pair(object pair) except -1:
-    return read_pair(pair)
-
-
 cdef bint starts_with_blank(object pairs, Values where) except -1:
     """A board that is skipped may have None or "" for its pair."""
     return where is not None and is_sequence(pairs) and (pairs[0] is None or pairs[0] == "")
@@ -105,7 +101,7 @@ cdef Values read_pairs(object pairs, Py_ssize_t n, Values where):
     for i in range(n):
         pair = pair_at(&view, i * view.strides[0]) if is_plain else 0
         if not pair and (where is None or where.items[i]):
-            pair = read_item(read_one_pair, pairs, i, "pairs")
+            pair = read_item(read_pair, pairs, i, "pairs")
         checked.items[i] = pair
     return checked
 

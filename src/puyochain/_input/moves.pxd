@@ -5,7 +5,7 @@ from puyochain._rules.moves cimport Pair, make_pair
 cdef enum:
     LONGEST_QUEUE = 128
 
-cdef Pair read_pair(object pair) except 0
+cdef int read_pair(object pair) except -1
 cdef int read_queue(object pairs, Pair* queue, int longest, bint may_go_on) except -1
 cpdef object list_queues(object queues, Py_ssize_t most)
 cpdef tuple read_queues(object queues, Py_ssize_t n, int longest, str place, str form)

@@ -63,7 +63,7 @@ cdef int64_t read_code(object puyo, str name) except? -1:
     return read_int64(puyo, name)
 
 
-cdef Pair read_pair(object pair) except 0:
+cdef int read_pair(object pair) except -1:
     cdef IntegerArray view
     cdef Pair colors = 0
     if type(pair) is str and len(<str>pair) == 2:

@@ -65,18 +65,14 @@ static int cpu_features(const char *names[CPU_FEATURES_MAX]) {
     return count;
 }
 
-#elif defined(__AARCH64EL__) || defined(_M_ARM64)
-
-static int cpu_features(const char *names[CPU_FEATURES_MAX]) {
-    names[0] = "neon"; /* every 64-bit Arm CPU has it */
-    return 1;
-}
-
 #else
 
 static int cpu_features(const char *names[CPU_FEATURES_MAX]) {
-    (void)names;
-    return 0;
+    int count = 0;
+#if defined(__AARCH64EL__) || defined(_M_ARM64)
+    names[count++] = "neon"; /* every 64-bit Arm CPU has it */
+#endif
+    return count;
 }
 
 #endif
