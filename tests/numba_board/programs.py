@@ -90,7 +90,7 @@ def drop(board, column, color):
         *((SMALL, count, np.array([5])) for count in (0, 2, -5, *WILD)),
         *((SMALL, 1, np.array([column])) for column in (6, *WILD)),
         *((SMALL, 2, np.array(given)) for given in ([1, 1], [1, 2, 2], [1, 2, 9], range(99))),
-        (SMALL, 6, np.arange(6)),
+        *((SMALL, count, np.arange(6)) for count in (5, 6)),
     ]
 )
 def drop_garbage(board, count, columns):
