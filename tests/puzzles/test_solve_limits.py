@@ -119,10 +119,10 @@ def test_threads_run_ahead_by_no_more_parts_than_were_needed():
 
         def walk(self, first, stop, prefix):
             assert 2 * len(walked) >= prefix[0]
-            if prefix[0] in (2, 3):
+            if prefix[0] in (1, 2):
                 side_by_side.wait(timeout=60)
-            elif prefix[0] < 2:
-                threading.Event().wait(0.02)  # time for another thread to start too soon
+            elif prefix[0] == 0:
+                threading.Event().wait(0.05)  # time for another thread to start too soon
             walked.append(prefix[0])
 
     walked, side_by_side = [], threading.Barrier(2)

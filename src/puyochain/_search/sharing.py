@@ -1,6 +1,7 @@
 """Shares the walk of a tree among threads."""
 
 import threading
+import time
 from collections.abc import Callable
 
 from puyochain._search.tree import Tree
@@ -8,6 +9,7 @@ from puyochain._threads import run_parts
 
 _MOVES = 22
 _NODES_A_PART = 250_000  # about a millisecond
+_SECONDS_ALONE = 0.01  # starting threads would cost a shorter search more than it gains
 
 
 def walk_tree(tree: Tree, threads: int) -> None:
@@ -37,7 +39,7 @@ def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> No
     """Walk each root once for each way to make its first moves.
 
     If the search may end early, the parts after that are wasted. So they are then taken in
-    rounds, each of no more parts than were needed before it.
+    rounds, each of about as many parts as were needed before it.
     """
     length, count, done = _prefix_length(tree), prefix_count(tree), 0
 
@@ -47,11 +49,12 @@ def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> No
         tree.walk(root, root + 1, prefix)
         on_part()
 
+    size = 1 if tree.may_end_early and threads > 1 else count
+    tree.stop, alone_until = threading.Event(), time.monotonic() + _SECONDS_ALONE
     while done < count:
-        parts = min(max(done, 1), count - done) if tree.may_end_early else count
-        tree.stop = threading.Event()
-        run_parts(parts, walk, threads, 1, tree.stop)
-        done += parts
+        run_parts(min(size, count - done), walk, threads, 1, tree.stop)
+        tree.stop.clear()
+        done, size = done + size, size * 2 if time.monotonic() > alone_until else 1
 
 
 def _prefix_length(tree: Tree) -> int:
