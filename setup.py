@@ -29,10 +29,11 @@ GCC_FLAGS = {
     "avx512_one": [*AVX512, "-mprefer-vector-width=128"],
     "avx512_many": [*AVX512, *MANY],
 }
-# -O3 takes twice as long as -O1. These modules mostly call Python, and bench/ shows no loss.
+# -O3 takes twice as long as -O1. These modules mostly call Python, and `bench/speed.py small`
+# shows no loss. It does for `board`, and at -O1 for those that make or free a board.
 LOWER_LEVELS = {
-    "-O1": "_cython arguments arrays boards dispatch forms integers sheet",
-    "-O2": "board job moves scratch",
+    "-O1": "_cython arguments dispatch",
+    "-O2": "arrays boards forms integers job moves scratch",
 }
 LEVELS = {name: level for level, names in LOWER_LEVELS.items() for name in names.split()}
 # For a check that is short of time: only the vector kernels are optimized.

@@ -71,7 +71,7 @@ cdef object pack(object boards, bint short_forms):
     ):
         kind = type(boards).__name__
         raise TypeError(f"boards must be an array or an iterable of boards in order, not {kind}")
-    cdef bytearray packed = pack_each(boards, short_forms=short_forms)
+    cdef bytearray packed = pack_each(boards, 0, short_forms)
     words = new_words(len(packed) // sizeof(Packed))
     memcpy(data_of(words), <char*>packed, len(packed))
     return words
