@@ -9,7 +9,7 @@ from puyochain import MOVES, Board, Boards, Color, format_url, pair_sequence, su
 
 try:
     from numba import njit
-except ImportError:  # the same game, some forty times slower
+except ImportError:  # the same game, only slowly
 
     def njit(function):
         return function
