@@ -56,11 +56,11 @@ def test_numba_changes_no_value(plain):
 
 def test_it_prints_its_game_as_a_link():
     env = {"NUMBA_DISABLE_JIT": "1"}  # compiling would take longer than these few moves
-    status, out, err = run(EXAMPLE, 3, "--moves", 4, program=[sys.executable], env=env)
+    status, out, err = run(EXAMPLE, 45, "--moves", 4, program=[sys.executable], env=env)
     assert status == 0, err
     game, best = puyochain.parse_url(out.split()[-1]), 0
     board = game.board
-    for (pair, move), dealt in zip(game.plays, puyochain.pair_sequence(3)[:4], strict=True):
+    for (pair, move), dealt in zip(game.plays, puyochain.pair_sequence(45)[:4], strict=True):
         assert pair == "".join(".RGBY"[color] for color in dealt)
         outcome = board.play(pair, move)
         board, best = outcome.board, max(best, outcome.score)
