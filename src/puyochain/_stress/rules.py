@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from puyochain._batch.boards import Boards, Outcomes, Steps
+from puyochain._batch.boards import Boards
+from puyochain._batch.results import Outcomes, Steps
 from puyochain._board.board import LETTERS
 from puyochain._stress import hints
 from puyochain._stress.cases import Bytes, Cases, Mask, is_in_reach
