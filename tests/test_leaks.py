@@ -81,6 +81,10 @@ def references():
     return [sys.getrefcount(item) for item in watched if not isinstance(item, int | None)]
 
 
+# Python's cache of attributes keeps thousands of names that C code made for one look-up.
+clear_caches = getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache
+
+
 def blocks_left_by(work, rounds):
     """Unlike `sys.getallocatedblocks`, tracing also sees what is taken without the GIL."""
     work(50)  # imports what is needed
@@ -90,6 +94,7 @@ def blocks_left_by(work, rounds):
         for times in (50, rounds):  # the first fill the caches
             work(times)
             gc.collect()
+            clear_caches()
             counts.append(len(tracemalloc.take_snapshot().traces))
     finally:
         tracemalloc.stop()
@@ -102,10 +107,10 @@ def test_nothing_leaks():
     call_everything(1)
     gc.collect()
     before = references()
-    assert blocks_left_by(call_everything, rounds) < 180  # one leaking call would leave 360
+    assert blocks_left_by(call_everything, rounds) < 100  # one leaking call would leave 300
     assert references() == before
 
 
 def test_a_leak_of_raw_memory_is_seen():
     allocate = ctypes.PYFUNCTYPE(None, ctypes.c_size_t)(("PyMem_RawMalloc", ctypes.pythonapi))
-    assert blocks_left_by(lambda rounds: [allocate(8) for _ in range(rounds)], 360) > 180
+    assert blocks_left_by(lambda rounds: [allocate(8) for _ in range(rounds)], 300) > 100

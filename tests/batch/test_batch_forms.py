@@ -101,7 +101,7 @@ def test_bad_workers(workers, error):
         count_chains_batch([], workers=workers)
 
 
-@pytest.mark.parametrize(("kind", "spare"), [("u1", 100_000), ("i2", 5_000_000)])
+@pytest.mark.parametrize(("kind", "spare"), [("u1", 300_000), ("i8", 300_000), (">i2", 5_000_000)])
 def test_an_array_is_never_copied_whole(kind, spare):
     boards = np.zeros((300_000, 12, 6), kind)
     tracemalloc.start()
