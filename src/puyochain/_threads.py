@@ -2,20 +2,23 @@
 
 import threading
 from collections.abc import Callable
+from contextvars import ContextVar, copy_context
+
+_STOP: ContextVar[threading.Event] = ContextVar("stop")  # of the job that this thread shares
 
 
-def run_parts(
-    n: int,
-    work: Callable[[slice], object],
-    threads: int,
-    size: int,
-    stop: threading.Event | None = None,
-) -> None:
-    """Call `work` on slices of `size` that cover range(n).
+class _StoppedError(Exception):
+    """This thread gave up, as another has an error to report."""
 
-    Of several errors, the earliest is raised. Work that takes long can watch `stop`, which is
-    set when one thread fails or is interrupted.
-    """
+
+def listen() -> None:
+    """For a long part to call now and then. Raises after a Ctrl-C, or if another thread failed."""
+    if (stop := _STOP.get(None)) and stop.is_set():
+        raise _StoppedError
+
+
+def run_parts(n: int, work: Callable[[slice], object], threads: int, size: int) -> None:
+    """Call `work` on slices of `size` that cover range(n). The earliest error is raised."""
     threads = min(threads, -(-n // size))
     starts = iter(range(0, n, size))
     if threads <= 1:
@@ -23,10 +26,11 @@ def run_parts(
             work(slice(start, min(start + size, n)))
         return
 
-    lock, stop = threading.Lock(), stop or threading.Event()
+    lock, stop = threading.Lock(), threading.Event()
     errors: dict[int, Exception] = {}
 
     def take_parts() -> None:
+        _STOP.set(stop)
         while not stop.is_set():
             with lock:
                 start = next(starts, None)
@@ -34,6 +38,8 @@ def run_parts(
                 return
             try:
                 work(slice(start, min(start + size, n)))
+            except _StoppedError:
+                return
             except Exception as error:
                 errors[start] = error
                 stop.set()
@@ -43,7 +49,7 @@ def run_parts(
     try:
         for helper in helpers:
             helper.start()
-        take_parts()
+        copy_context().run(take_parts)  # so that `stop` does not outlast the call
         for helper in helpers:
             helper.join()
     finally:

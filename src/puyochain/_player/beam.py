@@ -81,8 +81,7 @@ def run_search(search: Search, evaluate: Evaluation, reward: Reward | None, thre
     count = len(plans.score)
 
     def share(n: int, work: Callable[[int], None]) -> None:
-        run_parts(n, lambda part: work(part.start), threads, 1, search.stop)
-        search.stop.clear()
+        run_parts(n, lambda part: work(part.start), threads, 1)
 
     if reward is None and (terms := terms_if_plain(evaluate)):
         share(count, partial(search.run, terms))

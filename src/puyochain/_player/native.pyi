@@ -1,4 +1,3 @@
-import threading
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,6 @@ from puyochain._board.board import Board
 from puyochain._player.arguments import Moves
 
 class Search:
-    stop: threading.Event
     results: tuple[NDArray[Any], ...]
     def __init__(
         self, root: Board, queues: NDArray[np.uint16], width: int, stop_at: int, prune_at: int

@@ -21,13 +21,9 @@ from puyochain._search.beam cimport (
     routes_kept,
 )
 
-from contextlib import suppress
-from threading import Event
-
 import numpy as np
 
 from puyochain._batch.boards import boards_of_words
-from puyochain._search.beam import Stopped
 
 include "wary.pxi"
 
@@ -46,12 +42,8 @@ cdef class Weigh(Job):
     cdef int32_t* values
 
     cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Py_ssize_t size
         self.require_settled(start, stop)
-        while start < stop:
-            size = min(stop - start, BLOCK)
-            evaluate(&self.weights, self.boards + start, size, self.values + start, scratch)
-            start += size
+        evaluate(&self.weights, self.boards + start, stop - start, self.values + start, scratch)
         return 0
 
 
@@ -61,7 +53,6 @@ cdef class Search:
 
     cdef Packed root
     cdef Limits limits
-    cdef readonly object stop  # an Event that ends the search
     cdef readonly tuple results  # the fields of `Plans`
     cdef list owners
     cdef const Pair* queues
@@ -77,7 +68,7 @@ cdef class Search:
             raise floating_error(&root.packed, "")
         count, depth = queues.shape
         self.root, self.limits = root.packed, Limits(width, depth, stop_at, prune_at)
-        self.stop, self.owners, self.queues = Event(), [queues], <const Pair*>data_of(queues)
+        self.owners, self.queues = [queues], <const Pair*>data_of(queues)
         chains, scores, moves, values = self.results = (
             np.zeros((count, MOVE_COUNT), np.int32),
             np.zeros((count, MOVE_COUNT), np.int32),
@@ -109,7 +100,7 @@ cdef class Search:
         plans.scores += first_move
         plans.values += first_move
         plans.moves += first_move * self.limits.depth
-        beam.allocate(self.limits, rewarded, self.stop)
+        beam.allocate(self.limits, rewarded)
         beam.start(&self.root, self.queues + first_turn, plans)
         return beam
 
@@ -124,7 +115,7 @@ cdef class Search:
         cdef bint wary = self.worths != NULL
         memory = np.empty((1 + wary, MOVE_COUNT, self.limits.width))
         cdef double* values = <double*>data_of(memory)
-        with suppress(Stopped), nogil:
+        with nogil:
             while beam.expand(scratch.kernel):
                 if wary:
                     keep_likeliest(beam, &weights, values, scratch)
@@ -140,7 +131,7 @@ cdef class Search:
     def expand(self, Py_ssize_t index):
         cdef Beam beam = self.beams[index]
         cdef Scratch scratch = borrow(0)
-        with suppress(Stopped), nogil:
+        with nogil:
             beam.expand(scratch.kernel)
         give_back(scratch)
 

@@ -26,11 +26,11 @@ cdef class WaryBeam(Beam):
     cdef int32_t* next_chances
     cdef object memory
 
-    cdef int allocate(self, Limits limits, bint rewarded, object stop) except -1:
+    cdef int allocate(self, Limits limits, bint rewarded) except -1:
         self.memory = np.full(2 * limits.width, SURE, np.int32)
         self.chances = <int32_t*>data_of(self.memory)
         self.next_chances = self.chances + limits.width
-        return Beam.allocate(self, limits, rewarded, stop)
+        return Beam.allocate(self, limits, rewarded)
 
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil:
         Beam.expand(self, scratch)

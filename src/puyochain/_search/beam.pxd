@@ -34,7 +34,6 @@ cdef struct Ranked:
 
 cdef class Beam:
     cdef Limits limits
-    cdef object stop  # an Event that ends the search
     cdef const Pair* queue
     cdef PlanArrays plans
     cdef int turn
@@ -52,7 +51,7 @@ cdef class Beam:
     cdef Slot* slots
     cdef Ranked* heap  # starts the one allocation
 
-    cdef int allocate(self, Limits limits, bint rewarded, object stop) except -1
+    cdef int allocate(self, Limits limits, bint rewarded) except -1
     cdef void start(self, const Packed* root, const Pair* queue, PlanArrays plans) noexcept nogil
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil
     cdef int keep(self, const double* values, const double* totals) except -1 nogil

@@ -1,6 +1,5 @@
 """The beam of one queue. Its driver calls `expand`, values the children, and calls `keep`."""
 
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint64_t
@@ -12,6 +11,8 @@ from puyochain._rules.trials cimport list_moves, run_trials
 from puyochain._search.duplicates cimport (
     SLOTS_A_BOARD, Seen, Slot, first_equal, hash_ahead, none_seen,
 )
+
+from puyochain import _threads
 
 cdef enum:
     LISTEN_EVERY = 16384  # boards between looks for Ctrl-C
@@ -25,9 +26,9 @@ cdef class Beam:
     def __dealloc__(self):
         PyMem_RawFree(self.heap)
 
-    cdef int allocate(self, Limits limits, bint rewarded, object stop) except -1:
+    cdef int allocate(self, Limits limits, bint rewarded) except -1:
         cdef size_t width = limits.width, most = MOVE_COUNT * width
-        self.limits, self.stop = limits, stop
+        self.limits = limits
         self.heap = <Ranked*>PyMem_RawMalloc(
             width * (sizeof(Ranked) + sizeof(double) + sizeof(Packed))
             + width * limits.depth * sizeof(Route)
@@ -127,14 +128,8 @@ cdef int listen(Beam beam, int boards) except -1 nogil:
     if beam.unheard >= LISTEN_EVERY:
         beam.unheard = 0
         with gil:
-            PyErr_CheckSignals()
-            if beam.stop.is_set():
-                raise Stopped
+            _threads.listen()
     return 0
-
-
-class Stopped(Exception):
-    """This thread gave up, as another has an error to report."""
 
 
 cdef inline void sift_children(

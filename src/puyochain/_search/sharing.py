@@ -1,6 +1,5 @@
 """Shares the walk of a tree among threads."""
 
-import threading
 import time
 from collections.abc import Callable
 
@@ -19,12 +18,7 @@ def walk_tree(tree: Tree, threads: int) -> None:
         tree.walk(0, tree.root_count, b"")
     elif tree.root_count >= 8 * threads or tree.pair_count < 4:
         roots = max(_NODES_A_PART // nodes, 1)
-        tree.stop = threading.Event()
-
-        def walk(part: slice) -> None:
-            tree.walk(part.start, part.stop, b"")
-
-        run_parts(tree.root_count, walk, threads, roots, tree.stop)
+        run_parts(tree.root_count, lambda at: tree.walk(at.start, at.stop, b""), threads, roots)
     else:
         walk_prefixes(tree, threads, lambda: None)
 
@@ -50,10 +44,9 @@ def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> No
         on_part()
 
     size = 1 if tree.may_end_early and threads > 1 else count
-    tree.stop, alone_until = threading.Event(), time.monotonic() + _SECONDS_ALONE
+    alone_until = time.monotonic() + _SECONDS_ALONE
     while done < count:
-        run_parts(min(size, count - done), walk, threads, 1, tree.stop)
-        tree.stop.clear()
+        run_parts(min(size, count - done), walk, threads, 1)
         done, size = done + size, size * 2 if time.monotonic() > alone_until else 1
 
 

@@ -58,7 +58,6 @@ cdef class Tree:
     cdef readonly Py_ssize_t root_count
     cdef int turns
     cdef readonly int pair_count  # the turns that are not garbage drops
-    cdef public object stop  # None, or an Event that abandons the search
     cdef object owners  # of the memory that the pointers below refer to
     cdef const Packed* roots
     cdef const Pair* pairs  # for each turn; 0 for a garbage drop

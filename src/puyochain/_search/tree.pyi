@@ -1,7 +1,4 @@
-from threading import Event
-
 class Tree:
-    stop: Event | None
     @property
     def root_count(self) -> int: ...
     @property

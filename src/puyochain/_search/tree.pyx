@@ -8,7 +8,6 @@ Most nodes are in the last level, where only the moves that may fire are made at
 A search is a subclass of `Tree`. Any number of threads may each walk a part of it.
 """
 
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
@@ -25,12 +24,10 @@ from puyochain._search.transpositions cimport (
     table_size_for,
 )
 
+from puyochain._threads import listen
+
 cdef enum:
     POLL_TRIALS = 1 << 18  # some milliseconds, and a fraction of a second on flood
-
-
-class Abandoned(Exception):
-    """Unwinds a walk whose `stop` is set."""
 
 
 cdef class Tree:
@@ -68,13 +65,10 @@ cdef class Tree:
                 walk.whole_from += 1
             walk.allowed[walk.whole_from] = 1U << move
             walk.whole_from += 1
-        try:
-            with nogil:
-                while first < stop:
-                    walk_roots(self, walk, first, min(stop - first, BLOCK))
-                    first += BLOCK
-        except Abandoned:
-            pass
+        with nogil:
+            while first < stop:
+                walk_roots(self, walk, first, min(stop - first, BLOCK))
+                first += BLOCK
         give_back(scratch)
 
     cdef int judge(self, Walk* walk, int depth) except -1 nogil:
@@ -128,7 +122,9 @@ cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 
             descend(tree, walk, depth + 1)
         walk.trials_since_poll += below.trials.count + MOVE_COUNT
         if walk.trials_since_poll > POLL_TRIALS:
-            poll(tree, walk)
+            walk.trials_since_poll = 0
+            with gil:
+                listen()
     return 0
 
 
@@ -188,11 +184,3 @@ cdef int descend(Tree tree, Walk* walk, int depth) except -1 nogil:
     store_fruitless(tree, level, depth)
     keep_fruitful_twins(level)
     return expand(tree, walk, depth, &level.twins)
-
-
-cdef int poll(Tree tree, Walk* walk) except -1 with gil:
-    walk.trials_since_poll = 0
-    PyErr_CheckSignals()
-    if tree.stop is not None and tree.stop.is_set():
-        raise Abandoned
-    return 0
