@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from puyochain._cli.streams import may_use_color, print_verdict, stderr_is_terminal
 from puyochain._formats.drawing import Frame, terminal
-from puyochain._formats.wording import describe_move
+from puyochain._formats.wording import counted, describe_move
 from puyochain._puzzles.goal import why_impossible
 from puyochain._puzzles.puzzle import Puzzle, turns_of
 from puyochain._puzzles.solve import solve
@@ -37,7 +37,7 @@ def _print_text(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> No
         lines = [*_describe(puzzle, solution), puzzle.to_url(solution)]
         print(f"\nSolution {number}", *lines, sep="\n  ")
 
-    found = f"{len(solutions):,} solution{'s' * (len(solutions) != 1)}"
+    found = counted(len(solutions), "solution")
     if not complete:
         print_verdict(f"\nStopped at {found}; there may be more.")
     elif len(solutions) == 1:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import TypeVar, get_args
 
 from puyochain._cli.streams import print_verdict, stderr_is_terminal
+from puyochain._formats.wording import counted
 from puyochain._stress import (
     ENGINE_CASES,
     ENGINE_TIMEOUT,
@@ -20,7 +21,7 @@ from puyochain._stress import (
 from puyochain._stress.commands import CommandError, shell_words
 from puyochain._stress.engines import Findings
 from puyochain._stress.process import ending_programs_on_signals
-from puyochain._stress.report import Counterexample, Field, counted, name_fault, paragraphs
+from puyochain._stress.report import Counterexample, Field, name_fault, paragraphs
 
 FAULT_FOUND = 1
 

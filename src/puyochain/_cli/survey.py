@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 
 from puyochain._cli.streams import stderr_is_terminal
+from puyochain._formats.wording import counted
 from puyochain._random.survey import Survey, survey
 
 _BAR = 40  # characters
@@ -20,9 +21,8 @@ def run(arguments: Namespace) -> int:
         }
         print(json.dumps({"n": arguments.n, **stream, **result}))
     else:
-        boards = f"{arguments.n:,} {arguments.kind} board" + "s" * (arguments.n != 1)
-        colors = f"{arguments.colors} color" + "s" * (arguments.colors != 1)
-        print(f"{boards}, {colors}, seed {arguments.seed}")
+        boards = counted(arguments.n, f"{arguments.kind} board")
+        print(f"{boards}, {counted(arguments.colors, 'color')}, seed {arguments.seed}")
         if arguments.n:
             print(_draw(found))
     return 0

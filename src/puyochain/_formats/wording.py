@@ -1,4 +1,4 @@
-"""How a move, or a user's own text, is put to a person."""
+"""How a move, a count or a user's own text, is put to a person."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,10 @@ def printable(text: str) -> str:
 
 def quote(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
 
 
 def describe_move(pair: Sequence[str], column: int, rotation: int) -> str:

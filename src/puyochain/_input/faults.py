@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from puyochain._formats.wording import quote
+from puyochain._formats.wording import counted, quote
 from puyochain._input.line import (
     LONGEST_LINE,
     TextLine,
@@ -133,7 +133,7 @@ def _shape(text: str, margin: int) -> Fault:
         return columns[sum(sizes[:crowded]) + 1], f"{max(sizes)} cells in one field"
 
     if count < _ROW:
-        found = f"{count} cell{'s' * (count != 1)}, 6 expected"
+        found = f"{counted(count, 'cell')}, 6 expected"
         if len(fields) >= _ROW:
             blank = "or blank in a sheet that has no '.' and 6 fields in every row"
             return after_last, f"{found} (an empty cell is '.', {blank})"

@@ -4,6 +4,7 @@ import re
 from itertools import accumulate, takewhile
 
 from puyochain._errors import BoardError
+from puyochain._formats.wording import counted
 from puyochain._input.faults import BARS, describe, find_rows
 from puyochain._input.line import TextLine, count_cells, ink_of, undress
 
@@ -13,10 +14,6 @@ _DIVIDER = re.compile(r"\||[-=]+>|\u2192")  # between boards side by side
 
 def at_line(number: int, cause: str) -> BoardError:
     return BoardError(f"line {number}: {cause}")
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count} {thing}" + "s" * (count != 1)
 
 
 # Lines that are no rows
@@ -82,11 +79,11 @@ def link_with_moves(number: int, has_garbage: bool, in_library: bool) -> BoardEr
 
 def library_height(found: int) -> str:
     way = "; Board(...) takes fewer" * (found < _VISIBLE_ROWS)
-    return f"{_some(found, 'row')} found, 12 or 13 expected{way}"
+    return f"{counted(found, 'row')} found, 12 or 13 expected{way}"
 
 
 def command_height(found: int, height: int, is_short_form: bool) -> str:
-    rows = f"{_some(found, 'row')} found"
+    rows = f"{counted(found, 'row')} found"
     if height == _VISIBLE_ROWS and found % _ROWS == 0:
         return f"{rows}, 12 expected; --rows 13 reads boards with the hidden row"
     if found > height + 1:

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from puyochain._batch.boards import Boards
 from puyochain._board.board import LETTERS, Board
 from puyochain._errors import BoardError
+from puyochain._formats.wording import counted
 from puyochain._stress.bulk import read_lines
 from puyochain._stress.cases import Cases, Mask, is_in_reach
-from puyochain._stress.report import Field, Reason, counted
+from puyochain._stress.report import Field, Reason
 from puyochain._stress.rules import RULES, Facts
 
 UNREACHABLE, SKIPPED = -1, -2

@@ -7,12 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from puyochain._formats.progress import progress_bar
+from puyochain._formats.wording import counted
 from puyochain._input.integers import read_workers
 from puyochain._stress.answers import Excuses, Fault, Passed
 from puyochain._stress.asking import Examiner, Program
 from puyochain._stress.cases import LARGEST_BATCH, batches, engine_cases
 from puyochain._stress.reducing import Reduced, reduce_fault
-from puyochain._stress.report import Counterexample, counted
+from puyochain._stress.report import Counterexample
 from puyochain._stress.shrink import Advance
 from puyochain._stress.verdict import counterexample, wrong_form
 from puyochain._tasks import items_a_task, run_tasks, stop_if_cancelled

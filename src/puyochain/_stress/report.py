@@ -110,10 +110,6 @@ def _describe(pair: str, move: int | None) -> str:
     return f"{describe_move(pair, *MOVES[move or 0])} (pair {pair}, move {move})"
 
 
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
-
-
 def paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
