@@ -135,7 +135,7 @@ cdef class Solver(Tree):
                     &goal, turn.after, self.to_come[depth], gathered[0]
                 )
         level.open.count = kept
-        walk.trials_since_poll += found * TRIALS_A_FIND
+        walk.unheard += found * TRIALS_A_FIND
         return self.collect(walk, depth, solved, found) if found else 0
 
     cdef int collect(

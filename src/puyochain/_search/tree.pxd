@@ -42,7 +42,7 @@ cdef struct Walk:
     void* scratch
     uint32_t allowed[MAX_TURNS]  # a bit for each move to try in each turn
     int whole_from  # the first depth under which all are allowed
-    int trials_since_poll
+    int unheard  # trials since it last listened for Ctrl-C
     uint64_t notes[BLOCK]  # the search's own, one for each root; they start as 0
     Slot twin_slots[SLOTS_A_BOARD * BLOCK]
 

@@ -27,7 +27,7 @@ from puyochain._search.transpositions cimport (
 from puyochain._threads import listen
 
 cdef enum:
-    POLL_TRIALS = 1 << 18  # some milliseconds, and a fraction of a second on flood
+    LISTEN_EVERY = 1 << 18  # trials: some milliseconds, and a fraction of a second on flood
 
 
 cdef class Tree:
@@ -57,7 +57,7 @@ cdef class Tree:
         cdef Scratch scratch = borrow(sizeof(Walk) + (self.turns + 1) * sizeof(Level))
         cdef Walk* walk = <Walk*>scratch.extra
         cdef uint8_t move
-        walk.levels, walk.scratch, walk.trials_since_poll = <Level*>(walk + 1), scratch.kernel, 0
+        walk.levels, walk.scratch, walk.unheard = <Level*>(walk + 1), scratch.kernel, 0
         memset(walk.allowed, 0xFF, sizeof(walk.allowed))
         walk.whole_from = 0
         for move in prefix:
@@ -120,9 +120,9 @@ cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 
         tree.judge(walk, depth + 1)
         if below.open.count:
             descend(tree, walk, depth + 1)
-        walk.trials_since_poll += below.trials.count + MOVE_COUNT
-        if walk.trials_since_poll > POLL_TRIALS:
-            walk.trials_since_poll = 0
+        walk.unheard += below.trials.count + MOVE_COUNT
+        if walk.unheard > LISTEN_EVERY:
+            walk.unheard = 0
             with gil:
                 listen()
     return 0
