@@ -30,7 +30,7 @@ _FALL_EVERY = 8  # moves
 _FALLS = (0b010101, 0b101010, 0b001110, 0b110001, 0b100110, 0b011001)  # a bit for each column
 
 _VISIBLE_ROWS = 12
-_AMPLE_ROOM = 11  # room is the free visible cells
+_AMPLE_ROOM, _BRIM = 11, 7  # room is the free visible cells
 _FEARED, _MOST_FEARED = 4, 14  # room that is not counted on: for each garbage puyo, and in all
 _LOW_START = 7  # the height up to which garbage is no threat to the start column
 
@@ -38,6 +38,7 @@ _LOW_START = 7  # the height up to which garbage is no threat to the start colum
 _TIME_ODDS = 150  # for each move, so that the goal comes sooner
 _ROOM_ODDS = 6  # times the square of the room that is lacking
 _WORST_ROOM_ODDS = 2500  # or a full board would never dig for more than a move
+_BRIM_ODDS = 200  # the same at the brim, where one unlucky pair loses the chain and the game
 _START_ODDS = 200  # times the square of the start column's height above low
 
 
@@ -68,17 +69,21 @@ def _stakes(board: Board, seen: int, goal: int) -> dict[str, Any]:
     garbage = board.color_counts()[Color.GARBAGE]
     feared = min(_FEARED * garbage, _MOST_FEARED)
     spare = sum(max(_VISIBLE_ROWS - height, 0) for height in board.heights) - feared
-    lacking = [max(_AMPLE_ROOM + feared - room, 0) for room in range(6 * _VISIBLE_ROWS + 1)]
     above_low = [max(height - _LOW_START, 0) for height in range(_VISIBLE_ROWS + 2)]
     return {
         # A chain that fires now counts in every guess, but a later one only where its move stays
         # in the beam. So the goal needs a bonus: once for each pair that has room, at least twice.
         "goal_gain": goal * max(spare + 1, 4) // 2,
         "by_time": _chance(0 if goal == NEVER else _TIME_ODDS),
-        "by_room": [_chance(min(_ROOM_ODDS * cells**2, _WORST_ROOM_ODDS)) for cells in lacking],
+        "by_room": [_chance(_room_odds(room, feared)) for room in range(6 * _VISIBLE_ROWS + 1)],
         "by_start": [_chance(_START_ODDS * rows**2 if garbage else 0) for rows in above_low],
         "safe_turns": 0 if garbage else seen - 1,  # after which the next pair is known
     }
+
+
+def _room_odds(room: int, feared: int) -> int:
+    lacking, past_brim = max(_AMPLE_ROOM + feared - room, 0), max(_BRIM - room, 0)
+    return max(min(_ROOM_ODDS * lacking**2, _WORST_ROOM_ODDS), _BRIM_ODDS * past_brim**2)
 
 
 def _chance(odds: int) -> int:

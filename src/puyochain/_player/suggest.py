@@ -56,7 +56,7 @@ def suggest(
     evaluate: Evaluation | None = None,
     *,
     reward: Reward | None = None,
-    width: Integer = 100,
+    width: Integer = 130,
     depth: Integer = 16,
     stop_at: Integer | None = 100_000,
     workers: Integer = 1,
