@@ -61,15 +61,16 @@ def evaluating(boards: Cells) -> list[Rival]:
     """The whole search's time, over the number of boards that it values."""
     roots = roots_of(boards)
 
-    def rival(name: str, evaluate: Any, reward: Any = None) -> Rival:
+    def rival(name: str, evaluate: Any, **options: Any) -> Rival:
         sizes: list[int] = []
 
         def counting(layer: Boards) -> Any:
             sizes.append(len(layer))
             return evaluate(layer)
 
-        expected = search(roots, evaluate=counting, reward=reward)
-        run = partial(search, roots, evaluate=evaluate, reward=reward)
+        expected = search(roots, evaluate=counting, **options)
+        run = partial(search, roots, evaluate=evaluate, **options)
         return Rival(name, run, sum(sizes), expected)
 
-    return [rival("Weights", Weights()), rival("NumPy", in_numpy), rival("njit", **example())]
+    rivals = [rival("Weights", Weights()), rival("NumPy", in_numpy)]
+    return [*rivals, rival("njit", **example())] if example() else rivals
