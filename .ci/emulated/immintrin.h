@@ -40,3 +40,17 @@ static inline __m128i _mm_sllv_epi16(__m128i a, __m128i counts) {
     memcpy(&a, words, 16);
     return a;
 }
+
+static inline uint64_t _pext_u64(uint64_t a, uint64_t places) {
+    uint64_t bits = 0;
+    for (uint64_t bit = 1; places; bit <<= 1, places &= places - 1)
+        if (a & places & -places) bits |= bit;
+    return bits;
+}
+
+static inline uint64_t _pdep_u64(uint64_t bits, uint64_t places) {
+    uint64_t a = 0;
+    for (; places; bits >>= 1, places &= places - 1)
+        if (bits & 1) a |= places & -places;
+    return a;
+}

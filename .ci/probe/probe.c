@@ -16,6 +16,7 @@ uint64_t probe(uint16_t *words, const char **names) {
 #elif LANES == 8
     a = v_zip_low8(v_from_lane_before(v_unzip8(a)), v_from_lane_after(v_equal_bytes(a, b)));
     b = v_look_up((const uint8_t *)words, v_from_low(v_low(a) + v_high(b)));
+    a = v_move_bits(a, b, v_load(words + 8));
 #endif
     v_store(words, a);
     v_store_strips((uint8_t *)(words + 32), 36, b);

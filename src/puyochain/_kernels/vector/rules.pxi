@@ -237,9 +237,26 @@ cdef inline vec close_holes(Field* field, int x, vec holes) noexcept nogil:
     return close_top_run(field, x, holes) if CAN_SHIFT_BY_COUNT else close_top_hole(field, x, holes)
 
 
+cdef inline void fall_at_once(Field* field) noexcept nogil:
+    """Move every puyo of one board, whose columns share a vector, straight to where it will rest.
+
+                 floor ... top
+        puyos      1 0 1 0 0 1
+        settled    1 1 1 0 0 0      a full column, shifted once for each empty cell
+    """
+    cdef vec puyos = puyos_in(field, 0)
+    cdef vec settled = only(v_shl_by_count(v_splat(FIELD), v_xor(puyos, v_splat(FIELD))), FIELD)
+    cdef int plane
+    for plane in range(PLANES):
+        field.planes[plane][0] = v_move_bits(field.planes[plane][0], puyos, settled)
+
+
 cdef inline void fall(Field* field) noexcept nogil:
     cdef vec holes[SPAN]
     cdef int x, _
+    if CAN_MOVE_BITS:  # so there is one board
+        fall_at_once(field)
+        return
     for x in range(SPAN):
         holes[x] = holes_in(field, x)
     # Up to here, closing holes that are not there is cheaper than asking.

@@ -58,6 +58,13 @@
 #define v_shl_by_count(a, bits) v_zero()
 #endif
 
+#ifdef v_move_bits
+#define CAN_MOVE_BITS 1
+#else
+#define CAN_MOVE_BITS 0
+#define v_move_bits(a, places, targets) ((void)(places), (void)(targets), v_zero())
+#endif
+
 #ifdef v_pack_strips
 #define CAN_PACK 1
 #else

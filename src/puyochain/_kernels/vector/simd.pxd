@@ -68,6 +68,9 @@ cdef extern from "simd.h" nogil:
     vec v_equal_bytes(vec a, vec b)  # 0xFF or 0
     const bint CAN_LOOK_UP  # SSE2 cannot
     vec v_look_up(const uint8_t* table, vec indexes)  # byte by byte, in a table of 16
+    const bint CAN_MOVE_BITS  # only AVX-512 can, on one board
+    # The bits of `a` at `places`, in order, put at `targets`, which has as many in each lane.
+    vec v_move_bits(vec a, vec places, vec targets)
     vec v_zip_low8(vec a, vec b)
     vec v_unzip8(vec a)  # the lanes' low bytes, and then their high bytes
     vec v_from_lane_before(vec a)  # lane i takes lane i - 1, and 0 at the end

@@ -36,8 +36,12 @@ OPERATION vec v_unzip8(vec a) { return _mm_packus_epi16(v_and(a, v_splat(0xFF)),
 #define v_low(a) ((uint64_t)_mm_cvtsi128_si64(a))
 OPERATION uint64_t v_high(vec a) { return v_low(v_zip_high64(a, a)); }
 
+/* Not for AVX2: before Zen 3, AMD's PEXT and PDEP are microcoded. */
 #ifdef PUYOCHAIN_AVX512_ONE
 #define v_shl_by_count(a, bits) _mm_sllv_epi16(a, _mm_popcnt_epi16(bits))
+#define v_move_bits(a, places, targets) _mm_set_epi64x( \
+    (long long)_pdep_u64(_pext_u64(v_high(a), v_high(places)), v_high(targets)), \
+    (long long)_pdep_u64(_pext_u64(v_low(a), v_low(places)), v_low(targets)))
 #endif
 
 #ifdef __AVX2__
