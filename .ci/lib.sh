@@ -11,6 +11,8 @@ export CC="ccache gcc -P" CCACHE_DIR=${CCACHE_DIR:-$PWD/build/ccache} CCACHE_NOH
 
 # Otherwise every command under test would compile the package again.
 unset PYTHONDONTWRITEBYTECODE
+# Most of what pip installs is never imported, so its bytecode is left to the first import.
+export PIP_COMPILE=0
 
 heading() { printf '\n== %s\n' "$1"; }
 
@@ -69,8 +71,9 @@ create_from_conda_forge() {
     micromamba create -q -y -p "$PWD/$1" --override-channels -c conda-forge "${@:2}" >/dev/null
 }
 
-# wheels_into FOLDER PIP ARGUMENTS...: installs packages, for use through PYTHONPATH.
-wheels_into() { once "$1" pip install -q --only-binary :all: --target "$@"; }
+# wheels_into FOLDER PIP ARGUMENTS...: installs packages, for use through PYTHONPATH. They get
+# their bytecode now, as an emulator would be slow to make it.
+wheels_into() { once "$1" pip install -q --compile --only-binary :all: --target "$@"; }
 
 # enter_venv NAME PACKAGES...: a venv knows its own path, so it is not kept in build/env.
 enter_venv() {
