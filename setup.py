@@ -13,11 +13,11 @@ import numpy
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-KERNELS = Path("src/puyochain/_kernels")
+KERNELS = Path("src/puyochain/_engine/kernels")
 VECTOR = KERNELS / "vector"
 UTILITIES = "puyochain._cython"  # generated: the helpers that Cython would copy into every module
 
-# _kernels/choice.py lists the CPU features that these flags allow a compiler to use.
+# _engine/kernels/choice.py lists the CPU features that these flags allow a compiler to use.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, "-mgfni", *(f"-mavx512{name}" for name in ("bw", "vl", "vbmi", "vbmi2", "bitalg"))]
 # GCC's own limit leaves the transposes as loops, which costs a batch up to a tenth.
@@ -31,11 +31,17 @@ GCC_FLAGS = {
 }
 # -O3 takes twice as long as -O1. These modules mostly call Python, and `bench/speed.py small`
 # shows no loss. It does for `board`, and at -O1 for those that make or free a board.
-LOWER_LEVELS = {
-    "-O1": "_cython arguments dispatch",
-    "-O2": "arrays boards forms integers job moves scratch",
+LEVELS = {
+    UTILITIES: "-O1",
+    "puyochain._engine.arguments": "-O2",
+    "puyochain._engine.batch.arguments": "-O1",
+    "puyochain._engine.batch.arrays": "-O2",
+    "puyochain._engine.batch.boards": "-O2",
+    "puyochain._engine.batch.job": "-O2",
+    "puyochain._engine.forms": "-O2",
+    "puyochain._engine.kernels.dispatch": "-O1",
+    "puyochain._engine.kernels.scratch": "-O2",
 }
-LEVELS = {name: level for level, names in LOWER_LEVELS.items() for name in names.split()}
 # For a check that is short of time: only the vector kernels are optimized.
 UNOPTIMIZED = os.environ.get("PUYOCHAIN_UNOPTIMIZED") == "1"
 MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
@@ -120,7 +126,7 @@ def kernel_module(name: str, arrangement: str) -> Extension:
     stub = Path("build/kernels", f"{name}_{arrangement}.pyx")
     if not stub.exists():
         stub.parent.mkdir(parents=True, exist_ok=True)
-        stub.write_text(f'include "puyochain/_kernels/vector/{arrangement}.pxi"\n')
+        stub.write_text(f'include "puyochain/_engine/kernels/vector/{arrangement}.pxi"\n')
     return extension(VECTOR / stub.name, stub)
 
 
@@ -128,7 +134,10 @@ def extensions() -> list[Extension]:
     """The kernels take longest, so they come first."""
     kernels = [kernel_module(name, each) for each in ("many", "one") for name in vector_kernels()]
     others = [extension(source, source) for source in sorted(Path("src").rglob("*.pyx"))]
-    return [*kernels, *others, Extension(UTILITIES, [])]
+    modules = [*kernels, *others, Extension(UTILITIES, [])]
+    if moved := LEVELS.keys() - {module.name for module in modules}:
+        raise SystemExit(f"LEVELS names modules that do not exist: {sorted(moved)}")
+    return modules
 
 
 class BuildWithFlags(build_ext):
@@ -148,9 +157,9 @@ class BuildWithFlags(build_ext):
             module.extra_link_args = SANITIZER_FLAGS
         else:
             # Setting CFLAGS drops Python's own flags, so they are repeated here.
-            level = (
-                "-O0" if UNOPTIMIZED and ".vector." not in module.name else LEVELS.get(name, "-O3")
-            )
+            level = LEVELS.get(module.name, "-O3")
+            if UNOPTIMIZED and ".vector." not in module.name:
+                level = "-O0"
             common = [level, "-g0", "-DNDEBUG", "-fno-strict-aliasing", "-fno-wrapv"]
             # Otherwise a name that a header has lost would fail only when the module is imported.
             common.append("-Werror=implicit-function-declaration")

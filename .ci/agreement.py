@@ -8,10 +8,10 @@ import random
 from pathlib import Path
 
 from puyochain import Board, Boards, Goal, Puzzle, count_chains, kernel, solve
-from puyochain._board.board import board_of_codes
-from puyochain._board.count import count_each
-from puyochain._kernels.dispatch import use_kernel
-from puyochain._random.streams import Stream
+from puyochain._engine.board import board_of_codes
+from puyochain._engine.count import count_each
+from puyochain._engine.kernels.dispatch import use_kernel
+from puyochain._tools.random.streams import Stream
 
 for line in Path("tests/cases/boards.jsonl").read_text().splitlines():
     case = json.loads(line)

@@ -8,8 +8,8 @@ from unittest import mock
 from dask.distributed import Client, LocalCluster
 
 from puyochain import survey
-from puyochain._random import survey as surveying
 from puyochain._tasks import MAX_PENDING
+from puyochain._tools.random import survey as surveying
 from timing import size
 
 WORKERS = 2

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from puyochain import count_chains, stress, stress_engine
-from puyochain._stress.answers import right_answers
-from puyochain._stress.cases import Options, batches, engine_cases
+from puyochain._tools.stress.answers import right_answers
+from puyochain._tools.stress.cases import Options, batches, engine_cases
 from timing import Rival, size
 
 # Prints the file that is named after the batch's first line.

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from puyochain import kernels
-from puyochain._kernels.dispatch import use_kernel
+from puyochain._engine.kernels.dispatch import use_kernel
 
 # A smoke run only shows that every benchmark works. Its times mean nothing.
 SMOKE = os.environ.get("PUYOCHAIN_SMOKE") == "1"

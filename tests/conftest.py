@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import puyochain
-from puyochain._kernels.dispatch import use_kernel
+from puyochain._engine.kernels.dispatch import use_kernel
 
 settings.register_profile(
     "seeded",

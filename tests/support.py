@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from oracle import draw, groups, paint, resolve, settle
 from puyochain import BoardError
-from puyochain._input.text import TextReader
+from puyochain._formats.text.text import TextReader
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"

@@ -13,28 +13,28 @@ __version__ = "0.4.0"
 
 # A name is imported on first use, so counting text never loads NumPy.
 _HOMES = {
-    "_batch.boards": ("Boards",),
-    "_batch.count": ("count_chains_batch",),
-    "_batch.results": ("Children", "Lines", "Outcomes", "Potentials", "Steps", "Triggers"),
-    "_board.board": ("MOVES", "Board", "Line", "Outcome", "Trigger"),
-    "_board.count": ("count_chains",),
-    "_board.trace": ("Group", "Step", "Trace", "trace"),
+    "_engine.batch.boards": ("Boards",),
+    "_engine.batch.count": ("count_chains_batch",),
+    "_engine.batch.results": ("Children", "Lines", "Outcomes", "Potentials", "Steps", "Triggers"),
+    "_engine.board": ("MOVES", "Board", "Line", "Outcome", "Trigger"),
+    "_engine.count": ("count_chains",),
+    "_engine.trace": ("Group", "Step", "Trace", "trace"),
     "_errors": ("BoardError", "IllegalMoveError"),
     "_formats.pickles": ("_load_record", "_load_words"),
-    "_game": ("Game", "GarbageDrop", "format_url", "parse_url"),
-    "_input.aliases": ("BoardLike", "BoardsLike", "Integer", "Integers", "Pair", "Pairs"),
-    "_input.color": ("Color",),
-    "_kernels.dispatch": ("kernel", "kernels"),
-    "_player.beam": ("Plans", "beam_search"),
-    "_player.suggest": ("Suggestion", "suggest"),
-    "_player.weights": ("Weights",),
-    "_puzzles.goal": ("Goal",),
-    "_puzzles.puzzle": ("Puzzle",),
-    "_puzzles.solve": ("solve",),
-    "_random": ("random_boards",),
-    "_random.pair_sequence": ("pair_sequence",),
-    "_random.survey": ("Survey", "survey"),
-    "_stress": ("Counterexample", "stress", "stress_engine"),
+    "_formats.games": ("Game", "GarbageDrop", "format_url", "parse_url"),
+    "_engine.aliases": ("BoardLike", "BoardsLike", "Integer", "Integers", "Pair", "Pairs"),
+    "_engine.constants": ("Color",),
+    "_engine.kernels.dispatch": ("kernel", "kernels"),
+    "_tools.player.beam": ("Plans", "beam_search"),
+    "_tools.player.suggest": ("Suggestion", "suggest"),
+    "_tools.player.weights": ("Weights",),
+    "_tools.puzzles.goal": ("Goal",),
+    "_tools.puzzles.puzzle": ("Puzzle",),
+    "_tools.puzzles.solve": ("solve",),
+    "_tools.random": ("random_boards",),
+    "_tools.random.pair_sequence": ("pair_sequence",),
+    "_tools.random.survey": ("Survey", "survey"),
+    "_tools.stress": ("Counterexample", "stress", "stress_engine"),
 }
 # __init__.pyi lists them again, for type checkers.
 __all__ = sorted(name for names in _HOMES.values() for name in names if name[0] != "_")
@@ -46,7 +46,7 @@ def __getattr__(name: str) -> object:
     for home, names in _HOMES.items():
         if name in names:
             globals()[name] = getattr(__import__(f"puyochain.{home}", fromlist=names), name)
-            if home in ("_board.board", "_batch.boards") and _sys.modules.get("numba"):
+            if home in ("_engine.board", "_engine.batch.boards") and _sys.modules.get("numba"):
                 __import__("puyochain._numba")._numba.register_early()
             return globals()[name]
     raise AttributeError(f"module 'puyochain' has no attribute {name!r}")

@@ -1,30 +1,4 @@
-from puyochain._batch.boards import Boards as Boards
-from puyochain._batch.count import count_chains_batch as count_chains_batch
-from puyochain._batch.results import (
-    Children as Children,
-    Lines as Lines,
-    Outcomes as Outcomes,
-    Potentials as Potentials,
-    Steps as Steps,
-    Triggers as Triggers,
-)
-from puyochain._board.board import (
-    MOVES as MOVES,
-    Board as Board,
-    Line as Line,
-    Outcome as Outcome,
-    Trigger as Trigger,
-)
-from puyochain._board.count import count_chains as count_chains
-from puyochain._board.trace import Group as Group, Step as Step, Trace as Trace, trace as trace
-from puyochain._errors import BoardError as BoardError, IllegalMoveError as IllegalMoveError
-from puyochain._game import (
-    Game as Game,
-    GarbageDrop as GarbageDrop,
-    format_url as format_url,
-    parse_url as parse_url,
-)
-from puyochain._input.aliases import (
+from puyochain._engine.aliases import (
     BoardLike as BoardLike,
     BoardsLike as BoardsLike,
     Integer as Integer,
@@ -32,18 +6,44 @@ from puyochain._input.aliases import (
     Pair as Pair,
     Pairs as Pairs,
 )
-from puyochain._input.color import Color as Color
-from puyochain._kernels.dispatch import kernel as kernel, kernels as kernels
-from puyochain._player.beam import Plans as Plans, beam_search as beam_search
-from puyochain._player.suggest import Suggestion as Suggestion, suggest as suggest
-from puyochain._player.weights import Weights as Weights
-from puyochain._puzzles.goal import Goal as Goal
-from puyochain._puzzles.puzzle import Puzzle as Puzzle
-from puyochain._puzzles.solve import solve as solve
-from puyochain._random import random_boards as random_boards
-from puyochain._random.pair_sequence import pair_sequence as pair_sequence
-from puyochain._random.survey import Survey as Survey, survey as survey
-from puyochain._stress import (
+from puyochain._engine.batch.boards import Boards as Boards
+from puyochain._engine.batch.count import count_chains_batch as count_chains_batch
+from puyochain._engine.batch.results import (
+    Children as Children,
+    Lines as Lines,
+    Outcomes as Outcomes,
+    Potentials as Potentials,
+    Steps as Steps,
+    Triggers as Triggers,
+)
+from puyochain._engine.board import (
+    MOVES as MOVES,
+    Board as Board,
+    Line as Line,
+    Outcome as Outcome,
+    Trigger as Trigger,
+)
+from puyochain._engine.constants import Color as Color
+from puyochain._engine.count import count_chains as count_chains
+from puyochain._engine.kernels.dispatch import kernel as kernel, kernels as kernels
+from puyochain._engine.trace import Group as Group, Step as Step, Trace as Trace, trace as trace
+from puyochain._errors import BoardError as BoardError, IllegalMoveError as IllegalMoveError
+from puyochain._formats.games import (
+    Game as Game,
+    GarbageDrop as GarbageDrop,
+    format_url as format_url,
+    parse_url as parse_url,
+)
+from puyochain._tools.player.beam import Plans as Plans, beam_search as beam_search
+from puyochain._tools.player.suggest import Suggestion as Suggestion, suggest as suggest
+from puyochain._tools.player.weights import Weights as Weights
+from puyochain._tools.puzzles.goal import Goal as Goal
+from puyochain._tools.puzzles.puzzle import Puzzle as Puzzle
+from puyochain._tools.puzzles.solve import solve as solve
+from puyochain._tools.random import random_boards as random_boards
+from puyochain._tools.random.pair_sequence import pair_sequence as pair_sequence
+from puyochain._tools.random.survey import Survey as Survey, survey as survey
+from puyochain._tools.stress import (
     Counterexample as Counterexample,
     stress as stress,
     stress_engine as stress_engine,

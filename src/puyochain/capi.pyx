@@ -3,15 +3,15 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 
-cimport puyochain._rules.boards as whole
-cimport puyochain._rules.garbage as garbage
-cimport puyochain._rules.moves as rules
-cimport puyochain._rules.triggers as piles
-cimport puyochain._kernels.dispatch as dispatch
-cimport puyochain._kernels.layout as layout
-from puyochain._kernels.layout cimport ROWS, VISIBLE_ROWS, Packed
-from puyochain._rules.children cimport Expansion, expand_board
-from puyochain._rules.colors cimport count_colors
+cimport puyochain._engine.rules.boards as whole
+cimport puyochain._engine.rules.garbage as garbage
+cimport puyochain._engine.rules.moves as rules
+cimport puyochain._engine.rules.triggers as piles
+cimport puyochain._engine.kernels.dispatch as dispatch
+cimport puyochain._engine.kernels.layout as layout
+from puyochain._engine.kernels.layout cimport ROWS, VISIBLE_ROWS, Packed
+from puyochain._engine.rules.children cimport Expansion, expand_board
+from puyochain._engine.rules.colors cimport count_colors
 
 
 cdef inline bint is_board(const board_t* board) noexcept nogil:

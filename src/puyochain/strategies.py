@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 import puyochain
-from puyochain._board.board import Board
-from puyochain._input.integers import read_bounded
+from puyochain._engine.arguments import read_bounded
+from puyochain._engine.board import Board
 
 __all__ = ["boards"]
 

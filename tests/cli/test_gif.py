@@ -4,8 +4,8 @@ import pytest
 
 from puyochain import Board, Game, GarbageDrop, format_url
 from puyochain._formats.drawing import style
-from puyochain._game import read_play
-from puyochain._game.film import film
+from puyochain._formats.games import read_play
+from puyochain._formats.games.film import film
 from support import SAMPLE, SAMPLE_TEXT, run, run_python
 
 GAME = Game(

@@ -3,8 +3,8 @@
 import sys
 from argparse import Namespace
 
-from puyochain._board.count import count_each
 from puyochain._cli.sources import feed
+from puyochain._engine.count import count_each
 
 _LETTERS = b"0123456789abcdefghij".ljust(256)  # one for each count, until it gets its two digits
 _LINES_A_WRITE = 1 << 16

@@ -4,7 +4,7 @@ import platform
 from argparse import Namespace
 
 from puyochain import __version__
-from puyochain._kernels.dispatch import cpu_features, kernel, kernels
+from puyochain._engine.kernels.dispatch import cpu_features, kernel, kernels
 
 
 def run(arguments: Namespace) -> int:

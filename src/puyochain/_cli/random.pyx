@@ -7,9 +7,9 @@ from cpython.unicode cimport PyUnicode_1BYTE_DATA, PyUnicode_New
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcpy
 
-from puyochain._kernels.layout cimport COLUMNS, GARBAGE, VISIBLE_ROWS, letter_of_code
+from puyochain._engine.kernels.layout cimport COLUMNS, GARBAGE, VISIBLE_ROWS, letter_of_code
 
-from puyochain._random import part_size, random_boards, read_range
+from puyochain._tools.random import part_size, random_boards, read_range
 
 cdef enum:
     BOARDS_A_WRITE = 4096  # so that their cells and their text stay in the cache

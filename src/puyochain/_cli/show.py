@@ -10,18 +10,18 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import Any, NamedTuple
 
-from puyochain._board.board import MOVES, Board, board_of_codes
-from puyochain._board.trace import final_board, frames, summary
 from puyochain._cli.pictures import check_names, write_picture
 from puyochain._cli.sources import name_of, read_links
 from puyochain._cli.streams import may_use_color
+from puyochain._engine.board import MOVES, Board, board_of_codes, rows_of
+from puyochain._engine.trace import final_board, frames, summary
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import Shot, svg, terminal
+from puyochain._formats.games.film import describe_turn, describe_verdict, film
+from puyochain._formats.games.replay import Played, replay
 from puyochain._formats.links.common import Link, Turn
-from puyochain._game.film import describe_turn, describe_verdict, film
-from puyochain._game.replay import Played, replay
-from puyochain._puzzles.goal import Goal, goal_of_digits
-from puyochain._puzzles.watch import GoalWatch
+from puyochain._tools.puzzles.goal import Goal, goal_of_digits
+from puyochain._tools.puzzles.watch import GoalWatch
 
 _MAX_PICTURES = 100  # chains in one SVG file
 _MAX_SHOTS = 2_000  # in one GIF file; Pillow holds them all
@@ -156,7 +156,7 @@ def _as_json(scene: Scene) -> dict[str, Any]:
         play = {"number": played.number, "garbage": turn.garbage}
     return {
         **({"goal": str(scene.goal)} if scene.goal else {}),
-        "board": chain.start._rows(),
+        "board": rows_of(chain.start),
         "play": play,
         **({"meets_goal": played.meets_goal, "dead": played.is_dead} if turn else {}),
         "chains": chain.chains,
@@ -166,9 +166,9 @@ def _as_json(scene: Scene) -> dict[str, Any]:
                 "groups": [group._asdict() for group in step.groups],
                 "garbage": step.garbage,
                 "score": step.score,
-                "board": step.board._rows(),
+                "board": rows_of(step.board),
             }
             for step in chain.steps
         ],
-        "final": final_board(chain)._rows(),
+        "final": rows_of(final_board(chain)),
     }

@@ -5,11 +5,12 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from puyochain._cli.streams import may_use_color, print_verdict, stderr_is_terminal
+from puyochain._engine.board import rows_of
 from puyochain._formats.drawing import Frame, terminal
 from puyochain._formats.wording import counted, describe_move
-from puyochain._puzzles.goal import why_impossible
-from puyochain._puzzles.puzzle import Puzzle, turns_of
-from puyochain._puzzles.solve import solve
+from puyochain._tools.puzzles.goal import why_impossible
+from puyochain._tools.puzzles.puzzle import Puzzle, turns_of
+from puyochain._tools.puzzles.solve import solve
 
 NO_SOLUTION = 1
 Solution = tuple[int, ...]
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
 def _print_text(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> None:
     turns = ", ".join(turn.pair or "garbage" for turn in turns_of(puzzle))
     heading = f"Goal: {puzzle.goal}\nTurns: {turns}"
-    drawing = terminal.draw(heading, [Frame(puzzle.board._rows())], color=may_use_color())
+    drawing = terminal.draw(heading, [Frame(rows_of(puzzle.board))], color=may_use_color())
     print_verdict(f"{drawing}\n 1 2 3 4 5 6")
     for number, solution in enumerate(solutions, 1):
         lines = [*_describe(puzzle, solution), puzzle.to_url(solution)]
@@ -63,7 +64,7 @@ def _describe(puzzle: Puzzle, solution: Solution) -> list[str]:
 
 def _print_json(puzzle: Puzzle, solutions: list[Solution], complete: bool) -> None:
     head = {
-        "board": puzzle.board._rows(),
+        "board": rows_of(puzzle.board),
         "turns": [turn.pair or turn.garbage for turn in turns_of(puzzle)],
         "goal": {**asdict(puzzle.goal), "text": str(puzzle.goal)},
         "complete": complete,

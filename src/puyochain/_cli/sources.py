@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator
 
 from puyochain._cli.streams import tell, warn
+from puyochain._engine.board import codes_of
 from puyochain._errors import BoardError
-from puyochain._input.line import count_cells, ink_of
-from puyochain._input.text import TextReader
+from puyochain._formats.text.line import count_cells, ink_of
+from puyochain._formats.text.text import TextReader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ _DEFAULT_ROWS = 12
 
 def read_links(source: str, rows: int | None) -> Iterator[Link]:
     """Yield each board or link of a source as soon as it is proved. Boards may be short."""
-    from puyochain._board.board import Board  # counting starts faster without these
+    from puyochain._engine.board import Board  # counting starts faster without these
     from puyochain._formats.links.common import CELLS, Link
 
     if _is_drawing(source):
@@ -30,7 +31,7 @@ def read_links(source: str, rows: int | None) -> Iterator[Link]:
             board = Board(source)
         except BoardError as error:
             raise _refusal(source, error) from None
-        yield Link(bytes(board._codes()), [])
+        yield Link(codes_of(board), [])
         return
     waiting, given = bytearray(), 0
     for reader in feed(source, rows, keep_links=True):

@@ -8,7 +8,7 @@ from typing import TypeVar, get_args
 
 from puyochain._cli.streams import print_verdict, stderr_is_terminal
 from puyochain._formats.wording import counted
-from puyochain._stress import (
+from puyochain._tools.stress import (
     ENGINE_CASES,
     ENGINE_TIMEOUT,
     PROGRAM_BOARDS,
@@ -18,10 +18,10 @@ from puyochain._stress import (
     read_search,
     stress,
 )
-from puyochain._stress.commands import CommandError, shell_words
-from puyochain._stress.engines import Findings
-from puyochain._stress.process import ending_programs_on_signals
-from puyochain._stress.report import Counterexample, Field, name_fault, paragraphs
+from puyochain._tools.stress.commands import CommandError, shell_words
+from puyochain._tools.stress.engines import Findings
+from puyochain._tools.stress.process import ending_programs_on_signals
+from puyochain._tools.stress.report import Counterexample, Field, name_fault, paragraphs
 
 FAULT_FOUND = 1
 

@@ -7,17 +7,18 @@ from argparse import Namespace
 from collections import deque
 from itertools import islice
 
-from puyochain._board.board import LETTERS, MOVES, Board, board_of_codes
-from puyochain._board.trace import final_board
 from puyochain._cli.sources import name_of, read_links
 from puyochain._cli.streams import may_use_color, print_verdict, warn
+from puyochain._engine.arguments import read_colors
+from puyochain._engine.board import MOVES, Board, board_of_codes, rows_of
+from puyochain._engine.constants import LETTERS
+from puyochain._engine.trace import final_board
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import Frame, terminal
+from puyochain._formats.games import format_url
+from puyochain._formats.games.replay import replay
 from puyochain._formats.wording import describe_move
-from puyochain._game import format_url
-from puyochain._game.replay import replay
-from puyochain._input.moves import read_colors
-from puyochain._player.suggest import Suggestion, suggest
+from puyochain._tools.player.suggest import Suggestion, suggest
 
 NO_MOVE = 1
 _WIDTH = 400  # a person has time for more than a game loop does
@@ -35,7 +36,7 @@ def run(arguments: Namespace) -> int:
     best = [] if board.dead else suggest(board, pairs, width=_WIDTH, workers=-1)[: arguments.top]
     if arguments.json:
         moves = [{**vars(each), "link": _link_after(board, pairs, each)} for each in best]
-        print_verdict(json.dumps({"board": board._rows(), "pairs": pairs, "suggestions": moves}))
+        print_verdict(json.dumps({"board": rows_of(board), "pairs": pairs, "suggestions": moves}))
     elif best:
         print(_as_text(board, pairs, best))
     else:
@@ -79,7 +80,7 @@ def _as_text(board: Board, pairs: list[str], best: list[Suggestion]) -> str:
     for rank, each in enumerate(best, 1):
         placed = board.place(pairs[0], each.move)
         new = (placed.to_array() != board.to_array()).nonzero()
-        frames.append(Frame(placed._rows(), frozenset(zip(*new, strict=True)), f"{rank}."))
+        frames.append(Frame(rows_of(placed), frozenset(zip(*new, strict=True)), f"{rank}."))
         move = describe_move(pairs[0], *MOVES[each.move])
         lines += [f"{rank}. {move}: {_prospect(board, pairs[0], each)}"]
         lines += [f"   {_link_after(board, pairs, each)}"]

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from puyochain._cli.streams import stderr_is_terminal
 from puyochain._formats.wording import counted
-from puyochain._random.survey import Survey, survey
+from puyochain._tools.random.survey import Survey, survey
 
 _BAR = 40  # characters
 

@@ -1,1 +1,1 @@
-"""One board: `count_chains`, `Board` and traces. Nothing here loads NumPy."""
+"""The compiled engine: kernels, rules, searches, `Board` and `Boards`. It imports no tool."""

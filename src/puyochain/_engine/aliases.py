@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._input.forms import Position
+from puyochain._engine.forms import Position
 
 Integer: TypeAlias = int | np.integer[Any]
 Row: TypeAlias = str | bytes | Sequence[str] | Sequence[Integer] | NDArray[Any]

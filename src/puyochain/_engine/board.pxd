@@ -1,7 +1,7 @@
 cimport cython
 
-from puyochain._input.forms cimport Position
-from puyochain._kernels.layout cimport Packed
+from puyochain._engine.forms cimport Position
+from puyochain._engine.kernels.layout cimport Packed
 
 
 @cython.final

@@ -8,40 +8,39 @@ cimport cython
 from cpython.object cimport PyTypeObject
 from libc.stdint cimport int32_t, uint8_t, uint16_t
 
-cimport puyochain._kernels.dispatch as dispatch
-cimport puyochain._kernels.flood as flood
-cimport puyochain._rules.boards as boards
-cimport puyochain._rules.colors as colors
-cimport puyochain._rules.garbage as garbage
-from puyochain._input.forms cimport Position, read_board
-from puyochain._input.integers cimport read_int64, read_integer, show_integer
-from puyochain._input.moves cimport (
+cimport puyochain._engine.kernels.dispatch as dispatch
+cimport puyochain._engine.kernels.flood as flood
+cimport puyochain._engine.rules.boards as boards
+cimport puyochain._engine.rules.colors as colors
+cimport puyochain._engine.rules.garbage as garbage
+from puyochain._engine.forms cimport Position, read_board
+from puyochain._engine.arguments cimport read_int64, read_integer, show_integer
+from puyochain._engine.arguments cimport (
     read_column, read_garbage, read_max_added, read_move, read_pair, read_puyo, read_queue,
 )
-from puyochain._kernels.layout cimport (
+from puyochain._engine.kernels.layout cimport (
     CELLS, COLUMNS, FIELD, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
     lowest_bit, occupied, pack,
 )
-from puyochain._rules.children cimport Expansion, expand_board
-from puyochain._rules.moves cimport (
+from puyochain._engine.rules.children cimport Expansion, expand_board
+from puyochain._engine.rules.moves cimport (
     MOVE_COUNT, Pair, can_play, column_of, distinct_moves, drop_puyo, is_dead, is_settled,
     place_pair, reachable_moves, rotation_of,
 )
-from puyochain._rules.triggers cimport Fired, FiredPile, find_best, fire, trigger_at, triggers_of
-from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
+from puyochain._engine.rules.triggers cimport Fired, FiredPile, find_best, fire, trigger_at, triggers_of
+from puyochain._engine.search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
 from puyochain._errors import BoardError, IllegalMoveError
 from puyochain._formats.pickles import reduce_record, reduce_words
 
 # (column, rotation) of the axis. _formats/wording.py puts one into words for a person.
 MOVES = tuple([(column_of(move), rotation_of(move)) for move in range(MOVE_COUNT)])
-LETTERS = "".join([chr(letter_of_code(code)) for code in range(GARBAGE + 1)])
 
 cdef tuple ALL_MOVES = tuple(range(MOVE_COUNT))
 cdef dict EVERY_MOVE = dict.fromkeys(ALL_MOVES)  # copying it is quicker than growing a dict
 cdef object STORED_WORDS = struct.Struct(f"<{WORDS}H")
 cdef str NO_DRAWING = ""
-cdef bytes LETTER_TABLE = LETTERS.encode().ljust(256)
+cdef bytes LETTER_TABLE = bytes([letter_of_code(code) for code in range(GARBAGE + 1)]).ljust(256)
 
 
 @cython.final
@@ -71,7 +70,7 @@ One position. Immutable, hashable and picklable.
 
     def to_array(self):
         """Return the (13, 6) uint8 codes, with the hidden row first."""
-        return as_grid(self._codes())
+        return as_grid(cells_of(self))
 
     def cell(self, row, column):
         """Return `to_array()[row, column]` as an int, with no array made. Row -1 is the floor."""
@@ -110,26 +109,16 @@ One position. Immutable, hashable and picklable.
         colors.find_canonical_codes(&self.packed, codes)
         return tuple(codes)
 
-    def _codes(self):
-        cdef bytearray cells = bytearray(CELLS)
-        dispatch.active.unpack_cells(&self.packed, ROWS, 1, cells)
-        return cells
-
-    def _rows(self):
-        cdef str text = self._codes().translate(LETTER_TABLE).decode("ascii")
-        cdef int place
-        return [text[place:place + COLUMNS] for place in range(0, CELLS, COLUMNS)]
-
     def __str__(self):
-        return "\n".join(self._rows()[max(self.heights) < ROWS:])
+        return "\n".join(rows_of(self)[max(self.heights) < ROWS:])
 
     def __repr__(self):
-        return f"Board({'/'.join(self._rows()[ROWS - max(self.heights):])!r})"
+        return f"Board({'/'.join(rows_of(self)[ROWS - max(self.heights):])!r})"
 
     def _repr_svg_(self):
         from puyochain._formats.drawing import Frame, svg
 
-        return svg.draw([("", [Frame(self._rows())])])
+        return svg.draw([("", [Frame(rows_of(self))])])
 
     # Changing, with no chain
 
@@ -305,6 +294,24 @@ include "results.pxi"
 (<PyTypeObject*>Outcome).tp_name = "puyochain.Outcome"
 (<PyTypeObject*>Trigger).tp_name = "puyochain.Trigger"
 (<PyTypeObject*>Line).tp_name = "puyochain.Line"
+
+
+cdef bytearray cells_of(Board board):
+    cdef bytearray cells = bytearray(CELLS)
+    dispatch.active.unpack_cells(&board.packed, ROWS, 1, cells)
+    return cells
+
+
+def codes_of(Board board not None):
+    """Return the 78 codes, with the hidden row first."""
+    return bytes(cells_of(board))
+
+
+def rows_of(Board board not None):
+    """Return the 13 rows as text, with the hidden row first."""
+    cdef str text = cells_of(board).translate(LETTER_TABLE).decode("ascii")
+    cdef int place
+    return [text[place:place + COLUMNS] for place in range(0, CELLS, COLUMNS)]
 
 
 def whole_board(board):

@@ -1,8 +1,18 @@
-"""Names for the cell codes."""
+"""The board's size and its cell codes, for Python. kernels/layout.pxd has them for Cython."""
 
 from enum import IntEnum
 
 from puyochain._names import public
+
+COLUMNS = 6
+ROWS = 13  # row 0 is hidden, row 12 is the floor
+VISIBLE_ROWS = 12
+CELLS = ROWS * COLUMNS
+MIN_GROUP = 4  # the fewest puyos that pop
+COLORS = 5  # codes 1 to 5
+MOVE_COUNT = 22
+START_COLUMN = 2  # where a pair appears
+LETTERS = ".RGBYP#"  # by code
 
 
 @public

@@ -3,12 +3,12 @@
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from libc.stdint cimport int32_t, uint8_t
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._input.forms cimport read_any
-from puyochain._input.plain_forms cimport find_letters
-from puyochain._kernels.layout cimport CELLS, ROWS, Packed
-from puyochain._kernels.scratch cimport Scratch, borrow, give_back
-from puyochain._kernels.table cimport Letters
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.forms cimport read_any
+from puyochain._engine.plain_forms cimport find_letters
+from puyochain._engine.kernels.layout cimport CELLS, ROWS, Packed
+from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._engine.kernels.table cimport Letters
 
 from puyochain._names import public
 

@@ -1,4 +1,4 @@
-from puyochain._kernels.layout cimport Packed
+from puyochain._engine.kernels.layout cimport Packed
 
 
 cdef class Position:
@@ -7,4 +7,3 @@ cdef class Position:
 
 cdef int read_board(object board, bint may_be_short, Packed* packed) except -1
 cdef int read_any(object board, bint may_be_short, Packed* packed) except -1
-cdef tuple read_items(object sequence, Py_ssize_t limit)

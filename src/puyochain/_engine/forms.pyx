@@ -1,8 +1,6 @@
 # cython: boundscheck=True
 """Reads a board in any form that the API takes."""
 
-import sys
-from collections.abc import Sequence
 from itertools import islice
 
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
@@ -10,17 +8,17 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._input.integers cimport read_integer, show_integer
-from puyochain._input.line cimport MAX_LINE, TextLine
-from puyochain._input.plain_forms cimport find_letters
-from puyochain._kernels.layout cimport (
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.arguments cimport read_integer, read_items, show_integer
+from puyochain._formats.text.line cimport MAX_LINE, TextLine
+from puyochain._engine.plain_forms cimport find_letters
+from puyochain._engine.kernels.layout cimport (
     CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, pack,
 )
-from puyochain._kernels.table cimport Letters
+from puyochain._engine.kernels.table cimport Letters
 
 from puyochain._errors import BoardError
-from puyochain._input.text import read_one, refusals
+from puyochain._formats.text.text import read_one, refusals
 
 cdef enum:
     MAX_TEXT = 65536  # characters, in the text of one board
@@ -72,17 +70,6 @@ def letter_codes():
     return bytes([code_of_letter(chr(point)) for point in range(256)])
 
 
-cpdef plain_array(array):
-    """Return a view that no subclass can lie about, and that no other thread can reshape."""
-    masked = sys.modules.get("numpy.ma")
-    if masked is not None and isinstance(array, masked.MaskedArray):
-        raise TypeError("a masked array cannot be read; use its filled() method")
-    view = sys.modules["numpy"].asarray(array).view()
-    if view.dtype.kind not in "iuSUTO":
-        raise TypeError(f"an array of {view.dtype} holds no puyos; use integers or letters")
-    return view
-
-
 cdef int read_board(object board, bint may_be_short, Packed* packed) except -1:
     cdef Letters letters
     if find_letters(board, &letters) and dispatch.active.pack_letters(&letters, packed):
@@ -120,22 +107,6 @@ cdef int read_text(str text, bint may_be_short, Packed* packed) except -1:
     cdef bytearray cells = read_one(text, may_be_short)
     dispatch.active.pack_cells(cells, ROWS, 1, packed)
     return 0
-
-
-cdef tuple read_items(object sequence, Py_ssize_t limit):
-    """Copy a sequence or an array, which its owner may go on changing. None for other types."""
-    numpy = sys.modules.get("numpy")  # nobody has an array before NumPy is imported
-    if numpy is not None and isinstance(sequence, numpy.ndarray):
-        sequence = plain_array(sequence)
-        if not 1 <= sequence.ndim <= 2 or sequence.size > 2 * CELLS or len(sequence) > limit:
-            raise BoardError(f"an array of shape {sequence.shape}; a board has 12 or 13 rows of 6")
-        return tuple(sequence.tolist())
-    if not isinstance(sequence, (list, tuple, Sequence)) or isinstance(sequence, memoryview):
-        return None
-    cdef tuple items = tuple(islice(sequence, limit + 1))
-    if len(items) > limit:
-        raise BoardError(f"a sequence of over {limit} items; a board has 12 or 13 rows of 6")
-    return items
 
 
 cdef int read_rows(tuple rows, bint may_be_short, Packed* packed) except -1:

@@ -5,8 +5,8 @@
 from cpython.object cimport PyObject
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, VISIBLE_ROWS, letter_of_code
-from puyochain._kernels.table cimport Letters
+from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, VISIBLE_ROWS, letter_of_code
+from puyochain._engine.kernels.table cimport Letters
 
 cdef extern from "Python.h":
     """

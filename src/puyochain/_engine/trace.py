@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import puyochain
-from puyochain._board.board import Board, record_steps, whole_board
+from puyochain._engine.board import Board, record_steps, rows_of, whole_board
+from puyochain._engine.forms import rows_of_short_form
 from puyochain._formats.drawing import Frame, svg, terminal
 from puyochain._formats.pickles import Record, reduce_record
-from puyochain._input.forms import rows_of_short_form
 from puyochain._names import public
 
 Cells = tuple[tuple[int, int], ...]  # (row, column) into Board.to_array(), in reading order
@@ -91,6 +91,6 @@ def frames(chain: Trace) -> list[Frame]:
     drawn, board = [], chain.start
     for number, step in enumerate(chain.steps, 1):
         marked = frozenset(step.garbage).union(*(group.cells for group in step.groups))
-        drawn.append(Frame(board._rows(), marked, f"{number}: +{step.score:,}"))
+        drawn.append(Frame(rows_of(board), marked, f"{number}: +{step.score:,}"))
         board = step.board
-    return [*drawn, Frame(board._rows(), caption="end" if drawn else "")]
+    return [*drawn, Frame(rows_of(board), caption="end" if drawn else "")]

@@ -1,6 +1,6 @@
 """The stored form of our objects. Pickles name the two loaders, as attributes of `puyochain`.
 
-A board is its 18 words (_kernels/layout.pxd) in little-endian order, and one CRC-32 covers all
+A board is its 18 words (kernels/layout.pxd) in little-endian order, and one CRC-32 covers all
 the boards. A record is its name, a dict of its fields, and a CRC-32 of those.
 
 Version 1 left a record's arrays to NumPy, whose own pickles do not always load on an older NumPy.

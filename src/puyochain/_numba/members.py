@@ -7,7 +7,7 @@ from numba.core import types
 from numba.core.errors import TypingError
 from numba.extending import intrinsic, overload, overload_attribute
 
-from puyochain._board.board import Board, Outcome, Trigger
+from puyochain._engine.board import Board, Outcome, Trigger
 from puyochain._numba.arguments import as_columns, as_integer, as_pair, forward, method_of
 from puyochain._numba.linking import INLINED, native
 from puyochain._numba.moves import make_expansion, make_moves

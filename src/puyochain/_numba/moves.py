@@ -17,7 +17,7 @@ from numba.extending import (
     register_model,
 )
 
-from puyochain._board.board import MOVES
+from puyochain._engine.board import MOVES
 from puyochain._numba.arguments import as_integer, forward
 from puyochain._numba.collections import Collection, CollectionIterator
 from puyochain._numba.linking import INLINED, OBJECT, VOID, allocate, as_argument, call, native

@@ -9,8 +9,8 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import as_numba_type, intrinsic, lower_builtin, overload
 
-from puyochain._batch.boards import Boards
-from puyochain._board.board import Board, Outcome, Trigger
+from puyochain._engine.batch.boards import Boards
+from puyochain._engine.board import Board, Outcome, Trigger
 from puyochain._numba.arguments import method_of
 from puyochain._numba.collections import Collection
 from puyochain._numba.sequences import boards_type

@@ -7,7 +7,7 @@ if that reaches Python is the call repeated there, which raises the real excepti
 
 import numpy as np
 
-from puyochain._board.board import Board
+from puyochain._engine.board import Board
 from puyochain._errors import BoardError
 from puyochain._numba.symbols import last_refused
 

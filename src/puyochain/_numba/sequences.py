@@ -15,7 +15,7 @@ from numba.extending import (
     unbox,
 )
 
-from puyochain._batch.boards import Boards
+from puyochain._engine.batch.boards import Boards
 from puyochain._numba.arguments import as_integer
 from puyochain._numba.collections import Collection
 from puyochain._numba.linking import (

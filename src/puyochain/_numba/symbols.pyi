@@ -1,6 +1,6 @@
 from typing import Any
 
-from puyochain._board.board import Board
+from puyochain._engine.board import Board
 
 __pyx_capi__: dict[str, Any]
 

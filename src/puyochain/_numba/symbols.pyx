@@ -8,21 +8,21 @@ Unlike capi they take a board's bytes on trust, as Numba code cannot forge them.
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-cimport puyochain._kernels.dispatch as dispatch
-cimport puyochain._kernels.layout as layout
-cimport puyochain._rules.boards as boards
-cimport puyochain._rules.colors as colors
-cimport puyochain._rules.garbage as garbage
-cimport puyochain._rules.moves as moves
-cimport puyochain._rules.triggers as piles
-from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
-from puyochain._board.board cimport Board, make_board
-from puyochain._input.integers cimport IntegerArray, item_at
-from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed
-from puyochain._rules.children cimport Expansion, expand_board
+cimport puyochain._engine.kernels.dispatch as dispatch
+cimport puyochain._engine.kernels.layout as layout
+cimport puyochain._engine.rules.boards as boards
+cimport puyochain._engine.rules.colors as colors
+cimport puyochain._engine.rules.garbage as garbage
+cimport puyochain._engine.rules.moves as moves
+cimport puyochain._engine.rules.triggers as piles
+from puyochain._engine.batch.arrays cimport PackedBoards, data_of, new_words
+from puyochain._engine.board cimport Board, make_board
+from puyochain._engine.arguments cimport IntegerArray, item_at
+from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed
+from puyochain._engine.rules.children cimport Expansion, expand_board
 
-from puyochain._batch.boards import boards_of_words
-from puyochain._board.board import Outcome, Trigger
+from puyochain._engine.batch.boards import boards_of_words
+from puyochain._engine.board import Outcome, Trigger
 
 # These match the models in values.py.
 

@@ -16,7 +16,7 @@ from numba.extending import (
     unbox,
 )
 
-from puyochain._board.board import Board
+from puyochain._engine.board import Board
 from puyochain._numba.linking import INLINED, OBJECT, STATUS, VOID, as_argument, call, room_for
 
 

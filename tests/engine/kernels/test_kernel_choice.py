@@ -5,8 +5,8 @@ import importlib.util
 import pytest
 
 import puyochain
+from puyochain._engine.kernels.choice import REQUIRED_FEATURES, choose_kernel, usable_kernels
 from puyochain._errors import KernelError
-from puyochain._kernels.choice import REQUIRED_FEATURES, choose_kernel, usable_kernels
 from support import SAMPLE_TEXT, run
 
 NEHALEM = {"sse2", "sse4.2", "popcnt"}
@@ -47,7 +47,7 @@ def test_the_variable_forces_a_kernel_or_is_refused(name):
         return
     assert (status, err.count("\n")) == (2, 1)
     assert "this CPU lacks" in err
-    if importlib.util.find_spec(f"puyochain._kernels.vector.{name}_many"):
+    if importlib.util.find_spec(f"puyochain._engine.kernels.vector.{name}_many"):
         pytest.skip(f"the {name} kernel is built, but this CPU cannot run it: it is NOT tested")
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 import oracle
 from oracle import draw
 from puyochain import Board, Boards, count_chains, count_chains_batch
-from puyochain._kernels.dispatch import use_kernel
+from puyochain._engine.kernels.dispatch import use_kernel
 from support import AWKWARD_SIZES, KNOWN, any_board, mixed_boards, to_codes, to_rows
 
 

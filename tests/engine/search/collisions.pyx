@@ -3,11 +3,11 @@
 
 from libc.stdint cimport uint64_t
 
-from puyochain._board.board cimport Board
-from puyochain._kernels.layout cimport Packed
-from puyochain._search.duplicates cimport SLOTS_A_BOARD, Seen, Slot, first_equal, none_seen
-from puyochain._search.transpositions cimport is_fruitless, store_fruitless
-from puyochain._search.tree cimport Level, Past, Tree
+from puyochain._engine.board cimport Board
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.search.duplicates cimport SLOTS_A_BOARD, Seen, Slot, first_equal, none_seen
+from puyochain._engine.search.transpositions cimport is_fruitless, store_fruitless
+from puyochain._engine.search.tree cimport Level, Past, Tree
 
 cdef enum:
     MOST = 8

@@ -23,7 +23,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 folder, src = sys.argv[1:]
 os.chdir(folder)
-module = Extension("collisions", ["collisions.pyx"], include_dirs=[f"{src}/puyochain/_kernels"])
+headers = f"{src}/puyochain/_engine/kernels"
+module = Extension("collisions", ["collisions.pyx"], include_dirs=[headers])
 setup(ext_modules=cythonize(module, include_path=[src]), script_args=["build_ext", "-i"])
 """
 

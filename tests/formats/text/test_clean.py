@@ -5,7 +5,7 @@ import random
 import pytest
 
 from puyochain import BoardError
-from puyochain._input.text import TextReader
+from puyochain._formats.text.text import TextReader
 from support import mixed_boards, to_rows
 
 BOARDS = [to_rows(board) for board in mixed_boards(40, seed=5)] + [["######"] * 13] * 3

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 
 from puyochain import Board, BoardError, Boards, count_chains, count_chains_batch, trace
-from puyochain._board.board import board_of_codes
 from puyochain._cli.sources import read_links
+from puyochain._engine.board import board_of_codes
 from support import SAMPLE, SAMPLE_TEXT, any_board, run
 
 SHORT = "R...../GG..../GRRR.."

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from puyochain import Board, BoardError, count_chains, format_url
-from puyochain._board.count import count_each
-from puyochain._input.text import TextReader
+from puyochain._engine.count import count_each
+from puyochain._formats.text.text import TextReader
 from support import SAMPLE, SAMPLE_TEXT, any_board, read_in_pieces
 
 SHORT = "\n".join(SAMPLE[1:]) + "\n"

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from puyochain import Board, Weights, pair_sequence, suggest
-from puyochain._player.outlook import outlook_from
+from puyochain._tools.player.outlook import outlook_from
 from support import LETTERS, to_rows
 
 STAIRS = Board(".GBY../.RGBY./.RGBY./BRGBY.").canonical()

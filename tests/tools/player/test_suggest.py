@@ -17,7 +17,7 @@ from puyochain import (
     suggest,
 )
 from puyochain._cli.suggest import _prospect
-from puyochain._kernels.dispatch import use_kernel
+from puyochain._engine.kernels.dispatch import use_kernel
 from support import game_boards, run, tall_boards, with_heights
 
 SMALL = {"width": 4, "depth": 6}

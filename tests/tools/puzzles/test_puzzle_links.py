@@ -17,10 +17,10 @@ from puyochain import (
     parse_url,
     solve,
 )
-from puyochain._game.replay import replay
-from puyochain._puzzles.goal import KINDS
-from puyochain._puzzles.puzzle import turns_of
-from puyochain._puzzles.watch import GoalWatch
+from puyochain._formats.games.replay import replay
+from puyochain._tools.puzzles.goal import KINDS
+from puyochain._tools.puzzles.puzzle import turns_of
+from puyochain._tools.puzzles.watch import GoalWatch
 
 PAGE = "https://ishikawapuyo.net/simu/pn.html?"
 

@@ -11,8 +11,8 @@ import pytest
 import oracle
 from oracle import draw
 from puyochain import Board, GarbageDrop, Goal, Puzzle, solve
-from puyochain._puzzles import solve as solving
-from puyochain._puzzles.solver import Solver
+from puyochain._tools.puzzles import solve as solving
+from puyochain._tools.puzzles.solver import Solver
 from support import slow, stopped_by_ctrl_c, tall_boards, with_heights
 
 NUMBERS = {

@@ -9,9 +9,9 @@ import pytest
 
 from oracle import draw
 from puyochain import Board, GarbageDrop, Goal, Puzzle, format_url, solve
-from puyochain._puzzles.goal import KINDS, why_impossible
-from puyochain._puzzles.solver import Solver
-from puyochain._search.sharing import walk_prefixes
+from puyochain._engine.search.sharing import walk_prefixes
+from puyochain._tools.puzzles.goal import KINDS, why_impossible
+from puyochain._tools.puzzles.solver import Solver
 
 BOARD = Board("R...../GG..../GRRR..")
 PAIRS = ["RG", "BY", "GB", "YR", "RR", "BG", "YG", "RB"] * 3

@@ -7,7 +7,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 import pytest
 
 from puyochain import _tasks as tasks, survey
-from puyochain._random import survey as surveying
+from puyochain._tools.random import survey as surveying
 from support import run_python, stopped_by_ctrl_c
 
 
@@ -127,7 +127,7 @@ import sys, time
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dask.distributed import Client, Event, LocalCluster
 from puyochain import survey
-from puyochain._random import survey as surveying
+from puyochain._tools.random import survey as surveying
 
 class Interrupted(Executor):
     '''Ctrl-C comes in place of one task. A real signal can be lost in Dask's finalizers.'''

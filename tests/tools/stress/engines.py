@@ -8,7 +8,7 @@ import numpy as np
 
 import oracle
 from puyochain import Boards, trace
-from puyochain._stress.cases import Options, engine_cases
+from puyochain._tools.stress.cases import Options, engine_cases
 from support import ROOT
 
 PYTHON = [sys.executable, "-S", "-E"]  # starts fastest

@@ -7,10 +7,10 @@ import pytest
 
 import oracle
 from puyochain import Boards
-from puyochain._kernels.dispatch import use_kernel
-from puyochain._stress import cases as making
-from puyochain._stress.answers import right_answers
-from puyochain._stress.cases import Options, engine_cases
+from puyochain._engine.kernels.dispatch import use_kernel
+from puyochain._tools.stress import cases as making
+from puyochain._tools.stress.answers import right_answers
+from puyochain._tools.stress.cases import Options, engine_cases
 from support import LETTERS, to_rows
 
 DEFAULTS = {"seed": 0, "rows": 13, "colors": 5, "garbage": True, "moves": None}

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from puyochain import stress
-from puyochain._stress import commands
+from puyochain._tools.stress import commands
 from support import run
 
 PYTHON = "python" if sys.platform == "win32" else "python3"

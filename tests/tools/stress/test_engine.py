@@ -13,8 +13,8 @@ from engines import right, stops_at_three, with_wrong_entry, wrong_when_late
 
 import oracle
 from puyochain import Board, Boards, Counterexample, stress_engine
-from puyochain._stress import reducing
-from puyochain._stress.cases import Options, _drawn_cases, _first_cases
+from puyochain._tools.stress import reducing
+from puyochain._tools.stress.cases import Options, _drawn_cases, _first_cases
 from support import stopped_by_ctrl_c
 
 ENTRIES = [

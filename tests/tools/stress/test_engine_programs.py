@@ -11,9 +11,9 @@ from engines import PYTHON, build_engine
 from test_stress import has_ended, linux_only, program_with_children, wait_for
 
 from puyochain import Board, stress_engine
-from puyochain._stress.answers import read_output
-from puyochain._stress.cases import Options, engine_cases
-from puyochain._stress.process import Limits, run_program
+from puyochain._tools.stress.answers import read_output
+from puyochain._tools.stress.cases import Options, engine_cases
+from puyochain._tools.stress.process import Limits, run_program
 from support import COMMAND, run
 
 pytestmark = pytest.mark.slow

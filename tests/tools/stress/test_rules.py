@@ -11,8 +11,8 @@ from engines import build_engine, right, with_wrong_entry
 
 import oracle
 from puyochain import Board, Boards, stress_engine
-from puyochain._stress.cases import Options, engine_cases
-from puyochain._stress.rules import RULES, Facts
+from puyochain._tools.stress.cases import Options, engine_cases
+from puyochain._tools.stress.rules import RULES, Facts
 from support import ROOT, run, to_rows
 
 pytestmark = pytest.mark.slow

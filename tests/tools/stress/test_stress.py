@@ -14,8 +14,8 @@ import pytest
 import solver
 
 import oracle
-from puyochain import Board, Counterexample, _stress, count_chains, stress, stress_engine
-from puyochain._stress import solvers
+from puyochain import Board, Counterexample, count_chains, stress, stress_engine
+from puyochain._tools.stress import PROGRAM_BOARDS, solvers
 from support import COMMAND, run, run_into_closed_pipe
 
 pytestmark = pytest.mark.slow
@@ -46,7 +46,7 @@ def test_a_faulty_callable_is_convicted_on_a_minimal_board(mistake):
         assert found.got == faulty(str(found.board).split()) != found.expected
     assert found.minimal
     assert all(faulty(rows) == count_chains(rows) for rows in without_each_puyo(found.board))
-    assert stress(faulty, n=_stress.PROGRAM_BOARDS) is not None
+    assert stress(faulty, n=PROGRAM_BOARDS) is not None
 
 
 def test_right_solvers_are_acquitted():

@@ -11,9 +11,9 @@ import pytest
 import solver
 
 from puyochain import count_chains, stress
-from puyochain._stress.cases import judge_boards
-from puyochain._stress.solvers import Reply, first_fault
 from puyochain._tasks import stop_if_cancelled
+from puyochain._tools.stress.cases import judge_boards
+from puyochain._tools.stress.solvers import Reply, first_fault
 
 BOARDS = list(islice(judge_boards(0), 60))
 PATIENCE = 60  # seconds, which only a failing test waits

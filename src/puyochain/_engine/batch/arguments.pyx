@@ -13,10 +13,10 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint16_t
 
-from puyochain._input.integers cimport IntegerArray, item_at, view_integers
-from puyochain._input.moves cimport holds_pairs, is_sequence, pair_at, read_pair
-from puyochain._kernels.layout cimport COLUMNS
-from puyochain._rules.moves cimport Pair
+from puyochain._engine.arguments cimport IntegerArray, item_at, view_integers
+from puyochain._engine.arguments cimport holds_pairs, is_sequence, pair_at, read_pair
+from puyochain._engine.kernels.layout cimport COLUMNS
+from puyochain._engine.rules.moves cimport Pair
 
 cnp.import_array()
 

@@ -1,4 +1,4 @@
-from puyochain._kernels.layout cimport Packed
+from puyochain._engine.kernels.layout cimport Packed
 
 cdef enum Kind:
     BOOL, UINT8, UINT16, INT32, INTP, UINT64

@@ -2,7 +2,7 @@
 
 cimport numpy as cnp
 
-from puyochain._kernels.layout cimport WORDS
+from puyochain._engine.kernels.layout cimport WORDS
 
 cnp.import_array()
 

@@ -4,9 +4,9 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from puyochain._batch.results import Children, Lines, Outcomes, Potentials, Steps, Triggers
-from puyochain._board.board import Board
-from puyochain._input.aliases import BoardsLike, Integer, Integers, Pair, Pairs
+from puyochain._engine.aliases import BoardsLike, Integer, Integers, Pair, Pairs
+from puyochain._engine.batch.results import Children, Lines, Outcomes, Potentials, Steps, Triggers
+from puyochain._engine.board import Board
 
 _Numbers: TypeAlias = NDArray[np.int32]
 _Mask: TypeAlias = Sequence[bool | np.bool_] | NDArray[np.bool_]

@@ -5,16 +5,16 @@ import numpy as np
 from cpython.object cimport PyObject_GenericSetAttr, PyTypeObject
 from libc.string cimport memcmp, memcpy
 
-cimport puyochain._batch.chains as running
-cimport puyochain._batch.features as features
-cimport puyochain._batch.placing as placing
-cimport puyochain._batch.selection as selection
-from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
-from puyochain._batch.count cimport pack
-from puyochain._batch.features cimport measure
-from puyochain._board.board cimport make_board, numba_type_of
-from puyochain._input.integers cimport read_int64
-from puyochain._kernels.layout cimport WORDS, Packed, is_well_formed
+cimport puyochain._engine.batch.chains as running
+cimport puyochain._engine.batch.features as features
+cimport puyochain._engine.batch.placing as placing
+cimport puyochain._engine.batch.selection as selection
+from puyochain._engine.batch.arrays cimport PackedBoards, data_of, new_words
+from puyochain._engine.batch.count cimport pack
+from puyochain._engine.batch.features cimport measure
+from puyochain._engine.board cimport make_board, numba_type_of
+from puyochain._engine.arguments cimport read_int64
+from puyochain._engine.kernels.layout cimport WORDS, Packed, is_well_formed
 
 from puyochain._formats.pickles import reduce_words
 
@@ -278,7 +278,7 @@ def boards_of_words(words):
 cdef object make_record(str kind, dict fields):
     """As `kind(**fields)`, whose frozen `__init__` would take longer than a small call's work."""
     if not RECORDS:  # they name `Boards`, so they are loaded after it
-        RECORDS.update(vars(__import__("puyochain._batch.results", fromlist=[kind])))
+        RECORDS.update(vars(__import__("puyochain._engine.batch.results", fromlist=[kind])))
     record = new_object(RECORDS[kind])
     if "boards" in fields:
         fields["boards"] = wrap(fields["boards"])

@@ -1,4 +1,4 @@
-from puyochain._batch.arrays cimport PackedBoards
+from puyochain._engine.batch.arrays cimport PackedBoards
 
 # Each returns the arrays of its record in results.py, by name, with the boards as words.
 cdef dict resolve(PackedBoards source, object workers)

@@ -5,26 +5,26 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._batch.arguments cimport Values, check_length, read_pairs
-from puyochain._batch.arrays cimport BOOL, INT32, PackedBoards
-from puyochain._batch.job cimport HEAVY, LIGHT, Job
-from puyochain._batch.placing cimport Moving
-from puyochain._input.moves cimport list_queues, read_max_added, read_queues
-from puyochain._kernels.layout cimport MAX_CHAINS, Packed, count_bits, lowest_bit
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport BLOCK, FEW, Results, StepCounts, Trials
-from puyochain._rules.boards cimport is_all_clear
-from puyochain._rules.children cimport Firing, expand_block
-from puyochain._rules.moves cimport MOVE_COUNT, Pair, can_play, distinct_moves, drop_of_move
-from puyochain._rules.trials cimport resolve_block, results_from, run_trials
-from puyochain._rules.triggers cimport (
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.batch.arguments cimport Values, check_length, read_pairs
+from puyochain._engine.batch.arrays cimport BOOL, INT32, PackedBoards
+from puyochain._engine.batch.job cimport HEAVY, LIGHT, Job
+from puyochain._engine.batch.placing cimport Moving
+from puyochain._engine.arguments cimport list_queues, read_max_added, read_queues
+from puyochain._engine.kernels.layout cimport MAX_CHAINS, Packed, count_bits, lowest_bit
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.kernels.table cimport BLOCK, FEW, Results, StepCounts, Trials
+from puyochain._engine.rules.boards cimport is_all_clear
+from puyochain._engine.rules.children cimport Firing, expand_block
+from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, can_play, distinct_moves, drop_of_move
+from puyochain._engine.rules.trials cimport resolve_block, results_from, run_trials
+from puyochain._engine.rules.triggers cimport (
     FiredPile, Pile, count_triggers, find_each_best, find_triggers, list_triggers, pile_of_label,
 )
-from puyochain._search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
+from puyochain._engine.search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
-from puyochain._input.integers import read_workers
-from puyochain._search.sharing import walk_tree
+from puyochain._engine.arguments import read_workers
+from puyochain._engine.search.sharing import walk_tree
 
 cdef struct OutcomeArrays:
     Results results

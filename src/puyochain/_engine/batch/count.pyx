@@ -8,20 +8,20 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
-from puyochain._batch.job cimport LIGHT, Job
-from puyochain._input.integers cimport IntegerArray, view_integers
-from puyochain._kernels.layout cimport (
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.batch.arrays cimport PackedBoards, data_of, new_words
+from puyochain._engine.batch.job cimport LIGHT, Job
+from puyochain._engine.arguments cimport IntegerArray, view_integers
+from puyochain._engine.kernels.layout cimport (
     CELLS, COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, Packed, prefetch,
 )
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport BLOCK, Results
-from puyochain._rules.trials cimport resolve_block
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.kernels.table cimport BLOCK, Results
+from puyochain._engine.rules.trials cimport resolve_block
 
 from puyochain._errors import BoardError
-from puyochain._input.forms import letter_codes, pack_each, plain_array
-from puyochain._input.integers import read_workers
+from puyochain._engine.arguments import plain_array, read_workers
+from puyochain._engine.forms import letter_codes, pack_each
 from puyochain._names import public
 
 cdef object CODE_OF_LETTER = np.frombuffer(letter_codes(), np.uint8)

@@ -1,4 +1,4 @@
-from puyochain._batch.arrays cimport PackedBoards
+from puyochain._engine.batch.arrays cimport PackedBoards
 
 cdef enum Feature:
     HEIGHTS, DEAD, CELL_CODES, ONE_HOT, HASHES, GROUP_SIZES, GROUP_COUNTS, COLOR_COUNTS

@@ -6,14 +6,14 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._batch.arrays cimport BOOL, INT32, UINT8, UINT64, PackedBoards, data_of
-from puyochain._batch.job cimport LIGHT, Job
-from puyochain._kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed, height
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._rules.boards cimport hash_of, mirror
-from puyochain._rules.colors cimport CODES, count_colors, find_canonical_codes, make_canonical
-from puyochain._rules.moves cimport is_dead
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.batch.arrays cimport BOOL, INT32, UINT8, UINT64, PackedBoards, data_of
+from puyochain._engine.batch.job cimport LIGHT, Job
+from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed, height
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.rules.boards cimport hash_of, mirror
+from puyochain._engine.rules.colors cimport CODES, count_colors, find_canonical_codes, make_canonical
+from puyochain._engine.rules.moves cimport is_dead
 
 cdef enum:
     CONVERTED_AT_ONCE = 256  # boards, whose planes stay in the cache

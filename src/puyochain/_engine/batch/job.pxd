@@ -1,9 +1,9 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from puyochain._batch.arrays cimport Kind, PackedBoards
-from puyochain._kernels.layout cimport Packed
-from puyochain._kernels.scratch cimport Scratch
+from puyochain._engine.batch.arrays cimport Kind, PackedBoards
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.scratch cimport Scratch
 
 # Boards in a part, so that one takes a fraction of a second on the slowest kernel.
 cdef enum:

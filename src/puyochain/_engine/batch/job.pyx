@@ -3,14 +3,14 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from puyochain._batch.arrays cimport INT32, UINT16, Kind, PackedBoards, data_of, new_array
-from puyochain._board.board cimport floating_error
-from puyochain._kernels.layout cimport WORDS, Packed
-from puyochain._kernels.scratch cimport Scratch, borrow, give_back
-from puyochain._kernels.table cimport BLOCK
-from puyochain._rules.moves cimport is_settled
+from puyochain._engine.batch.arrays cimport INT32, UINT16, Kind, PackedBoards, data_of, new_array
+from puyochain._engine.board cimport floating_error
+from puyochain._engine.kernels.layout cimport WORDS, Packed
+from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._engine.kernels.table cimport BLOCK
+from puyochain._engine.rules.moves cimport is_settled
 
-from puyochain._input.integers import read_workers
+from puyochain._engine.arguments import read_workers
 from puyochain._threads import run_parts
 
 cdef enum:

@@ -1,6 +1,6 @@
-from puyochain._batch.arguments cimport Values
-from puyochain._batch.arrays cimport PackedBoards
-from puyochain._batch.job cimport Job
+from puyochain._engine.batch.arguments cimport Values
+from puyochain._engine.batch.arrays cimport PackedBoards
+from puyochain._engine.batch.job cimport Job
 
 
 cdef class Moving(Job):

@@ -5,19 +5,19 @@ import sys
 cimport cython
 from libc.stdint cimport uint8_t
 
-cimport puyochain._rules.garbage as garbage
-from puyochain._batch.arguments cimport (
+cimport puyochain._engine.rules.garbage as garbage
+from puyochain._engine.batch.arguments cimport (
     Values, new_values, read_column_masks, read_mask, read_numbers, read_pairs,
 )
-from puyochain._batch.arrays cimport BOOL, PackedBoards, data_of
-from puyochain._batch.job cimport LIGHT, Job
-from puyochain._board.board cimport move_error
-from puyochain._input.moves cimport (
+from puyochain._engine.batch.arrays cimport BOOL, PackedBoards, data_of
+from puyochain._engine.batch.job cimport LIGHT, Job
+from puyochain._engine.board cimport move_error
+from puyochain._engine.arguments cimport (
     check_garbage_source, read_column, read_garbage_count, read_move, read_puyo,
 )
-from puyochain._kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, count_bits
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._rules.moves cimport MOVE_COUNT, can_play, distinct_moves, drop_puyo, place_pair
+from puyochain._engine.kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, count_bits
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.rules.moves cimport MOVE_COUNT, can_play, distinct_moves, drop_puyo, place_pair
 
 
 # Pairs

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._batch.boards import Boards
+from puyochain._engine.batch.boards import Boards
 from puyochain._formats.pickles import Record
 from puyochain._names import public
 

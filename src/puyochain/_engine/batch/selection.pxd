@@ -1,4 +1,4 @@
-from puyochain._batch.arrays cimport PackedBoards
+from puyochain._engine.batch.arrays cimport PackedBoards
 
 cdef object take(PackedBoards source, object index)
 cdef object choose(object mask, object a, object b)

@@ -8,17 +8,17 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport INT64_MIN, UINT64_MAX, int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
-from puyochain._batch.arguments cimport Values, check_length, read_mask
-from puyochain._batch.arrays cimport INT32, PackedBoards, data_of, new_array
-from puyochain._batch.job cimport LIGHT, Job
-from puyochain._input.forms cimport Position
-from puyochain._input.integers cimport (
+from puyochain._engine.batch.arguments cimport Values, check_length, read_mask
+from puyochain._engine.batch.arrays cimport INT32, PackedBoards, data_of, new_array
+from puyochain._engine.batch.job cimport LIGHT, Job
+from puyochain._engine.forms cimport Position
+from puyochain._engine.arguments cimport (
     IntegerArray, read_integer, read_bounded, item_at, view_integers,
 )
-from puyochain._input.moves cimport is_sequence
-from puyochain._kernels.layout cimport Packed
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._search.duplicates cimport (
+from puyochain._engine.arguments cimport is_sequence
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.search.duplicates cimport (
     SLOTS_A_BOARD, Seen, Slot, first_equal, hash_ahead, none_seen,
 )
 

@@ -1,3 +1,3 @@
-from puyochain._kernels.table cimport Kernel
+from puyochain._engine.kernels.table cimport Kernel
 
 cdef Kernel active

@@ -4,10 +4,10 @@ import os
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
-cimport puyochain._kernels.flood as flood
-from puyochain._kernels.table cimport Install
+cimport puyochain._engine.kernels.flood as flood
+from puyochain._engine.kernels.table cimport Install
 
-from puyochain._kernels.choice import choose_kernel, usable_kernels
+from puyochain._engine.kernels.choice import choose_kernel, usable_kernels
 from puyochain._names import public
 
 cdef extern from "cpu.h":
@@ -47,7 +47,7 @@ def use_kernel(str forced):
         flood.install_many(&active)
     else:
         for arrangement in ("one", "many"):
-            home = f"puyochain._kernels.vector.{name}_{arrangement}"
+            home = f"puyochain._engine.kernels.vector.{name}_{arrangement}"
             module = __import__(home, fromlist=["capsule"])
             (<Install>PyCapsule_GetPointer(module.capsule, "puyochain.Install"))(&active)
     active_name = name

@@ -8,7 +8,7 @@
 
 from libc.stdint cimport uint16_t
 
-from puyochain._kernels.layout cimport COLUMNS, PLANES, ROWS, Packed, occupied
+from puyochain._engine.kernels.layout cimport COLUMNS, PLANES, ROWS, Packed, occupied
 
 ctypedef uint16_t Drop
 

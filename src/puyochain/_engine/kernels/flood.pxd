@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t
 
-from puyochain._kernels.layout cimport CELLS, COLUMNS, MAX_CHAINS, Packed
-from puyochain._kernels.table cimport Kernel
+from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, MAX_CHAINS, Packed
+from puyochain._engine.kernels.table cimport Kernel
 
 # A place is a cell's index, 6 * row + column.
 cdef struct Grid:

@@ -7,12 +7,12 @@ cell is mispredicted half of the time. That is why the stack has one spare entry
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from puyochain._kernels.layout cimport (
+from puyochain._engine.kernels.layout cimport (
     CELLS, COLORS, COLUMNS, EMPTY, GARBAGE, MIN_GROUP, NO_CELL, ROWS, VISIBLE_ROWS, Packed,
     code_of_letter, count_bits, height, pack, unpack,
 )
-from puyochain._kernels.one_by_one cimport resolve_each, try_each
-from puyochain._kernels.table cimport Letters, Piles, Results, StepCounts, Trials
+from puyochain._engine.kernels.one_by_one cimport resolve_each, try_each
+from puyochain._engine.kernels.table cimport Letters, Piles, Results, StepCounts, Trials
 
 # Beyond a wall, the floor or the top visible row, a place is its own neighbor.
 cdef uint8_t NEIGHBORS[CELLS][4]

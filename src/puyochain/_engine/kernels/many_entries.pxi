@@ -1,7 +1,7 @@
 # As one_entries.pxi, for the entries that take many boards.
 
-from puyochain._kernels.layout cimport COLORS
-from puyochain._kernels.redraw cimport Drawing, redraw
+from puyochain._engine.kernels.layout cimport COLORS
+from puyochain._engine.kernels.redraw cimport Drawing, redraw
 
 
 cdef void redraw_many(Drawing* drawing, int n) noexcept nogil:

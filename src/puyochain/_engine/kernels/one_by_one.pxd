@@ -3,9 +3,9 @@
 
 from libc.stdint cimport int32_t
 
-from puyochain._kernels.drops cimport add_drop
-from puyochain._kernels.layout cimport Packed
-from puyochain._kernels.table cimport Kernel, Results, Trials
+from puyochain._engine.kernels.drops cimport add_drop
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.table cimport Kernel, Results, Trials
 
 cdef enum:
     ONE_BY_ONE = 3  # boards; up to here that is quicker than a vector with empty lanes

@@ -5,8 +5,8 @@
 
 from libc.stdint cimport uint64_t
 
-from puyochain._kernels.layout cimport COLORS, PLANES
-from puyochain._kernels.splitmix cimport draw
+from puyochain._engine.kernels.layout cimport COLORS, PLANES
+from puyochain._engine.kernels.splitmix cimport draw
 
 cdef enum:
     DRAWN_AT_ONCE = 128  # boards; GCC would unroll a round of 64 whole, which is slower

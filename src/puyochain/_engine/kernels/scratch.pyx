@@ -3,7 +3,7 @@
 cimport cython
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 
-from puyochain._kernels.table cimport SCRATCH_BYTES
+from puyochain._engine.kernels.table cimport SCRATCH_BYTES
 
 cdef enum:
     CACHE_LINE = 64

@@ -2,9 +2,9 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from puyochain._kernels.drops cimport Drop
-from puyochain._kernels.layout cimport ROWS, Packed
-from puyochain._kernels.redraw cimport Drawing
+from puyochain._engine.kernels.drops cimport Drop
+from puyochain._engine.kernels.layout cimport ROWS, Packed
+from puyochain._engine.kernels.redraw cimport Drawing
 
 cdef enum:
     BLOCK = 512  # boards that go through their chains together; they fit the first-level cache

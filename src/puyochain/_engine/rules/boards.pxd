@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcmp
 
-from puyochain._kernels.layout cimport COLUMNS, PLANES, ROWS, Packed, code_at, is_empty
+from puyochain._engine.kernels.layout cimport COLUMNS, PLANES, ROWS, Packed, code_at, is_empty
 
 
 cdef inline bint is_all_clear(const Packed* final, int chains) noexcept nogil:

@@ -1,9 +1,9 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from puyochain._kernels.layout cimport Packed
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport BLOCK, Results, Trials
-from puyochain._rules.moves cimport MOVE_COUNT, Pair
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
+from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair
 
 # What each legal move on one board leads to, in the order of the moves.
 cdef struct Expansion:

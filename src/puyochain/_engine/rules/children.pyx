@@ -3,16 +3,16 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.drops cimport landing_cell
-from puyochain._kernels.layout cimport (
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.kernels.drops cimport landing_cell
+from puyochain._engine.kernels.layout cimport (
     COLORS, COLUMNS, PLANES, ROWS, WORDS, Packed, count_bits, lowest_bit,
 )
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport BLOCK, Results, Trials
-from puyochain._rules.boards cimport is_all_clear
-from puyochain._rules.moves cimport MOVE_COUNT, Pair, distinct_moves, make_pair, place_pair
-from puyochain._rules.trials cimport list_moves, run_trials
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
+from puyochain._engine.rules.boards cimport is_all_clear
+from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, distinct_moves, make_pair, place_pair
+from puyochain._engine.rules.trials cimport list_moves, run_trials
 
 # A stamp is a move on the empty board, raised to the lowest two bits. Multiplying a word of it
 # by its column's landing cell puts it in place, as in `add_drop`, for all 18 words alike.

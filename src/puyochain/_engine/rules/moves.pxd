@@ -6,10 +6,10 @@
 
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
-from puyochain._kernels.drops cimport (
+from puyochain._engine.kernels.drops cimport (
     BESIDE, LOWEST, PLACES, SECOND, Drop, add_drop, in_slots, on_column, pile_of,
 )
-from puyochain._kernels.layout cimport (
+from puyochain._engine.kernels.layout cimport (
     COLORS, COLUMNS, FIELD, GARBAGE, ROWS, Packed, has_any, in_four, occupied, occupied_in_four,
 )
 

@@ -1,8 +1,8 @@
 from libc.stdint cimport uint32_t
 
-from puyochain._kernels.layout cimport Packed
-from puyochain._kernels.table cimport Results, Trials
-from puyochain._rules.moves cimport Pair
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.table cimport Results, Trials
+from puyochain._engine.rules.moves cimport Pair
 
 cdef void list_moves(Trials* trials, int parent, Pair pair, uint32_t moves) noexcept nogil
 cdef void run_trials(

@@ -3,12 +3,12 @@
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.drops cimport Drop
-from puyochain._kernels.layout cimport COLORS, Packed, lowest_bit
-from puyochain._kernels.one_by_one cimport ONE_BY_ONE, resolve_each, try_each
-from puyochain._kernels.table cimport Results, Trials
-from puyochain._rules.moves cimport MOVE_COUNT, Pair, drop_of_move, make_pair
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.kernels.drops cimport Drop
+from puyochain._engine.kernels.layout cimport COLORS, Packed, lowest_bit
+from puyochain._engine.kernels.one_by_one cimport ONE_BY_ONE, resolve_each, try_each
+from puyochain._engine.kernels.table cimport Results, Trials
+from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, drop_of_move, make_pair
 
 cdef Drop DROPS[COLORS + 1][COLORS + 1][MOVE_COUNT]  # by axis, child and move
 cdef uint8_t[MOVE_COUNT] LABELS = list(range(MOVE_COUNT))

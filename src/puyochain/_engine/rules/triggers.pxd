@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from puyochain._kernels.layout cimport COLORS, Packed, count_bits
-from puyochain._kernels.table cimport Piles, Trials
+from puyochain._engine.kernels.layout cimport COLORS, Packed, count_bits
+from puyochain._engine.kernels.table cimport Piles, Trials
 
 cdef enum:
     MAX_ADDED = 3

@@ -6,12 +6,12 @@ Boards are settled.
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.drops cimport Drop, on_column, pile_of
-from puyochain._kernels.layout cimport COLORS, COLUMNS, Packed, in_four
-from puyochain._kernels.table cimport BLOCK, Piles, Results, Trials
-from puyochain._rules.moves cimport columns_reaching, is_tall, run_between
-from puyochain._rules.trials cimport run_trials
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.kernels.drops cimport Drop, on_column, pile_of
+from puyochain._engine.kernels.layout cimport COLORS, COLUMNS, Packed, in_four
+from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, Trials
+from puyochain._engine.rules.moves cimport columns_reaching, is_tall, run_between
+from puyochain._engine.rules.trials cimport run_trials
 
 cdef enum:
     COLUMN_BITS = 2 * COLORS  # of Piles

@@ -1,8 +1,8 @@
 from libc.stdint cimport int32_t, uint32_t
 
-from puyochain._kernels.layout cimport Packed
-from puyochain._rules.moves cimport Pair
-from puyochain._search.duplicates cimport Slot
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.rules.moves cimport Pair
+from puyochain._engine.search.duplicates cimport Slot
 
 cdef struct Limits:
     int width  # below 2**20

@@ -4,11 +4,11 @@ from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint64_t
 
-from puyochain._kernels.layout cimport Packed
-from puyochain._kernels.table cimport BLOCK, Results, Trials
-from puyochain._rules.moves cimport MOVE_COUNT, Pair, distinct_moves, is_dead
-from puyochain._rules.trials cimport list_moves, run_trials
-from puyochain._search.duplicates cimport (
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
+from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, distinct_moves, is_dead
+from puyochain._engine.rules.trials cimport list_moves, run_trials
+from puyochain._engine.search.duplicates cimport (
     SLOTS_A_BOARD, Seen, Slot, first_equal, hash_ahead, none_seen,
 )
 

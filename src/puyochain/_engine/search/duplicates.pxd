@@ -3,8 +3,8 @@
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from puyochain._kernels.layout cimport Packed, prefetch
-from puyochain._rules.boards cimport are_equal, hash_of
+from puyochain._engine.kernels.layout cimport Packed, prefetch
+from puyochain._engine.rules.boards cimport are_equal, hash_of
 
 cdef enum:
     SLOTS_A_BOARD = 2

@@ -1,9 +1,9 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from puyochain._kernels.layout cimport Packed
-from puyochain._rules.moves cimport Pair
-from puyochain._search.tree cimport Tree
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.rules.moves cimport Pair
+from puyochain._engine.search.tree cimport Tree
 
 cdef enum:
     MAX_PAIRS = 8

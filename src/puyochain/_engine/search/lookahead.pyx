@@ -10,11 +10,11 @@ cimport cython
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.drops cimport add_drop
-from puyochain._kernels.layout cimport Packed
-from puyochain._rules.moves cimport Pair, is_dead
-from puyochain._search.tree cimport Level, Tree, Walk, mark_fruitful, path_to
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.kernels.drops cimport add_drop
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.rules.moves cimport Pair, is_dead
+from puyochain._engine.search.tree cimport Level, Tree, Walk, mark_fruitful, path_to
 
 
 cdef inline uint64_t rank_of(

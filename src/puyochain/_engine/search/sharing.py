@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from puyochain._search.tree import Tree
+from puyochain._engine.search.tree import Tree
 from puyochain._threads import run_parts
 
 _MOVES = 22

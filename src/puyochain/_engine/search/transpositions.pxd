@@ -9,10 +9,10 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from puyochain._kernels.layout cimport prefetch
-from puyochain._rules.boards cimport are_equal
-from puyochain._search.duplicates cimport Seen, Slot, first_equal, hash_ahead, none_seen
-from puyochain._search.tree cimport Fruitless, Level, Past, Tree
+from puyochain._engine.kernels.layout cimport prefetch
+from puyochain._engine.rules.boards cimport are_equal
+from puyochain._engine.search.duplicates cimport Seen, Slot, first_equal, hash_ahead, none_seen
+from puyochain._engine.search.tree cimport Fruitless, Level, Past, Tree
 
 cdef enum:
     MAX_TABLE_SIZE = 1 << 20  # 48 MB with the slots, shared by all threads

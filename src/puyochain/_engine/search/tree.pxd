@@ -1,11 +1,11 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from puyochain._kernels.layout cimport Packed
-from puyochain._kernels.table cimport BLOCK, Trials
-from puyochain._rules.garbage cimport Garbage
-from puyochain._rules.moves cimport Pair
-from puyochain._search.duplicates cimport SLOTS_A_BOARD, Slot
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.table cimport BLOCK, Trials
+from puyochain._engine.rules.garbage cimport Garbage
+from puyochain._engine.rules.moves cimport Pair
+from puyochain._engine.search.duplicates cimport SLOTS_A_BOARD, Slot
 
 cdef enum:
     MAX_TURNS = 64

@@ -12,14 +12,14 @@ from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.layout cimport Packed
-from puyochain._kernels.scratch cimport Scratch, borrow, give_back
-from puyochain._kernels.table cimport BLOCK, Results
-from puyochain._rules.garbage cimport drop_garbage
-from puyochain._rules.moves cimport MOVE_COUNT, distinct_moves
-from puyochain._rules.trials cimport list_moves, run_trials
-from puyochain._search.transpositions cimport (
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._engine.kernels.table cimport BLOCK, Results
+from puyochain._engine.rules.garbage cimport drop_garbage
+from puyochain._engine.rules.moves cimport MOVE_COUNT, distinct_moves
+from puyochain._engine.rules.trials cimport list_moves, run_trials
+from puyochain._engine.search.transpositions cimport (
     drop_fruitless, is_worth_merging, keep_fruitful_twins, set_twins_aside, store_fruitless,
     table_size_for,
 )

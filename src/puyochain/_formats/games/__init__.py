@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 import puyochain
-from puyochain._board.board import LETTERS, MOVES, Board, board_of_codes, whole_board
+from puyochain._engine.arguments import in_order, read_bounded, read_colors, read_move
+from puyochain._engine.board import MOVES, Board, board_of_codes, codes_of, whole_board
+from puyochain._engine.constants import LETTERS
 from puyochain._formats import links
 from puyochain._formats.links.common import Turn
 from puyochain._formats.pickles import Record
-from puyochain._input.integers import read_bounded
-from puyochain._input.moves import in_order, read_colors, read_move
 from puyochain._names import public
 
 _MAX_GARBAGE = 13  # in one column
@@ -75,7 +75,7 @@ def format_url(
         raise ValueError(
             f"over {_MAX_PLAYS} plays do not fit a link of {links.MAX_LINK} characters"
         )
-    return links.encode(bytes(whole_board(board)._codes()), turns, site)
+    return links.encode(codes_of(whole_board(board)), turns, site)
 
 
 def read_play(play: "tuple[puyochain.Pair, puyochain.Integer | None] | GarbageDrop") -> Turn:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from puyochain._board.board import Board
-from puyochain._board.trace import Trace, final_board, frames
+from puyochain._engine.board import Board, rows_of
+from puyochain._engine.trace import Trace, final_board, frames
 from puyochain._formats.drawing import Frame, Shot
+from puyochain._formats.games.replay import GoalTest, Played, replay
 from puyochain._formats.links.common import Turn
 from puyochain._formats.wording import describe_move
-from puyochain._game.replay import GoalTest, Played, replay
 
 _NEXT_PAIRS = 2  # as a player sees
 _TURN, _STEP, _END = 400, 600, 2000  # milliseconds
@@ -40,20 +40,20 @@ def describe_verdict(played: Played) -> str:
 def _shots(
     board: Board, turns: list[Turn], title: str, meets_goal: GoalTest | None
 ) -> Iterator[Shot]:
-    shot = Shot(Frame(board._rows()), title, _next_pairs(turns, 0), 0, _STEP)
+    shot = Shot(Frame(rows_of(board)), title, _next_pairs(turns, 0), 0, _STEP)
     yield shot
     for played in replay(board, turns, meets_goal):
         number, turn, chain = played.number, played.turn, played.chain
         if turn:
             # The move gets a line of its own, so that it is never broken.
             heading = f"{title}\n{describe_turn(number, turn)}".replace(" (", "\n(").strip()
-            placed = Frame(chain.start._rows())
+            placed = Frame(rows_of(chain.start))
             shot = Shot(placed, heading, _next_pairs(turns, number), shot.score, _TURN)
             yield shot
         yield from _steps(chain, shot)
         shot = shot._replace(score=shot.score + chain.score)
         if verdict := describe_verdict(played):
-            after = Frame(final_board(chain)._rows())
+            after = Frame(rows_of(final_board(chain)))
             yield shot._replace(
                 frame=after, heading=f"{title}\n{verdict}".strip(), milliseconds=_END
             )

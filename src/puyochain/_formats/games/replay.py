@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from puyochain._board.board import MOVES, Board
-from puyochain._board.trace import Trace, final_board, trace
+from puyochain._engine.board import MOVES, Board
+from puyochain._engine.trace import Trace, final_board, trace
 from puyochain._formats.links.common import Turn
 
 

@@ -3,8 +3,7 @@
 import re
 from itertools import pairwise
 
-from puyochain._formats.wording import counted, quote
-from puyochain._input.line import (
+from puyochain._formats.text.line import (
     LONGEST_LINE,
     TextLine,
     count_cells,
@@ -13,8 +12,9 @@ from puyochain._input.line import (
     is_raw_codes,
     undress,
 )
-from puyochain._input.table import with_dots
-from puyochain._input.title import is_title
+from puyochain._formats.text.table import with_dots
+from puyochain._formats.text.title import is_title
+from puyochain._formats.wording import counted, quote
 
 Fault = tuple[int, str]
 

@@ -86,7 +86,7 @@ cdef class Grammar:
     cdef object load_prose(self):
         """Bare boards do not need it, and the command starts faster without."""
         if self.prose is None:
-            from puyochain._input.prose import Prose
+            from puyochain._formats.text.prose import Prose
 
             self.prose = Prose()
         return self.prose

@@ -2,7 +2,7 @@ cimport cython
 from cpython.unicode cimport PyUnicode_READ
 from libc.stdint cimport uint8_t
 
-from puyochain._kernels.layout cimport CELLS, COLUMNS, NO_CELL
+from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, NO_CELL
 
 cdef enum:
     MAX_LINE = 4096  # characters

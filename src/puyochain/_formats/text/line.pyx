@@ -10,7 +10,7 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from puyochain._kernels.layout cimport CELLS, COLUMNS, EMPTY, GARBAGE, NO_CELL, ROWS, code_of_letter
+from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, EMPTY, GARBAGE, NO_CELL, ROWS, code_of_letter
 
 LONGEST_LINE = MAX_LINE
 

@@ -13,9 +13,15 @@ from functools import partial
 from puyochain._errors import BoardError
 from puyochain._formats import links
 from puyochain._formats.links.common import Link
-from puyochain._input.line import ink_of, undress
-from puyochain._input.refusals import at_line, fault_among, fault_in
-from puyochain._input.title import BAD_BYTE, EMOJI_STYLE, MAX_TITLE_LINES, is_mistyped_row, is_title
+from puyochain._formats.text.line import ink_of, undress
+from puyochain._formats.text.refusals import at_line, fault_among, fault_in
+from puyochain._formats.text.title import (
+    BAD_BYTE,
+    EMOJI_STYLE,
+    MAX_TITLE_LINES,
+    is_mistyped_row,
+    is_title,
+)
 
 _ROW, _WHOLE = 6, 12  # marks; rows
 _DRAWING = 3  # lines of six marks, one after another

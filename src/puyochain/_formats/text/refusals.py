@@ -4,9 +4,9 @@ import re
 from itertools import accumulate, takewhile
 
 from puyochain._errors import BoardError
+from puyochain._formats.text.faults import BARS, describe, find_rows
+from puyochain._formats.text.line import TextLine, count_cells, ink_of, undress
 from puyochain._formats.wording import counted
-from puyochain._input.faults import BARS, describe, find_rows
-from puyochain._input.line import TextLine, count_cells, ink_of, undress
 
 _ROW, _VISIBLE_ROWS, _ROWS = 6, 12, 13
 _DIVIDER = re.compile(r"\||[-=]+>|\u2192")  # between boards side by side

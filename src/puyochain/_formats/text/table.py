@@ -14,8 +14,8 @@ import re
 from typing import NamedTuple
 
 from puyochain._formats.links import is_link
-from puyochain._input.line import LONGEST_LINE, TextLine, count_cells, ink_of
-from puyochain._input.title import MAX_TITLE_LINES, is_title
+from puyochain._formats.text.line import LONGEST_LINE, TextLine, count_cells, ink_of
+from puyochain._formats.text.title import MAX_TITLE_LINES, is_title
 
 _ROW = 6
 _MAX_HELD = 4096  # lines, so that files stream

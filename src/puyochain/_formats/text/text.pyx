@@ -13,8 +13,8 @@ from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memchr, memcmp, memcpy, memset
 
-from puyochain._input.line cimport ASCII_ROLES, MAX_LINE, TextLine, is_blank, scan_bare_row
-from puyochain._kernels.layout cimport (
+from puyochain._formats.text.line cimport ASCII_ROLES, MAX_LINE, TextLine, is_blank, scan_bare_row
+from puyochain._engine.kernels.layout cimport (
     CELLS, COLUMNS, EMPTY, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS,
 )
 
@@ -27,7 +27,7 @@ include "sheet.pxi"
 
 cpdef refusals():
     """Good text needs no words, and is read sooner without."""
-    from puyochain._input import refusals
+    from puyochain._formats.text import refusals
 
     return refusals
 
@@ -171,7 +171,7 @@ cdef class TextReader(Grammar):
 
     cdef int feed_table(self, TextLine line) except -1:
         if self.table is None:
-            from puyochain._input.table import Table
+            from puyochain._formats.text.table import Table
 
             self.table = Table()
         lines = self.table.pass_on(line.number, line.text(), self.run_rows or self.board_rows)

@@ -6,7 +6,7 @@ A title is skipped, so a wrong yes may lose a row or a board in silence. A wrong
 import re
 from itertools import accumulate
 
-from puyochain._input.line import count_cells, ink_of, is_emoji_cell, is_raw_codes, undress
+from puyochain._formats.text.line import count_cells, ink_of, is_emoji_cell, is_raw_codes, undress
 
 _ROW, _HALF_A_BOARD, _NEARLY_A_BOARD, _BOARD = 6, 36, 66, 72  # cells
 MAX_TITLE_LINES = 5  # six may be half a board, in any marks at all

@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from puyochain._batch.boards import Boards
-from puyochain._input import moves
-from puyochain._input.aliases import Integer, Pair
-from puyochain._input.integers import read_integer
-from puyochain._player.weights import Weights
+from puyochain._engine.aliases import Integer, Pair
+from puyochain._engine.arguments import read_integer
+from puyochain._engine.batch.boards import Boards
+from puyochain._formats.text import moves
+from puyochain._tools.player.weights import Weights
 
 MAX_BOARDS = 1_000_000  # in all beams together
 NEVER = 2**31 - 1  # a score that no chain has

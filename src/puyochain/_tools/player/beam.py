@@ -7,12 +7,13 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._board.board import Board
+from puyochain._engine.aliases import BoardLike, Integer
+from puyochain._engine.arguments import read_bounded, read_workers
+from puyochain._engine.board import Board
 from puyochain._formats.pickles import Record
-from puyochain._input.aliases import BoardLike, Integer
-from puyochain._input.integers import read_bounded, read_workers
 from puyochain._names import public
-from puyochain._player.arguments import (
+from puyochain._threads import run_parts
+from puyochain._tools.player.arguments import (
     MAX_BOARDS,
     Evaluation,
     Queues,
@@ -24,9 +25,8 @@ from puyochain._player.arguments import (
     totals_after,
     values_of,
 )
-from puyochain._player.native import Search
-from puyochain._player.weights import terms_if_plain
-from puyochain._threads import run_parts
+from puyochain._tools.player.native import Search
+from puyochain._tools.player.weights import terms_if_plain
 
 
 @public

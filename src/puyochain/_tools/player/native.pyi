@@ -3,9 +3,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._batch.boards import Boards
-from puyochain._board.board import Board
-from puyochain._player.arguments import Moves
+from puyochain._engine.batch.boards import Boards
+from puyochain._engine.board import Board
+from puyochain._tools.player.arguments import Moves
 
 class Search:
     results: tuple[NDArray[Any], ...]

@@ -4,26 +4,26 @@ cimport cython
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint8_t
 from libc.string cimport memcpy
 
-from puyochain._batch.arrays cimport PackedBoards, data_of, new_words
-from puyochain._batch.job cimport HEAVY, Job
-from puyochain._board.board cimport Board, floating_error
-from puyochain._kernels.layout cimport COLUMNS, ROWS, VISIBLE_ROWS, Packed, height
-from puyochain._kernels.scratch cimport Scratch, borrow, give_back
-from puyochain._kernels.table cimport BLOCK
-from puyochain._player.terms cimport (
+from puyochain._engine.batch.arrays cimport PackedBoards, data_of, new_words
+from puyochain._engine.batch.job cimport HEAVY, Job
+from puyochain._engine.board cimport Board, floating_error
+from puyochain._engine.kernels.layout cimport COLUMNS, ROWS, VISIBLE_ROWS, Packed, height
+from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._engine.kernels.table cimport BLOCK
+from puyochain._tools.player.terms cimport (
     TermWeights, Workspace, evaluate, measure_heights, value_shapes, value_triggers,
 )
-from puyochain._rules.colors cimport count_garbage
-from puyochain._rules.garbage cimport drop_garbage, share_garbage
-from puyochain._rules.moves cimport MOVE_COUNT, START_COLUMN, Pair, is_settled
-from puyochain._search.beam cimport (
+from puyochain._engine.rules.colors cimport count_garbage
+from puyochain._engine.rules.garbage cimport drop_garbage, share_garbage
+from puyochain._engine.rules.moves cimport MOVE_COUNT, START_COLUMN, Pair, is_settled
+from puyochain._engine.search.beam cimport (
     Beam, Chain, Limits, PlanArrays, Route, first_move_of, last_move_of, listen, parent_of,
     routes_kept,
 )
 
 import numpy as np
 
-from puyochain._batch.boards import boards_of_words
+from puyochain._engine.batch.boards import boards_of_words
 
 include "wary.pxi"
 

@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from puyochain._board.board import Board
-from puyochain._input.color import Color
-from puyochain._input.moves import MAX_DEPTH
-from puyochain._player.arguments import NEVER
+from puyochain._engine.arguments import MAX_DEPTH
+from puyochain._engine.board import Board
+from puyochain._engine.constants import Color
+from puyochain._tools.player.arguments import NEVER
 
 MAX_GUESSES = 20
 SURE = 1 << 16  # a chance of 1, as in wary.pxi

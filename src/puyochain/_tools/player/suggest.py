@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from puyochain._batch.boards import Boards
-from puyochain._board.board import Board
+from puyochain._engine.aliases import BoardLike, Integer, Pair
+from puyochain._engine.arguments import MAX_DEPTH, first_pairs, read_bounded, read_workers
+from puyochain._engine.batch.boards import Boards
+from puyochain._engine.board import Board
+from puyochain._engine.constants import Color
 from puyochain._formats.pickles import Record
-from puyochain._input.aliases import BoardLike, Integer, Pair
-from puyochain._input.color import Color
-from puyochain._input.integers import read_bounded, read_workers
-from puyochain._input.moves import MAX_DEPTH, first_pairs
 from puyochain._names import public
-from puyochain._player.arguments import (
+from puyochain._tools.player.arguments import (
     MAX_BOARDS,
     Evaluation,
     Reward,
@@ -23,9 +22,9 @@ from puyochain._player.arguments import (
     totals_after,
     values_of,
 )
-from puyochain._player.beam import Plans, run_search
-from puyochain._player.native import Search
-from puyochain._player.outlook import MAX_GUESSES, SURE, outlook_from
+from puyochain._tools.player.beam import Plans, run_search
+from puyochain._tools.player.native import Search
+from puyochain._tools.player.outlook import MAX_GUESSES, SURE, outlook_from
 
 _PRUNE_AT = 5000
 

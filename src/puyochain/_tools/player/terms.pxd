@@ -5,13 +5,13 @@
 
 from libc.stdint cimport INT32_MIN, int16_t, int32_t, uint16_t
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._kernels.layout cimport COLUMNS, Packed, height
-from puyochain._kernels.scratch cimport Scratch
-from puyochain._kernels.table cimport BLOCK, Piles, Results, Trials
-from puyochain._rules.colors cimport count_garbage
-from puyochain._rules.trials cimport run_trials
-from puyochain._rules.triggers cimport MAX_ADDED, Pile, find_triggers, list_triggers, pile_of_label
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.kernels.layout cimport COLUMNS, Packed, height
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, Trials
+from puyochain._engine.rules.colors cimport count_garbage
+from puyochain._engine.rules.trials cimport run_trials
+from puyochain._engine.rules.triggers cimport MAX_ADDED, Pile, find_triggers, list_triggers, pile_of_label
 
 cdef struct TermWeights:
     int32_t puyos, edges, lean, high, roughness, wells, twos, threes, garbage

@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._batch.boards import Boards
+from puyochain._engine.aliases import BoardsLike
+from puyochain._engine.arguments import read_bounded
+from puyochain._engine.batch.boards import Boards
 from puyochain._formats.pickles import Record
-from puyochain._input.aliases import BoardsLike
-from puyochain._input.integers import read_bounded
 from puyochain._names import public
-from puyochain._player import native
+from puyochain._tools.player import native
 
 # The terms of any board add up to less than 3,000, so a value fits 32 bits.
 MAX_WEIGHT = 100_000

@@ -5,12 +5,12 @@
 
 from libc.stdint cimport int32_t, uint32_t
 
-from puyochain._kernels.layout cimport COLORS, GARBAGE, MIN_GROUP, Packed, count_bits
-from puyochain._puzzles.judge cimport (
+from puyochain._engine.kernels.layout cimport COLORS, GARBAGE, MIN_GROUP, Packed, count_bits
+from puyochain._tools.puzzles.judge cimport (
     CHAIN, CHAIN_AND_CLEAR, CLEAR, COLORS_AT_ONCE, COLORS_IN_TOTAL, COUNT_AT_ONCE, COUNT_IN_TOTAL,
     PLACES, Condition, counts,
 )
-from puyochain._rules.colors cimport CODES, count_colors
+from puyochain._engine.rules.colors cimport CODES, count_colors
 
 
 cdef inline bint is_in_reach(

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import puyochain
+from puyochain._engine.arguments import read_bounded
 from puyochain._errors import BoardError
 from puyochain._formats.links.common import GoalDigits
 from puyochain._formats.pickles import Record
-from puyochain._input.integers import read_bounded
 from puyochain._names import public
 
 ALL_PUYOS, ALL_COLORS = "RGBYP#", "RGBYP"

@@ -4,13 +4,13 @@
 
 from libc.stdint cimport int32_t, uint32_t
 
-cimport puyochain._kernels.flood as flood
-from puyochain._kernels.drops cimport Drop, add_drop
-from puyochain._kernels.layout cimport (
+cimport puyochain._engine.kernels.flood as flood
+from puyochain._engine.kernels.drops cimport Drop, add_drop
+from puyochain._engine.kernels.layout cimport (
     COLUMNS, GARBAGE, MIN_GROUP, Packed, count_bits, height, is_empty,
 )
-from puyochain._rules.colors cimport CODES, Cells, count_colors, split_by_code
-from puyochain._rules.garbage cimport Garbage, drop_garbage
+from puyochain._engine.rules.colors cimport CODES, Cells, count_colors, split_by_code
+from puyochain._engine.rules.garbage cimport Garbage, drop_garbage
 
 cdef enum Kind:
     CLEAR, COLORS_IN_TOTAL, COUNT_IN_TOTAL, CHAIN, CHAIN_AND_CLEAR

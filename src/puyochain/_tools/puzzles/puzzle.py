@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from itertools import islice
 
 import puyochain
-from puyochain._board.board import Board, board_of_codes, whole_board
+from puyochain._engine.arguments import in_order
+from puyochain._engine.board import Board, board_of_codes, codes_of, whole_board
 from puyochain._errors import BoardError
 from puyochain._formats import links
+from puyochain._formats.games import GarbageDrop, read_play
 from puyochain._formats.links import ishikawa
 from puyochain._formats.links.common import Turn
 from puyochain._formats.pickles import Record
 from puyochain._formats.wording import quote
-from puyochain._game import GarbageDrop, read_play
-from puyochain._input.moves import in_order
 from puyochain._names import public
-from puyochain._puzzles.goal import Goal, digits_of_goal, goal_of_digits
+from puyochain._tools.puzzles.goal import Goal, digits_of_goal, goal_of_digits
 
 MAX_TURNS = 65_536
 
@@ -62,7 +62,7 @@ class Puzzle(Record):
     def to_url(self, solution: "Iterable[puyochain.Integer]" = ()) -> str:
         """Write an Ishikawa link, with the first pairs placed by the moves of `solution`."""
         turns = turns_of(self, solution)
-        return ishikawa.encode(bytes(self.board._codes()), turns, digits_of_goal(self.goal))
+        return ishikawa.encode(codes_of(self.board), turns, digits_of_goal(self.goal))
 
 
 def turns_of(puzzle: Puzzle, solution: "Iterable[puyochain.Integer]" = ()) -> list[Turn]:

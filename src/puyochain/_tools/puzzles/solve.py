@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import puyochain
+from puyochain._engine.arguments import read_bounded, read_workers
+from puyochain._engine.search.sharing import prefix_count, walk_prefixes
+from puyochain._formats.games import GarbageDrop
 from puyochain._formats.progress import progress_bar
-from puyochain._game import GarbageDrop
-from puyochain._input.integers import read_bounded, read_workers
 from puyochain._names import public
-from puyochain._puzzles.goal import Goal, why_impossible
-from puyochain._puzzles.puzzle import Puzzle
-from puyochain._puzzles.solver import Solver
-from puyochain._search.sharing import prefix_count, walk_prefixes
+from puyochain._tools.puzzles.goal import Goal, why_impossible
+from puyochain._tools.puzzles.puzzle import Puzzle
+from puyochain._tools.puzzles.solver import Solver
 
 MAX_SOLUTIONS = 1_000_000
 _MAX_MOVES = 20 * MAX_SOLUTIONS  # in all solutions; each takes 8 bytes of a tuple

@@ -1,5 +1,5 @@
-from puyochain._puzzles.puzzle import Puzzle
-from puyochain._search.tree import Tree
+from puyochain._engine.search.tree import Tree
+from puyochain._tools.puzzles.puzzle import Puzzle
 
 class Solver(Tree):
     def __init__(self, puzzle: Puzzle, limit: int | None, most: int) -> None: ...

@@ -5,21 +5,21 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcmp, memcpy
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._board.board cimport Board
-from puyochain._input.integers cimport read_bounded
-from puyochain._input.moves cimport read_pair
-from puyochain._kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, code_of_letter
-from puyochain._kernels.table cimport BLOCK
-from puyochain._puzzles.bounds cimport is_in_reach
-from puyochain._puzzles.judge cimport (
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.board cimport Board
+from puyochain._engine.arguments cimport read_bounded
+from puyochain._engine.arguments cimport read_pair
+from puyochain._engine.kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, code_of_letter
+from puyochain._engine.kernels.table cimport BLOCK
+from puyochain._tools.puzzles.bounds cimport is_in_reach
+from puyochain._tools.puzzles.judge cimport (
     CHAIN, CHAIN_AND_CLEAR, CLEAR, COLORS_AT_ONCE, COLORS_IN_TOTAL, CONNECTION, COUNT_AT_ONCE,
     COUNT_IN_TOTAL, PLACES, Condition, Turn, can_be_met_quietly, is_met,
 )
-from puyochain._rules.colors cimport CODES
-from puyochain._rules.garbage cimport Garbage
-from puyochain._rules.moves cimport Pair, is_dead
-from puyochain._search.tree cimport MAX_TURNS, NO_MOVE, Level, Tree, Walk, mark_fruitful, path_to
+from puyochain._engine.rules.colors cimport CODES
+from puyochain._engine.rules.garbage cimport Garbage
+from puyochain._engine.rules.moves cimport Pair, is_dead
+from puyochain._engine.search.tree cimport MAX_TURNS, NO_MOVE, Level, Tree, Walk, mark_fruitful, path_to
 
 cdef enum:
     TRIALS_A_FIND = 64  # about what keeping a line costs

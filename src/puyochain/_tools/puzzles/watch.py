@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from puyochain._board.board import LETTERS
-from puyochain._board.trace import Trace, final_board
-from puyochain._puzzles.goal import ALL_COLORS, KINDS, Goal
+from puyochain._engine.constants import LETTERS
+from puyochain._engine.trace import Trace, final_board
+from puyochain._tools.puzzles.goal import ALL_COLORS, KINDS, Goal
 
 
 class GoalWatch:

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_bounded
+from puyochain._engine.aliases import Integer
+from puyochain._engine.arguments import read_bounded
 from puyochain._names import public
-from puyochain._random.streams import Stream
 from puyochain._threads import run_parts
+from puyochain._tools.random.streams import Stream
 
 _INDEXES = 2**63 - 1
 

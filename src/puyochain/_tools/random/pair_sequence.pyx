@@ -4,12 +4,12 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from puyochain._batch.arguments cimport Values, read_numbers
-from puyochain._batch.arrays cimport INT32
-from puyochain._batch.job cimport Job
-from puyochain._input.integers cimport read_bounded
-from puyochain._input.moves cimport is_sequence
-from puyochain._kernels.scratch cimport Scratch
+from puyochain._engine.batch.arguments cimport Values, read_numbers
+from puyochain._engine.batch.arrays cimport INT32
+from puyochain._engine.batch.job cimport Job
+from puyochain._engine.arguments cimport read_bounded
+from puyochain._engine.arguments cimport is_sequence
+from puyochain._engine.kernels.scratch cimport Scratch
 
 from puyochain._names import public
 

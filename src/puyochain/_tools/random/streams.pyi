@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._input.aliases import Integer
+from puyochain._engine.aliases import Integer
 
 CHAIN_LENGTHS: int
 

@@ -8,16 +8,16 @@ cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-cimport puyochain._kernels.dispatch as dispatch
-from puyochain._input.integers cimport read_bounded
-from puyochain._kernels.drops cimport landing_cell
-from puyochain._kernels.layout cimport (
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.arguments cimport read_bounded
+from puyochain._engine.kernels.drops cimport landing_cell
+from puyochain._engine.kernels.layout cimport (
     COLORS, COLUMNS, MIN_GROUP, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, height, put,
 )
-from puyochain._kernels.redraw cimport DRAWN_AT_ONCE, Drawing, redraw
-from puyochain._kernels.scratch cimport Scratch, borrow, give_back
-from puyochain._kernels.splitmix cimport draw, draw_below, output_at, take_digit
-from puyochain._kernels.table cimport BLOCK, Results
+from puyochain._engine.kernels.redraw cimport DRAWN_AT_ONCE, Drawing, redraw
+from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._engine.kernels.splitmix cimport draw, draw_below, output_at, take_digit
+from puyochain._engine.kernels.table cimport BLOCK, Results
 
 include "long_chains.pxi"
 

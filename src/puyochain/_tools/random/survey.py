@@ -9,16 +9,16 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._board.board import Board
+from puyochain._engine.aliases import Integer
+from puyochain._engine.arguments import read_integer, read_workers
+from puyochain._engine.board import Board
 from puyochain._formats.pickles import Record
 from puyochain._formats.progress import progress_bar
-from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_integer, read_workers
 from puyochain._names import public
-from puyochain._random import part_size, random_boards, read_range
-from puyochain._random.streams import CHAIN_LENGTHS, Stream
 from puyochain._tasks import check_executor, items_a_task, run_tasks
 from puyochain._threads import run_parts
+from puyochain._tools.random import part_size, random_boards, read_range
+from puyochain._tools.random.streams import CHAIN_LENGTHS, Stream
 
 
 @public

@@ -9,19 +9,19 @@ from typing import Literal
 
 import numpy as np
 
-from puyochain._input.aliases import Integer
-from puyochain._input.integers import read_bounded, read_integer, read_workers
+from puyochain._engine.aliases import Integer
+from puyochain._engine.arguments import read_bounded, read_integer, read_workers
 from puyochain._names import public
-from puyochain._stress.answers import Excuses
-from puyochain._stress.asking import Examiner, Function, Program
-from puyochain._stress.cases import Options
-from puyochain._stress.commands import read_command
-from puyochain._stress.engines import Search
-from puyochain._stress.process import ending_programs_on_signals, read_timeout
-from puyochain._stress.report import Counterexample
-from puyochain._stress.rules import read_rules
-from puyochain._stress.solvers import ask_callable, ask_program, try_solver
 from puyochain._tasks import check_executor
+from puyochain._tools.stress.answers import Excuses
+from puyochain._tools.stress.asking import Examiner, Function, Program
+from puyochain._tools.stress.cases import Options
+from puyochain._tools.stress.commands import read_command
+from puyochain._tools.stress.engines import Search
+from puyochain._tools.stress.process import ending_programs_on_signals, read_timeout
+from puyochain._tools.stress.report import Counterexample
+from puyochain._tools.stress.rules import read_rules
+from puyochain._tools.stress.solvers import ask_callable, ask_program, try_solver
 
 __all__ = ["Counterexample", "stress", "stress_engine"]
 

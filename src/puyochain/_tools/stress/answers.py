@@ -9,14 +9,15 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._batch.boards import Boards
-from puyochain._board.board import LETTERS, Board
+from puyochain._engine.batch.boards import Boards
+from puyochain._engine.board import Board
+from puyochain._engine.constants import LETTERS
 from puyochain._errors import BoardError
 from puyochain._formats.wording import counted
-from puyochain._stress.bulk import read_lines
-from puyochain._stress.cases import Cases, Mask, is_in_reach
-from puyochain._stress.report import Field, Reason
-from puyochain._stress.rules import RULES, Facts
+from puyochain._tools.stress.bulk import read_lines
+from puyochain._tools.stress.cases import Cases, Mask, is_in_reach
+from puyochain._tools.stress.report import Field, Reason
+from puyochain._tools.stress.rules import RULES, Facts
 
 UNREACHABLE, SKIPPED = -1, -2
 _QUOTED = 200  # bytes of a line

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from puyochain._formats.wording import counted
-from puyochain._stress.answers import (
+from puyochain._tools.stress.answers import (
     Answers,
     Excuses,
     Fault,
@@ -16,9 +16,9 @@ from puyochain._stress.answers import (
     read_output,
     read_result,
 )
-from puyochain._stress.cases import Cases, Options
-from puyochain._stress.process import MAX_OUTPUT, Limits, run_program
-from puyochain._stress.report import describe_error, describe_exit
+from puyochain._tools.stress.cases import Cases, Options
+from puyochain._tools.stress.process import MAX_OUTPUT, Limits, run_program
+from puyochain._tools.stress.report import describe_error, describe_exit
 
 _ERROR_BYTES = 1024  # for each case: room to draw its board
 _PIECES = 16  # of a silent batch. A piece that passes is cheap; one that hangs costs the time limit

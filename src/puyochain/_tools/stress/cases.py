@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._batch.boards import Boards
-from puyochain._board.board import LETTERS, MOVES, Board
-from puyochain._random import random_boards
-from puyochain._stress import drawings
-from puyochain._stress.bulk import mix_cases, write_lines
+from puyochain._engine.batch.boards import Boards
+from puyochain._engine.board import MOVES, Board, codes_of
+from puyochain._engine.constants import LETTERS
+from puyochain._tools.random import random_boards
+from puyochain._tools.stress import drawings
+from puyochain._tools.stress.bulk import mix_cases, write_lines
 
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -81,7 +82,7 @@ class Cases:
 
     @classmethod
     def of(cls, cases: Sequence[Case], rows: int) -> "Cases":
-        codes = bytearray().join(case.board._codes()[-6 * rows :] for case in cases)
+        codes = bytearray().join(codes_of(case.board)[-6 * rows :] for case in cases)
         plays = [(*map(LETTERS.index, pair), move) for _, pair, move in cases if pair]
         cells = np.frombuffer(codes, np.uint8).reshape(-1, rows, 6)
         return cls(cells, np.array(plays, np.uint8) if plays else None)

@@ -7,9 +7,9 @@ moves it is lifted off and played, and without them the board is taken as it sta
 from collections.abc import Iterator
 from itertools import cycle
 
-from puyochain._board.board import Board
-from puyochain._board.trace import trace
-from puyochain._stress.shrink import as_rows
+from puyochain._engine.board import Board
+from puyochain._engine.trace import trace
+from puyochain._tools.stress.shrink import as_rows
 
 COLORS = "RGBYP"
 

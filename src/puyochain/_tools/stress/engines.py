@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from puyochain._engine.arguments import read_workers
 from puyochain._formats.progress import progress_bar
 from puyochain._formats.wording import counted
-from puyochain._input.integers import read_workers
-from puyochain._stress.answers import Excuses, Fault, Passed
-from puyochain._stress.asking import Examiner, Program
-from puyochain._stress.cases import LARGEST_BATCH, batches, engine_cases
-from puyochain._stress.reducing import Reduced, reduce_fault
-from puyochain._stress.report import Counterexample
-from puyochain._stress.shrink import Advance
-from puyochain._stress.verdict import counterexample, wrong_form
 from puyochain._tasks import items_a_task, run_tasks, stop_if_cancelled
+from puyochain._tools.stress.answers import Excuses, Fault, Passed
+from puyochain._tools.stress.asking import Examiner, Program
+from puyochain._tools.stress.cases import LARGEST_BATCH, batches, engine_cases
+from puyochain._tools.stress.reducing import Reduced, reduce_fault
+from puyochain._tools.stress.report import Counterexample
+from puyochain._tools.stress.shrink import Advance
+from puyochain._tools.stress.verdict import counterexample, wrong_form
 
 _CASES_A_SECOND = 1_000_000  # a guess, as the engine is not ours
 

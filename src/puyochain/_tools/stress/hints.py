@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import product
 from typing import Literal
 
-from puyochain._board.board import MOVES, Board
-from puyochain._board.trace import Trace
-from puyochain._stress.cases import Case, Options, read_drawings
-from puyochain._stress.drawings import COLORS, layers
-from puyochain._stress.report import Field
+from puyochain._engine.board import MOVES, Board, rows_of
+from puyochain._engine.trace import Trace
+from puyochain._tools.stress.cases import Case, Options, read_drawings
+from puyochain._tools.stress.drawings import COLORS, layers
+from puyochain._tools.stress.report import Field
 
 _PLAIN_STEPS = 2  # in a longer chain, garbage or a hidden puyo may be there only to make it work
 _SCORE_CAPS = (2**15 - 1, 2**16 - 1, 99_999)
@@ -103,7 +103,7 @@ def hidden_row(suspect: Suspect) -> str | None:
 
 def _ignores_hidden_row(suspect: Suspect) -> bool:
     """Whether the answer is that of 12 rows. Only the longest chain cannot do with those."""
-    without = Board(suspect.chain.start._rows()[1:]).resolve()
+    without = Board(rows_of(suspect.chain.start)[1:]).resolve()
     is_alike = suspect.field != "reach" and suspect.got == getattr(without, suspect.field)
     return is_alike and suspect.chain.chains < 19
 

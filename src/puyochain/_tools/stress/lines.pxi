@@ -6,8 +6,8 @@
 from libc.stdint cimport int64_t
 from libc.string cimport memchr, memset
 
-from puyochain._kernels.layout cimport EMPTY, NO_CELL, code_of_letter, letter_of_code
-from puyochain._rules.moves cimport column_of, rotation_of
+from puyochain._engine.kernels.layout cimport EMPTY, NO_CELL, code_of_letter, letter_of_code
+from puyochain._engine.rules.moves cimport column_of, rotation_of
 
 cdef enum:
     PLAY_LETTERS = 7  # " RG 2 1"

@@ -7,11 +7,11 @@
 from libc.stdint cimport int16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from puyochain._kernels.layout cimport (
+from puyochain._engine.kernels.layout cimport (
     CELLS, COLUMNS, EMPTY, FIELD, GARBAGE, MIN_GROUP, ROWS, VISIBLE_ROWS, Packed,
 )
-from puyochain._kernels.splitmix cimport draw, draw_below, output_at, take_digit
-from puyochain._rules.moves cimport (
+from puyochain._engine.kernels.splitmix cimport draw, draw_below, output_at, take_digit
+from puyochain._engine.rules.moves cimport (
     MOVE_COUNT, START_COLUMN, column_of, is_color, reachable_moves, rotation_of,
 )
 

@@ -18,8 +18,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
-from puyochain._stress.commands import explain_failed_start
 from puyochain._tasks import stop_if_cancelled
+from puyochain._tools.stress.commands import explain_failed_start
 
 MAX_OUTPUT = 16 << 20  # bytes
 _TAIL = 64 << 10  # bytes that are kept of the standard error

@@ -7,14 +7,14 @@ from functools import partial
 from itertools import compress
 from typing import Literal
 
-from puyochain._board.trace import trace
-from puyochain._stress.answers import Excuses, Fault, Passed
-from puyochain._stress.asking import Examiner, Function, Program
-from puyochain._stress.cases import Case, Cases, batch_of, engine_cases
-from puyochain._stress.hints import Suspect
-from puyochain._stress.rules import Facts, blame
-from puyochain._stress.shrink import SHRINK_SECONDS, Advance, one_by_one, shrink
-from puyochain._stress.smaller import rearranged, with_fewer_puyos
+from puyochain._engine.trace import trace
+from puyochain._tools.stress.answers import Excuses, Fault, Passed
+from puyochain._tools.stress.asking import Examiner, Function, Program
+from puyochain._tools.stress.cases import Case, Cases, batch_of, engine_cases
+from puyochain._tools.stress.hints import Suspect
+from puyochain._tools.stress.rules import Facts, blame
+from puyochain._tools.stress.shrink import SHRINK_SECONDS, Advance, one_by_one, shrink
+from puyochain._tools.stress.smaller import rearranged, with_fewer_puyos
 
 _FEW = 8  # cases, whose boards are then worth shrinking
 _CARRIED = 256  # cases of the batch before, from which a callable may have kept state

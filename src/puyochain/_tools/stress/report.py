@@ -5,8 +5,8 @@ import traceback
 from dataclasses import dataclass
 from typing import Literal
 
-from puyochain._board.board import MOVES, Board
-from puyochain._board.trace import trace
+from puyochain._engine.board import MOVES, Board
+from puyochain._engine.trace import trace
 from puyochain._formats.pickles import Record
 from puyochain._formats.wording import describe_move, printable
 from puyochain._names import public

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from puyochain._batch.boards import Boards
-from puyochain._batch.results import Outcomes, Steps
-from puyochain._board.board import LETTERS
-from puyochain._stress import hints
-from puyochain._stress.cases import Bytes, Cases, Mask, is_in_reach
-from puyochain._stress.report import Field
+from puyochain._engine.batch.boards import Boards
+from puyochain._engine.batch.results import Outcomes, Steps
+from puyochain._engine.constants import LETTERS
+from puyochain._tools.stress import hints
+from puyochain._tools.stress.cases import Bytes, Cases, Mask, is_in_reach
+from puyochain._tools.stress.report import Field
 
 _PURPLE, _GARBAGE = LETTERS.index("P"), LETTERS.index("#")
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain, product
 
-from puyochain._board.board import MOVES, Board
-from puyochain._board.trace import trace
-from puyochain._stress.cases import Case
-from puyochain._stress.drawings import COLORS
-from puyochain._stress.shrink import Columns, as_columns, as_rows, fewer_puyos
+from puyochain._engine.board import MOVES, Board, rows_of
+from puyochain._engine.trace import trace
+from puyochain._tools.stress.cases import Case
+from puyochain._tools.stress.drawings import COLORS
+from puyochain._tools.stress.shrink import Columns, as_columns, as_rows, fewer_puyos
 
 
 def with_fewer_puyos(case: Case) -> Iterator[Case]:
@@ -98,7 +98,7 @@ def _moved(case: Case) -> Iterator[Case]:
 
 def _recolored(case: Case) -> Iterator[Case]:
     """A whole color, or one puyo of garbage or purple. Purple is never added: it may be unknown."""
-    letters = "".join(case.board._rows()) + (case.pair or "")
+    letters = "".join(rows_of(case.board)) + (case.pair or "")
     for new in COLORS.replace("P", ""):
         wholly = [letters.replace(old, new) for old in COLORS + "#"]
         singly = [
@@ -109,7 +109,7 @@ def _recolored(case: Case) -> Iterator[Case]:
 
 
 def _columns(board: Board) -> Columns:
-    return as_columns(board._rows())
+    return as_columns(rows_of(board))
 
 
 def _board(columns: Columns) -> Board:

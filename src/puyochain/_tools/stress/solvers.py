@@ -6,13 +6,14 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from puyochain._board.board import Board
-from puyochain._board.count import count_chains
+from puyochain._engine.board import Board
+from puyochain._engine.count import count_chains
 from puyochain._formats.progress import progress_bar
-from puyochain._stress.cases import judge_boards
-from puyochain._stress.commands import reproducing_command
-from puyochain._stress.process import MAX_OUTPUT, Limits, run_program
-from puyochain._stress.report import (
+from puyochain._tasks import run_tasks
+from puyochain._tools.stress.cases import judge_boards
+from puyochain._tools.stress.commands import reproducing_command
+from puyochain._tools.stress.process import MAX_OUTPUT, Limits, run_program
+from puyochain._tools.stress.report import (
     DID_NOT_START,
     OUT_OF_TIME,
     Counterexample,
@@ -20,7 +21,7 @@ from puyochain._stress.report import (
     describe_exit,
     paragraphs,
 )
-from puyochain._stress.shrink import (
+from puyochain._tools.stress.shrink import (
     SHRINK_SECONDS,
     Advance,
     Columns,
@@ -30,7 +31,6 @@ from puyochain._stress.shrink import (
     one_by_one,
     shrink,
 )
-from puyochain._tasks import run_tasks
 
 
 class Reply(NamedTuple):

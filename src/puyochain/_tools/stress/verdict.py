@@ -1,13 +1,13 @@
 """Puts an engine's fault into words."""
 
-from puyochain._board.board import Board
+from puyochain._engine.board import Board, rows_of
 from puyochain._formats.drawing import Frame, terminal
-from puyochain._stress.answers import UNREACHABLE, right_answers
-from puyochain._stress.asking import Examiner, Program
-from puyochain._stress.cases import Cases
-from puyochain._stress.commands import reproducing_command
-from puyochain._stress.reducing import Reduced
-from puyochain._stress.report import DID_NOT_START, OUT_OF_TIME, Counterexample, paragraphs
+from puyochain._tools.stress.answers import UNREACHABLE, right_answers
+from puyochain._tools.stress.asking import Examiner, Program
+from puyochain._tools.stress.cases import Cases
+from puyochain._tools.stress.commands import reproducing_command
+from puyochain._tools.stress.reducing import Reduced
+from puyochain._tools.stress.report import DID_NOT_START, OUT_OF_TIME, Counterexample, paragraphs
 
 _NOTES = {
     "done": "",
@@ -40,8 +40,8 @@ def counterexample(examiner: Examiner, reduced: Reduced, index: int) -> Countere
         details.append(f"The rule that probably differs is {reduced.hint}.")
     if fault.final is not None:
         frames = [
-            Frame(finals[0]._rows(), caption="expected"),
-            Frame(fault.final._rows(), caption="got"),
+            Frame(rows_of(finals[0]), caption="expected"),
+            Frame(rows_of(fault.final), caption="got"),
         ]
         details.append(terminal.draw("The final boards:", frames))
     return Counterexample(

@@ -1,0 +1,1 @@
+"""What is built on the engine. Each tool can be read alone."""
