@@ -83,9 +83,11 @@ def extras() -> dict[str, list[str]]:
     if is_musl or (sysconfig.get_config_var("Py_GIL_DISABLED") and is_too_new):
         wheels = []
     tools = ["pytest>=8", "hypothesis", "cython>=3.3", "setuptools>=77"]
+    gym = ["gymnasium>=1.1", "pettingzoo>=1.25"]
     return {
-        "test": [*tools, *wheels, "dask[distributed]", "gymnasium>=1.1", "pillow"],
+        "test": [*tools, *wheels, *gym, "dask[distributed]", "pillow"],
         "gif": ["pillow>=10.1"],
+        "gym": gym,
         "numba": numba,
     }
 

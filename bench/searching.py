@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from puyochain import Board, Boards, kernels, solve
-from puyochain._engine.kernels.dispatch import use_kernel
-from timing import SMOKE, Rival, size
+from timing import SMOKE, Rival, size, use_kernel
 from workloads import PUZZLES, Cells, full, midgame
 
 QUEUE = ["RG", "BY", "GB", "YR", "RB", "GY"]

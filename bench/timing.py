@@ -1,6 +1,7 @@
 """Times rivals in turns, so that a change in the machine's speed reaches them all."""
 
 import os
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,10 @@ from typing import Any
 import numpy as np
 
 from puyochain import kernels
-from puyochain._engine.kernels.dispatch import use_kernel
+
+# The module is private, so another build may keep it in another package.
+(_dispatch,) = [module for name, module in sys.modules.items() if name.endswith("kernels.dispatch")]
+use_kernel = _dispatch.use_kernel
 
 # A smoke run only shows that every benchmark works. Its times mean nothing.
 SMOKE = os.environ.get("PUYOCHAIN_SMOKE") == "1"

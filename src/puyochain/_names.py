@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     Public = TypeVar("Public")
 
 _OLD_MODULES = (
-    *("_arrays", "_boards", "_games", "_pairs", "_pickles", "_results", "_survey", "_trace"),
-    *("_core", "_core.batch", "_core.board", "_core.read"),
+    *("_arrays", "_boards", "_games", "_pairs", "_pickles", "_random", "_results", "_stress"),
+    *("_survey", "_trace", "_core", "_core.batch", "_core.board", "_core.read"),
+    *("_kernels", "_kernels.dispatch"),
 )
 _RENAMED = {"load_record": "_load_record", "load_words": "_load_words"}
 

@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from puyochain._engine import arguments as moves
 from puyochain._engine.aliases import Integer, Pair
 from puyochain._engine.arguments import read_integer
 from puyochain._engine.batch.boards import Boards
-from puyochain._formats.text import moves
 from puyochain._tools.player.weights import Weights
 
 MAX_BOARDS = 1_000_000  # in all beams together
