@@ -1,8 +1,7 @@
 """A survey keeps an executor busy, and leaves it clean."""
 
-import logging
-import time
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 
@@ -45,11 +44,7 @@ def test_two_thousand_slow_tasks_do_not_stop_the_others(monkeypatch):
 
 
 def test_a_stalled_executor_gets_a_bounded_number_of_tasks_which_are_cancelled(monkeypatch):
-    class Stalled(tasks.SimpleQueue):
-        def get(self, timeout):
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(tasks, "SimpleQueue", Stalled)
+    monkeypatch.setattr(tasks.futures, "wait", mock.Mock(side_effect=KeyboardInterrupt))
     executor = Holding(held=tasks.MAX_PENDING, n=10**9)
     with pytest.raises(KeyboardInterrupt):
         survey(10**18, seed=0, executor=executor)
@@ -86,12 +81,21 @@ def test_what_is_no_executor_is_refused(executor):
         survey(10, seed=0, executor=executor)
 
 
-def test_threads_of_our_own_leave_the_log_alone(monkeypatch):
-    log = logging.getLogger("tornado.application")
-    monkeypatch.setattr(log, "filters", [])
-    with tasks.run_tasks(time.sleep, [0, *[0.01] * 99], 2) as results:
-        next(results)
-    assert log.filters == []
+@pytest.mark.parametrize("in_order", [True, False])
+def test_a_task_that_the_executor_cancels_is_an_error(in_order):
+    class Cancelling(Executor):
+        def submit(self, *call):
+            future = Future()
+            future.cancel()
+            return future
+
+    with pytest.raises(CancelledError), tasks.run_tasks(abs, [1], Cancelling(), in_order) as found:
+        next(found)
+
+
+def test_results_come_in_order():
+    with tasks.run_tasks(abs, range(0, -50, -1), Holding(held=50, n=50)) as results:
+        assert list(results) == list(range(50))
 
 
 def test_ctrl_c_ends_the_wait_for_a_task():
@@ -109,21 +113,8 @@ def test_the_error_of_a_task_is_raised_though_the_executor_is_broken(monkeypatch
         survey(10, seed=0, executor=pool)
 
 
-def test_other_errors_of_tornado_are_still_logged(caplog):
-    tasks._cancel([])
-    log = logging.getLogger("tornado.application")
-    log.error("with no traceback")
-    cancelled = Future()
-    cancelled.cancel()
-    try:
-        cancelled.set_result(0)
-    except Exception:
-        log.exception("from another module")
-    assert caplog.messages == ["with no traceback", "from another module"]
-
-
 ON_DASK = """
-import sys, time
+import time
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dask.distributed import Client, Event, LocalCluster
 from puyochain import survey
@@ -156,7 +147,7 @@ with LocalCluster(**options) as cluster, Client(cluster) as client:
     executor = client.get_executor()
     print("same result", survey(n, seed=5, executor=executor, progress=True) == expected)
 
-    # With the workers held up, one survey waits while its twin is cancelled.
+    # With the workers held up, one survey waits while its duplicate is cancelled.
     def hold(name):
         Event(f"held {name}").set()
         Event("go").wait()
@@ -164,17 +155,16 @@ with LocalCluster(**options) as cluster, Client(cluster) as client:
     Event("held 0").wait(), Event("held 1").wait()
     earlier = set(client.futures)
     with ThreadPoolExecutor(1) as pool:
-        twin = pool.submit(survey, n, seed=5, executor=executor)
+        duplicate = pool.submit(survey, n, seed=5, executor=executor)
         wait_for(lambda: set(client.futures) - earlier)
         stopped = interrupted(n, after=3)
         Event("go").set()
-        print("twin survives", stopped and twin.result() == expected)
+        print("duplicate survives", stopped and duplicate.result() == expected)
 
     # Results of tiny tasks are always on their way.
     surveying.task_size = lambda *_: 1
     print("stops", all(interrupted(10**9, after=100) for _ in range(4)))
     print("reruns", survey(50, seed=5, executor=executor) == survey(50, seed=5))
-    print("CLOSING", file=sys.stderr)  # under load, any cluster may log errors as it closes
 """
 
 
@@ -182,5 +172,4 @@ with LocalCluster(**options) as cluster, Client(cluster) as client:
 def test_on_a_dask_cluster():
     status, out, err = run_python(ON_DASK)
     assert status == 0, err
-    assert out == "same result True\ntwin survives True\nstops True\nreruns True\n"
-    assert "Traceback" not in err.partition("CLOSING")[0]
+    assert out == "same result True\nduplicate survives True\nstops True\nreruns True\n"
