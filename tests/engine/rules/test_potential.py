@@ -7,7 +7,7 @@ import pytest
 
 import oracle
 from puyochain import Board, Boards, Trigger
-from support import game_boards, with_heights
+from support import game_boards, tall_boards, with_heights
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -21,6 +21,23 @@ def test_one_green_fires_two_chains():
     assert board.potential() == Trigger(chains=2, score=360, column=1, color=2, added=1)
 
 
+@pytest.mark.parametrize(
+    ("top", "in_reach"),
+    [
+        (".Y..../RG...#", True),  # a floor kick off column 5, which is 11 high
+        (".Y.#../RG.#..", True),  # a quick turn between columns 1 and 3
+        (".Y..../RG....", False),  # column 0 is out of reach
+    ],
+)
+def test_a_trigger_behind_a_full_column(top, in_reach):
+    wall = "#" if top[3] == "#" else "."
+    rows = [f"{left}.{wall}.#" for left in ("R#", "R#", "G#", "G#", "G#", *["##"] * 5)]
+    board = Board("/".join([top, *rows]))
+    assert any(outcome.chains for outcome in board.expand("RG").values()) == in_reach
+    assert board.potential() == (Trigger(1, 40, 0, 1, 1) if in_reach else Trigger(0, 0, 0, 0, 0))
+    assert Boards([board] * 40).potential().chains.tolist() == [in_reach] * 40
+
+
 @pytest.mark.parametrize("board", ["", "RRRR.G", with_heights([1, 1, 12, 1, 1, 1])])
 def test_no_trigger(board):
     assert Board(board).potential() == Trigger(0, 0, 0, 0, 0)
@@ -30,7 +47,7 @@ def test_no_trigger(board):
 
 @cache
 def boards_and_oracle_triggers():
-    boards = game_boards(250, seed=3)
+    boards = game_boards(200, seed=3) + tall_boards(60, seed=3)
     return Boards(boards), [list(oracle.triggers(board)) for board in boards]
 
 

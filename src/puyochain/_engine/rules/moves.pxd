@@ -84,19 +84,22 @@ cdef inline unsigned run_between(unsigned walls) noexcept nogil:
     return left | right
 
 
+cdef inline unsigned reachable_columns(const Packed* board) noexcept nogil:
+    """A bit for each column that a pair can reach."""
+    cdef unsigned columns = run_between(columns_reaching(board, 12))
+    cdef bint floor_kick = columns & columns_reaching(board, 11) != 0
+    cdef bint quick_turn = columns == 1 << START_COLUMN
+    return run_between(columns_reaching(board, 13)) if floor_kick or quick_turn else columns
+
+
 cdef inline unsigned reachable_moves(const Packed* board) noexcept nogil:
     """A bit for each move that a pair can reach."""
     if not is_tall(board):
         return (1 << MOVE_COUNT) - 1
-    cdef unsigned high = columns_reaching(board, 12)
-    cdef unsigned columns = run_between(high)
-    cdef bint floor_kick = columns & columns_reaching(board, 11) != 0
-    cdef bint quick_turn = columns == 1 << START_COLUMN
-    if floor_kick or quick_turn:
-        columns = run_between(columns_reaching(board, 13))
-    cdef unsigned sideways = columns & columns >> 1
+    cdef unsigned columns = reachable_columns(board), sideways = columns & columns >> 1
     # The axis never rests above the hidden row.
-    return columns | sideways << 6 | (columns & ~high) << 11 | sideways << 17
+    cdef unsigned axis_on_top = columns & ~columns_reaching(board, 12)
+    return columns | sideways << 6 | axis_on_top << 11 | sideways << 17
 
 
 cdef inline unsigned distinct_moves(const Packed* board, Pair pair) noexcept nogil:

@@ -10,7 +10,7 @@ cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.drops cimport Drop, on_column, pile_of
 from puyochain._engine.kernels.layout cimport COLORS, COLUMNS, Packed, in_four
 from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, Trials
-from puyochain._engine.rules.moves cimport columns_reaching, is_tall, run_between
+from puyochain._engine.rules.moves cimport is_tall, reachable_columns
 from puyochain._engine.rules.trials cimport run_trials
 
 cdef enum:
@@ -57,11 +57,7 @@ fill_tables()
 
 
 cdef inline Piles within_reach(const Packed* board, Piles piles) noexcept nogil:
-    """Keep the columns that a pair reaches without climbing."""
-    if not is_tall(board):
-        return piles
-    cdef unsigned reachable = run_between(columns_reaching(board, 12))
-    return piles & IN_COLUMNS[reachable]
+    return piles & IN_COLUMNS[reachable_columns(board)] if is_tall(board) else piles
 
 
 cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles) noexcept nogil:
