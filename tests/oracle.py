@@ -130,12 +130,17 @@ def run_around_start(tall, limit):
     return [x for x in range(6) if max(tall[min(x, 2) : max(x, 2) + 1]) <= limit]
 
 
-def legal_moves(tall):
+def columns_in_reach(tall):
     if tall[2] >= 12:
-        return ()
+        return []
     run = run_around_start(tall, 11)
     if any(tall[x] == 11 for x in run) or (tall[1] >= 12 and tall[3] >= 12):
-        run = run_around_start(tall, 12)
+        return run_around_start(tall, 12)
+    return run
+
+
+def legal_moves(tall):
+    run = columns_in_reach(tall)
     return tuple(
         move
         for move, (x, r) in enumerate(MOVES)
@@ -153,6 +158,30 @@ def place(board, pair, move):
 
 def play(board, pair, move):
     return resolve(place(board, pair, move))
+
+
+SLOW_FALL = [0, 10, 16, 22, 24, 28, 32, 34, 36, 40, 42, 44, 46, 48]
+
+
+def frames(board, pair, move):
+    """Return the frames that a move takes to land, and those of its chain."""
+    column, rotation = MOVES[move]
+    under = [heights(board)[x] for x in (column, child_column(column, rotation))]
+    if rotation == 0:
+        fall = 6 if under[0] == 12 else 2 * (12 - under[0])
+    elif rotation == 2:
+        fall = 2 * max(11 - under[0], 6)
+    else:
+        split = max(under) - min(under)
+        fall = 2 * max(12 - max(under), 3) + (SLOW_FALL[split] + 20 if split else 0)
+
+    chain, before = 0, place(board, pair, move)
+    for popping, garbage, _, after in steps(before):
+        cleared = paint(before, garbage.union(*(cells for _, cells in popping)), ".")
+        columns = ["".join(column) for column in zip(*cleared, strict=True)]
+        longest_fall = max(column.lstrip(".").count(".") for column in columns)
+        chain, before = chain + 50 + (2 * longest_fall + 20 if longest_fall else 0), after
+    return 12 + [0, 4, 6, 8][abs(column - 2)] + fall + 20, chain
 
 
 def distinct_moves(board, pair):
@@ -218,7 +247,7 @@ def triggers(board, max_added=3):
     """Yield (column, color code, added, chains, score, final board) for each pile that fires."""
     if count(board):
         return
-    for column in run_around_start(heights(board), 11):
+    for column in columns_in_reach(heights(board)):
         for code, letter in enumerate(COLORS, 1):
             piled = board
             for added in range(1, min(max_added, 12 - heights(board)[column]) + 1):

@@ -31,6 +31,7 @@ SIGNATURES = {
     "color_counts": "int (board_t const *, int *)",
     "expand": "int (board_t const *, int, int, board_t *, int *, int *, int *)",
     "drop_garbage": "int (board_t *, int, int)",
+    "frames": "int (board_t const *, int, int, int, int *)",
     "cell": "int (board_t const *, int, int)",
     "triggers": "int (board_t const *, int, board_t *, int *, int *, int *, int *, int *)",
 }
@@ -77,6 +78,9 @@ def test_agrees_with_python(kernel):
         chains = call("potential", struct, 2, *map(byref, numbers))
         found = chains, score.value, column.value, color.value, added.value
         assert found == astuple(board.potential(2))
+
+        frames = call("frames", struct, *pair, move, byref(score)), score.value
+        assert frames == board.frames(pair, move) if move in board.legal_moves() else frames[0] < 0
 
         chains = call("play", struct, *pair, move, byref(score))
         if move in board.legal_moves():
@@ -160,7 +164,8 @@ def test_bad_arguments(kernel):
         *(("height", good, column) for column in (-1, 6)),
         *(("legal_moves", good, *pair) for pair in ((0, 1), (1, 6))),
         *(("play", good, 1, 1, move, None) for move in (-1, 22, 32)),
-        ("play", good, 1, 6, 0, None),
+        *((name, good, 1, 6, 0, None) for name in ("play", "frames")),
+        ("frames", good, 1, 1, 22, None),
         *(("place", good, *rest) for rest in ((0, 1, 0), (1, 257, 0), (1, 1, 22), (1, 1, -1))),
         *(("drop", good, *rest) for rest in ((-1, 1), (6, 1), (0, 0), (0, 7))),
         ("play", to_struct(Board(with_heights([0, 0, 12, 0, 0, 0]))), 1, 1, 2, None),
@@ -170,7 +175,7 @@ def test_bad_arguments(kernel):
     ]
     for bad in (None, Struct(*[2**64 - 1] * 6), floating):
         refused += [("legal_moves", bad, 1, 2), ("play", bad, 1, 2, 0, None)]
-        refused += [("place", bad, 1, 2, 0), ("drop", bad, 0, 1)]
+        refused += [("place", bad, 1, 2, 0), ("drop", bad, 0, 1), ("frames", bad, 1, 2, 0, None)]
         refused += [
             ("potential", bad, 3, None, None, None, None),
             ("triggers", bad, 3, *[None] * 6),

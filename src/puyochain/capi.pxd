@@ -50,6 +50,9 @@ cdef int legal_moves(const board_t* board, int axis, int child) noexcept nogil
 # Place the pair by any reachable move, then resolve. Returns the chain's length.
 cdef int play(board_t* board, int axis, int child, int move, int* score) noexcept nogil
 
+# The frames, 60 to a second, that a reachable move takes to land. `chain` gets those of its chain.
+cdef int frames(const board_t* board, int axis, int child, int move, int* chain) noexcept nogil
+
 # Play every legal move, which is much quicker than one by one. Returns how many there are.
 # Each array has room for 22, and gets an entry for each legal move, in order. Any may be NULL.
 cdef int expand(

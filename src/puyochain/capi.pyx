@@ -11,6 +11,7 @@ cimport puyochain._engine.kernels.dispatch as dispatch
 cimport puyochain._engine.kernels.layout as layout
 from puyochain._engine.kernels.layout cimport ROWS, VISIBLE_ROWS, Packed
 from puyochain._engine.rules.children cimport Expansion, expand_board
+from puyochain._engine.rules.clock cimport Frames, frames_of
 from puyochain._engine.rules.colors cimport count_colors
 
 
@@ -20,6 +21,10 @@ cdef inline bint is_board(const board_t* board) noexcept nogil:
 
 cdef inline bint is_playable(const board_t* board) noexcept nogil:
     return is_board(board) and rules.is_settled(<const Packed*>board)
+
+
+cdef inline bint is_legal(const board_t* board, int move) noexcept nogil:
+    return rules.is_move(move) and is_board(board) and rules.can_play(<const Packed*>board, move)
 
 
 cdef inline void give(int* results, int index, int value) noexcept nogil:
@@ -114,9 +119,7 @@ cdef int legal_moves(const board_t* board, int axis, int child) noexcept nogil:
 
 cdef int place(board_t* board, int axis, int child, int move) noexcept nogil:
     cdef rules.Pair pair = rules.make_pair(axis, child)
-    if not pair or not rules.is_move(move) or not is_board(board):
-        return -1
-    if not rules.can_play(<Packed*>board, move):
+    if not pair or not is_legal(board, move):
         return -1
     rules.place_pair(<Packed*>board, pair, move, <Packed*>board)
     return 0
@@ -124,6 +127,15 @@ cdef int place(board_t* board, int axis, int child, int move) noexcept nogil:
 
 cdef int play(board_t* board, int axis, int child, int move, int* score) noexcept nogil:
     return -1 if place(board, axis, child, move) else run_chain(board, score)
+
+
+cdef int frames(const board_t* board, int axis, int child, int move, int* chain) noexcept nogil:
+    cdef rules.Pair pair = rules.make_pair(axis, child)
+    if not pair or not is_legal(board, move):
+        return -1
+    cdef Frames taken = frames_of(<const Packed*>board, pair, move)
+    give(chain, 0, taken.chain)
+    return taken.landing
 
 
 cdef int expand(

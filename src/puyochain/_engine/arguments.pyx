@@ -64,6 +64,12 @@ cpdef object read_bounded(object value, str name, object lowest, object highest)
     return number
 
 
+def read_flag(value, str name):
+    if value not in (False, True):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def read_workers(workers):
     """Return a number of threads. -1 stands for every usable core."""
     count = read_integer(workers, "workers")

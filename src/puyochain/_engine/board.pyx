@@ -23,6 +23,7 @@ from puyochain._engine.kernels.layout cimport (
     lowest_bit, occupied, pack,
 )
 from puyochain._engine.rules.children cimport Expansion, expand_board
+from puyochain._engine.rules.clock cimport Frames, frames_of
 from puyochain._engine.rules.moves cimport (
     MOVE_COUNT, Pair, can_play, column_of, distinct_moves, drop_puyo, is_dead, is_settled,
     place_pair, reachable_moves, rotation_of,
@@ -201,6 +202,15 @@ One position. Immutable, hashable and picklable.
         place_checked(&self.packed, pair, move, &after)
         return run_chain(after)
 
+    def frames(self, pair, move):
+        """Return the frames, 60 to a second, that a move takes to land, and that its chain takes.
+
+        The second is 0 if nothing pops. The arguments are those of `play`.
+        """
+        cdef Pair puyos = read_pair(pair)
+        cdef Frames frames = frames_of(&self.packed, puyos, read_legal_move(&self.packed, move))
+        return frames.landing, frames.chain
+
     def expand(self, pair):
         """Return a dict of each legal move's `Outcome`, in the order of the moves."""
         cdef Pair puyos = read_pair(pair)
@@ -220,9 +230,9 @@ One position. Immutable, hashable and picklable.
         """Return the `Trigger` of the best chain that a pile of one color would fire.
 
         Up to `max_added` (1 to 3) puyos are piled, never into the hidden row, on each column
-        that a pair reaches without climbing. The best has the most chains, then the highest
-        score, fewest added, lowest column and lowest color. If there is none, as on a dead
-        board or one that pops already, every field is 0.
+        that a pair can reach. The best has the most chains, then the highest score, fewest
+        added, lowest column and lowest color. If there is none, as on a dead board or one that
+        pops already, every field is 0.
         """
         cdef int limit = read_max_added(max_added)
         require_settled(&self.packed)

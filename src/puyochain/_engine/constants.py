@@ -13,6 +13,8 @@ COLORS = 5  # codes 1 to 5
 MOVE_COUNT = 22
 START_COLUMN = 2  # where a pair appears
 LETTERS = ".RGBYP#"  # by code
+# The frames that a fall of 0 to 13 rows takes from rest. rules/clock.pxd has them for Cython.
+SLOW_FALL = (0, 10, 16, 22, 24, 28, 32, 34, 36, 40, 42, 44, 46, 48)
 
 
 @public

@@ -8,12 +8,16 @@ cdef inline int require_settled(const Packed* board) except -1:
     return 0
 
 
-cdef inline int place_checked(const Packed* board, pair, move, Packed* after) except -1:
-    cdef Pair puyos = read_pair(pair)
+cdef inline int read_legal_move(const Packed* board, move) except -1:
     cdef int index = read_move(move)
     if not can_play(board, index):
         raise move_error(board, index, "")
-    place_pair(board, puyos, index, after)
+    return index
+
+
+cdef inline int place_checked(const Packed* board, pair, move, Packed* after) except -1:
+    cdef Pair puyos = read_pair(pair)
+    place_pair(board, puyos, read_legal_move(board, move), after)
     return 0
 
 

@@ -188,6 +188,10 @@ for every core.
         """
         return make_record("Outcomes", running.play(self, pairs, moves, where, workers))
 
+    def frames(self, pairs, moves):
+        """Return (N, 2): the frames of each move and of its chain, as `Board.frames` does."""
+        return placing.frames(self, pairs, moves)
+
     def expand(self, pairs, *, workers=1):
         """Play every legal move of every board, in that order, keeping dead boards too.
 

@@ -9,7 +9,7 @@ cimport puyochain._engine.rules.garbage as garbage
 from puyochain._engine.batch.arguments cimport (
     Values, new_values, read_column_masks, read_mask, read_numbers, read_pairs,
 )
-from puyochain._engine.batch.arrays cimport BOOL, PackedBoards, data_of
+from puyochain._engine.batch.arrays cimport BOOL, INT32, PackedBoards, data_of
 from puyochain._engine.batch.job cimport LIGHT, Job
 from puyochain._engine.board cimport move_error
 from puyochain._engine.arguments cimport (
@@ -17,6 +17,7 @@ from puyochain._engine.arguments cimport (
 )
 from puyochain._engine.kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, count_bits
 from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.rules.clock cimport Frames, frames_of
 from puyochain._engine.rules.moves cimport MOVE_COUNT, can_play, distinct_moves, drop_puyo, place_pair
 
 
@@ -88,6 +89,26 @@ cdef class Place(Moving):
             if not can_play(self.boards + i, self.moves.items[i]):
                 self.refuse(i)
             place_pair(self.boards + i, self.pairs.items[i], self.moves.items[i], self.after + i)
+        return 0
+
+
+cdef object frames(PackedBoards source, object pairs, object moves):
+    cdef Time job = Time.__new__(Time)
+    job.read_moves(source, pairs, moves, None)
+    job.frames = <Frames*>job.output(INT32, source.n, 2)
+    return job.run(source.n, 1, LIGHT)
+
+
+@cython.final
+cdef class Time(Moving):
+    cdef Frames* frames
+
+    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
+        cdef Py_ssize_t i
+        for i in range(start, stop):
+            if not can_play(self.boards + i, self.moves.items[i]):
+                self.refuse(i)
+            self.frames[i] = frames_of(self.boards + i, self.pairs.items[i], self.moves.items[i])
         return 0
 
 

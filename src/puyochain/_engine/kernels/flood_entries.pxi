@@ -99,18 +99,19 @@ cdef void size_groups(const Packed* board, uint8_t* sizes) noexcept nogil:
 cdef int count_steps(const Packed* board, StepCounts* steps) noexcept nogil:
     cdef Grid grid
     cdef Cleared step
+    cdef StepCounts* counts
     cdef int chains = 0
     load(&grid, board)
-    while advance(&grid, &step):
-        steps[chains] = StepCounts(
-            puyos=step.popped,
-            groups=step.groups,
-            colors=colors_in(&step),
-            garbage=step.cleared - step.popped,
-            score=score_of(&step, chains + 1),
-        )
-        chains += 1
-    return chains
+    while True:
+        find_groups(&grid, &step)
+        if step.groups == 0:
+            return chains
+        counts, chains = steps + chains, chains + 1
+        clear(&grid, &step)
+        counts.puyos, counts.groups, counts.colors = step.popped, step.groups, colors_in(&step)
+        counts.garbage, counts.score = step.cleared - step.popped, score_of(&step, chains)
+        pack(grid.cells, ROWS, &counts.cleared)
+        fall(&grid)
 
 
 cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:

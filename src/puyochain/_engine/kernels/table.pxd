@@ -41,6 +41,7 @@ cdef struct StepCounts:
     int32_t colors
     int32_t garbage  # that is cleared
     int32_t score
+    Packed cleared  # the board before anything falls
 
 cdef struct Kernel:
     # One board. Letters other than ".RGBYP#" may be declined, with -1 or False.

@@ -83,4 +83,5 @@ cdef int count_steps(const Packed* board, StepCounts* steps) noexcept nogil:
         clear(&field, &popping, True)
         cleared = v_without(cleared, garbage_in(&field, 0))
         step.garbage = number_of(size_of(&cleared))
+        store_board(&field, &step.cleared)
         fall(&field)
