@@ -27,7 +27,7 @@ def test_drawn_cases(kernel, board, move, frames):
 def test_agrees_with_the_oracle(kernel):
     cases = [
         (rows, "RGBY"[at % 4] + "RGBY"[at // 4 % 4], move)
-        for at, rows in enumerate(game_boards(24, seed=1) + tall_boards(24, seed=1))
+        for at, rows in enumerate(game_boards(60, seed=1) + tall_boards(24, seed=1))
         for move in oracle.legal_moves(oracle.heights(rows))[at % 2 :: 2]
     ]
     expected = [oracle.frames(*case) for case in cases]
