@@ -55,6 +55,23 @@ def test_every_kind(digits, goal, words):
     assert str(goal).endswith(words)
 
 
+@pytest.mark.parametrize(
+    "form",
+    ["", "RRG...", "r...../grrr..", "R.....\nGRRR..\n", ["R.....", "GRRR.."], [[1, 2, 0, 0, 0, 6]]],
+)
+def test_a_puzzle_takes_the_forms_that_a_board_does(form):
+    assert Puzzle(form, ["RG"], Goal("clear")).board == Board(form)
+
+
+@pytest.mark.parametrize("form", ["RRG..", ["......"] * 14, [[7] * 6], None])
+def test_a_puzzle_refuses_the_forms_that_a_board_does(form):
+    with pytest.raises((BoardError, TypeError)) as expected:
+        Board(form)
+    with pytest.raises(expected.type) as found:
+        Puzzle(form, ["RG"], Goal("clear"))
+    assert str(found.value) == str(expected.value)
+
+
 def test_what_a_kind_does_not_use_is_dropped():
     assert (
         Puzzle.from_url(PAGE + "_c1__u63x").goal == Goal("chain", 3, puyos="R") == Goal("chain", 3)

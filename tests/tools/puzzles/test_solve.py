@@ -12,7 +12,7 @@ import oracle
 from oracle import draw
 from puyochain import Board, GarbageDrop, Goal, Puzzle, solve
 from puyochain._tools.puzzles import solve as solving
-from puyochain._tools.puzzles.solver import Solver
+from puyochain._tools.puzzles.solve import Solver
 from support import slow, stopped_by_ctrl_c, tall_boards, with_heights
 
 NUMBERS = {

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import puyochain
-from puyochain._engine.arguments import read_bounded
+from puyochain._engine.arguments import read_bounded, read_flag
+from puyochain._engine.constants import CELLS, COLORS, COLUMNS, LETTERS, MIN_GROUP, VISIBLE_ROWS
 from puyochain._errors import BoardError
 from puyochain._formats.links.common import GoalDigits
 from puyochain._formats.pickles import Record
 from puyochain._names import public
 
-ALL_PUYOS, ALL_COLORS = "RGBYP#", "RGBYP"
+ALL_PUYOS, ALL_COLORS = LETTERS[1:], LETTERS[1 : COLORS + 1]
 MAX_NUMBER = 999
 _MAX_DIGIT = 63
 
@@ -20,7 +21,7 @@ class _Kind(NamedTuple):
     words: str
 
 
-# What a kind's words do not use makes no difference to it.
+# In the order of solver.pyx's `Kind`. A kind ignores what its words do not mention.
 KINDS = {
     "clear": _Kind(2, "clear all {puyos}"),
     "colors": _Kind(10, "pop {number} color{s} in total"),
@@ -32,13 +33,15 @@ KINDS = {
     "places": _Kind(44, "pop {number} group{s} of {puyos} at once"),
     "connection": _Kind(52, "pop a group of {number} {counted}"),
 }
-_MIN_GROUP = 4
+_VISIBLE, _LONGEST_CHAIN = VISIBLE_ROWS * COLUMNS, CELLS // MIN_GROUP
 # The highest number that any board allows, and why.
 _MOST = {
-    **dict.fromkeys(("colors", "colors_at_once"), (5, "there are only {} colors")),
-    **dict.fromkeys(("chain", "chain_and_clear"), (19, "no board holds a chain of over {}")),
-    **dict.fromkeys(("count_at_once", "connection"), (72, "only {} cells are visible")),
-    "places": (18, "the visible cells hold at most {} groups that pop"),
+    **dict.fromkeys(("colors", "colors_at_once"), (COLORS, "there are only {} colors")),
+    **dict.fromkeys(
+        ("chain", "chain_and_clear"), (_LONGEST_CHAIN, "no board holds a chain of over {}")
+    ),
+    **dict.fromkeys(("count_at_once", "connection"), (_VISIBLE, "only {} cells are visible")),
+    "places": (_VISIBLE // MIN_GROUP, "the visible cells hold at most {} groups that pop"),
 }
 # In the order of a link's digit.
 _PUYO_WORDS = {
@@ -79,8 +82,7 @@ class Goal(Record):
     ) -> None:
         if not isinstance(kind, str) or kind not in KINDS:
             raise ValueError(f"kind must be one of {', '.join(KINDS)}, not {kind!r:.40}")
-        if at_least not in (True, False):
-            raise TypeError(f"at_least must be True or False, not {at_least!r:.40}")
+        at_least = read_flag(at_least, "at_least")
         count, letters = read_bounded(number, "number", 0, MAX_NUMBER), _read_puyos(puyos)
         if letters == "#" and kind in ("places", "connection"):
             raise ValueError(f"a goal of {kind} for garbage is meaningless: it forms no groups")
@@ -91,11 +93,11 @@ class Goal(Record):
             kind=kind,
             number=count,
             puyos=letters if "{puyos}" in words or "{counted}" in words else ALL_PUYOS,
-            at_least=bool(at_least) and "{number}" in words,
+            at_least=at_least and "{number}" in words,
         )
 
     def __str__(self) -> str:
-        puyo, plural = _PUYO_WORDS[self.puyos], "s" * (self.number != 1)
+        puyo, plural = _PUYO_WORDS[self.puyos], "" if self.number == 1 else "s"
         number = f"{'at least' if self.at_least else 'exactly'} {self.number}"
         words = KINDS[self.kind].words
         return words.format(number=number, s=plural, puyos=f"{puyo}s", counted=puyo + plural)
@@ -119,11 +121,11 @@ def why_impossible(goal: Goal) -> str | None:
         return words.format(most)
     if goal.at_least or goal.puyos == "#":
         return None
-    if goal.kind in ("count", "count_at_once", "connection") and 0 < goal.number < _MIN_GROUP:
-        return f"puyos pop in groups of {_MIN_GROUP} or more"
+    if goal.kind in ("count", "count_at_once", "connection") and 0 < goal.number < MIN_GROUP:
+        return f"puyos pop in groups of {MIN_GROUP} or more"
     takes_any_color = len(goal.puyos) > 1 and goal.kind in ("count_at_once", "places")
     if goal.number == 0 and (takes_any_color or goal.kind in ("colors_at_once", "connection")):
-        return f"every step pops a group of {_MIN_GROUP} or more"
+        return f"every step pops a group of {MIN_GROUP} or more"
     return None
 
 
@@ -135,7 +137,7 @@ def goal_of_digits(digits: GoalDigits) -> Goal:
             continue
         if puyos_digit >= len(_PUYO_WORDS):
             raise BoardError(f"the link's goal is unknown: color {puyos_digit} is not 0 to 7")
-        number *= "{number}" in words
+        number = number if "{number}" in words else 0
         try:
             return Goal(kind, number, puyos=list(_PUYO_WORDS)[puyos_digit], at_least=at_least)
         except ValueError as error:

@@ -6,7 +6,7 @@ from itertools import islice
 
 import puyochain
 from puyochain._engine.arguments import in_order
-from puyochain._engine.board import Board, board_of_codes, codes_of, whole_board
+from puyochain._engine.board import Board, board_of_codes, codes_of
 from puyochain._errors import BoardError
 from puyochain._formats import links
 from puyochain._formats.games import GarbageDrop, read_play
@@ -43,7 +43,7 @@ class Puzzle(Record):
         if len(given) > MAX_TURNS:
             raise ValueError(f"a puzzle has at most {MAX_TURNS:,} turns")
         checked = tuple(_read_turn(turn, at) for at, turn in enumerate(given))
-        vars(self).update(board=whole_board(board), turns=checked, goal=goal)
+        vars(self).update(board=Board(board), turns=checked, goal=goal)
 
     @classmethod
     def from_url(cls, url: str) -> "Puzzle":

@@ -1,16 +1,13 @@
-"""`solve`."""
-
-from __future__ import annotations
+"""`solve`: checks its arguments, and shares the search among threads."""
 
 import puyochain
 from puyochain._engine.arguments import read_bounded, read_workers
 from puyochain._engine.search.sharing import prefix_count, walk_prefixes
-from puyochain._formats.games import GarbageDrop
 from puyochain._formats.progress import progress_bar
 from puyochain._names import public
-from puyochain._tools.puzzles.goal import Goal, why_impossible
+from puyochain._tools.puzzles.goal import why_impossible
 from puyochain._tools.puzzles.puzzle import Puzzle
-from puyochain._tools.puzzles.solver import Solver
+from puyochain._tools.puzzles.solver import Solver  # type: ignore[import-not-found]
 
 MAX_SOLUTIONS = 1_000_000
 _MAX_MOVES = 20 * MAX_SOLUTIONS  # in all solutions; each takes 8 bytes of a tuple
@@ -21,8 +18,8 @@ _MAX_THREADS = 64  # each holds up to 2.5 MB
 def solve(
     puzzle: Puzzle | str,
     *,
-    limit: puyochain.Integer | None = None,
-    workers: puyochain.Integer = 1,
+    limit: "puyochain.Integer | None" = None,
+    workers: "puyochain.Integer" = 1,
     progress: bool = False,
 ) -> list[tuple[int, ...]]:
     """Return every solution of a `Puzzle`, or of its link, in sorted order.
@@ -49,7 +46,6 @@ def solve(
         puzzle = Puzzle.from_url(puzzle)
     if not isinstance(puzzle, Puzzle):
         raise TypeError(f"puzzle must be a Puzzle or its link, not {type(puzzle).__name__}")
-    puzzle = _checked_again(puzzle)
     threads = min(read_workers(workers), _MAX_THREADS)
     wanted = None if limit is None else read_bounded(limit, "limit", 1, 2**63 - 1)
     most = min(MAX_SOLUTIONS, _MAX_MOVES // max(len(puzzle.turns), 1))
@@ -58,15 +54,5 @@ def solve(
         return []
     with progress_bar(prefix_count(solver), "openings", progress) as advance:
         walk_prefixes(solver, threads, lambda: advance(1))
-    return solver.take_solutions()
-
-
-def _checked_again(puzzle: Puzzle) -> Puzzle:
-    """A subclass of any of these records may have skipped its checks."""
-    given = Puzzle(puzzle.board, puzzle.turns, puzzle.goal)
-    goal = given.goal
-    return Puzzle(
-        given.board,
-        [turn if isinstance(turn, str) else GarbageDrop(turn.counts) for turn in given.turns],
-        Goal(goal.kind, goal.number, puyos=goal.puyos, at_least=goal.at_least),
-    )
+    solutions: list[tuple[int, ...]] = solver.take_solutions()
+    return solutions

@@ -1,6 +1,0 @@
-from puyochain._engine.search.tree import Tree
-from puyochain._tools.puzzles.puzzle import Puzzle
-
-class Solver(Tree):
-    def __init__(self, puzzle: Puzzle, limit: int | None, most: int) -> None: ...
-    def take_solutions(self) -> list[tuple[int, ...]]: ...
