@@ -1,7 +1,7 @@
-"""Our types in Numba. Nothing here states a rule: symbols.pyx calls them.
+"""Our types in Numba. No rule of the game is stated here: symbols.pyx calls the engine's.
 
-Users' caches outlive a release. They hold calls to the symbols, and the layouts and by name the
-classes of our types and of `Refusal`. None of those may change or move.
+Users' caches outlive a release. They refer to the functions of symbols.pyx, to the layouts of its
+structs, and by module and name to our Numba types and to `Refusal`. None may change or move.
 """
 
 from contextlib import suppress
@@ -10,12 +10,12 @@ from typing import Any
 
 def register() -> dict[type, Any]:
     """Numba calls this through our entry point. Return each class's Numba type."""
-    from puyochain._numba import members, operators  # noqa: F401  (importing registers them)
+    from puyochain._numba import members  # importing it registers everything
 
-    return dict(operators.TYPES)
+    return dict(members.TYPES)
 
 
 def register_early() -> None:
     """Numba calls `register` too late for a jitclass, or for another thread's compilation."""
-    with suppress(Exception):  # under a Numba that is too old; it warns when it tries for itself
+    with suppress(Exception):  # Numba is too old. It gives the warning itself, later
         register()

@@ -9,7 +9,10 @@ from numba.core.errors import TypingError
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic, overload, overload_method
 
-from puyochain._numba.linking import INLINED, call
+from puyochain._engine.constants import COLUMNS
+from puyochain._numba.linking import INLINED, call, inlined_overload
+
+NO_COLUMNS = (0,) * COLUMNS
 
 
 def method_of(kind: type, name: str = "") -> Callable[[Any], Any]:
@@ -34,7 +37,7 @@ def forward(kind: type, name: str, function: Any) -> None:
 
 
 def is_integer(kind: Any) -> bool:
-    """A variable that was None before it got a number is optional."""
+    """An optional counts: that is the type of a variable that was None before it got a number."""
     kind = kind.type if isinstance(kind, types.Optional) else kind
     return isinstance(kind, types.Integer | types.IntEnumMember)
 
@@ -47,27 +50,23 @@ def holds_integers(kind: Any) -> bool:
     return isinstance(kind, types.IterableType) and is_integer(kind.iterator_type.yield_type)
 
 
-def unchanged(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Numba has cast the argument to the type that the signature asks for."""
-    return values[0]
-
-
-def narrow(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return call(builder, "narrow", values[0].type, values)
-
-
 @intrinsic
 def as_integer(context: Any, number: Any) -> Any:
     if not is_integer(number):
         raise TypingError(f"an integer is expected, not {number}")
-    if getattr(number, "type", number) == types.uint64:  # itself, or what is optional
-        return types.int64(types.uint64), narrow
-    return types.int64(types.int64), unchanged
+    # Numba casts the argument to the type in the signature, so only a uint64 needs any code.
+    if getattr(number, "type", number) != types.uint64:  # an optional's `type` is its number's
+        return types.int64(types.int64), lambda context, builder, _, values: values[0]
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return call(builder, "narrow", values[0].type, values)
+
+    return types.int64(types.uint64), lower
 
 
 @intrinsic
 def as_integers(context: Any, numbers: Any) -> Any:
-    """Give a tuple's items one type."""
+    """Convert each item of a tuple to int64, as only a tuple of one type can be looped over."""
     widened = types.UniTuple(types.int64, len(numbers))
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -92,7 +91,7 @@ def as_pair(pair: Any) -> tuple[int, int, int]:
     raise NotImplementedError("only for compiled code")
 
 
-@overload(as_pair, jit_options=INLINED, strict=False)
+@inlined_overload(as_pair)
 def choose_pair_reader(pair: Any) -> Any:
     if holds_integers(pair):
         if isinstance(pair, types.BaseTuple) and len(pair) == 2:
@@ -116,7 +115,7 @@ def as_columns(columns: Any) -> tuple[int, tuple[int, ...]]:
 @overload(as_columns, strict=False)
 def choose_column_reader(columns: Any) -> Any:
     if columns in (types.none, types.Tuple(())):
-        return lambda columns: (0, (0, 0, 0, 0, 0, 0))
+        return lambda columns: (0, NO_COLUMNS)
     if not holds_integers(columns):
         raise TypingError(f"columns are column numbers, as only Boards takes a mask; not {columns}")
     if isinstance(columns, types.Tuple):
@@ -125,10 +124,10 @@ def choose_column_reader(columns: Any) -> Any:
 
 
 def read_columns(columns: Any) -> Any:
-    given, first_six = 0, as_integers((0, 0, 0, 0, 0, 0))
+    given, first_six = 0, as_integers(NO_COLUMNS)
     for column in columns:
         first_six = tuple_setitem(first_six, given, as_integer(column))
         given += 1
-        if given == 6:
+        if given == COLUMNS:
             break
     return given, first_six

@@ -1,4 +1,4 @@
-"""What the collections of moves.py and sequences.py share: iteration and truth."""
+"""What the collections of moves.py and sequences.py share: memory, iteration and truth."""
 
 import operator
 from collections.abc import Sequence
@@ -6,14 +6,14 @@ from typing import Any
 
 from numba.core import cgutils, types
 from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl
-from numba.extending import lower_builtin, overload, register_model
+from numba.extending import lower_builtin, register_model
 
-from puyochain._numba.linking import INLINED
-from puyochain._numba.values import FieldsModel, make_struct
+from puyochain._numba.linking import inlined_overload
+from puyochain._numba.values import FieldsModel, define_is, make_struct
 
 
 class Collection(types.IterableType):
-    """Its first field stands for all its items, as a count or a set of bits. 0 is none."""
+    """Its first field says which items it has, as a count or a set of bits. 0 means none."""
 
     fields: Sequence[tuple[str, Any]]
     item: Any
@@ -23,7 +23,7 @@ class Collection(types.IterableType):
         return CollectionIterator(self)
 
     def take(self, context: Any, builder: Any, struct: Any, left: Any) -> tuple[Any, Any]:
-        """Return the first of the items that are `left`, and what stands for the others."""
+        """Return the first of the items that are `left`, and the new value of `left`."""
         raise NotImplementedError
 
 
@@ -35,6 +35,16 @@ class CollectionIterator(types.SimpleIteratorType):
 
 
 register_model(CollectionIterator)(FieldsModel)
+define_is(Collection)
+
+
+def allocate(context: Any, builder: Any, kind: Any, count: Any) -> tuple[Any, Any]:
+    """Return reference-counted memory for `count` items, and a pointer to the first."""
+    item = context.get_value_type(kind)
+    size = builder.mul(count, count.type(context.get_abi_sizeof(item)))
+    memory = context.nrt.meminfo_alloc_unchecked(builder, size)
+    cgutils.guard_memory_error(context, builder, memory, "no memory for the result")
+    return memory, builder.bitcast(context.nrt.meminfo_data(builder, memory), item.as_pointer())
 
 
 @lower_builtin("getiter", Collection)
@@ -59,7 +69,7 @@ def take_next(context: Any, builder: Any, signature: Any, values: Any, result: A
         result.yield_(item)
 
 
-@overload(operator.truth, jit_options=INLINED, strict=False)
+@inlined_overload(operator.truth)
 def choose_truth(items: Any) -> Any:
     return (lambda items: len(items) > 0) if isinstance(items, Collection) else None
 
@@ -69,6 +79,6 @@ def lower_bool(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return cgutils.is_not_null(builder, builder.extract_value(values[0], 0))
 
 
-@overload(operator.not_, jit_options=INLINED, strict=False)
+@inlined_overload(operator.not_)
 def choose_not(items: Any) -> Any:
     return (lambda items: len(items) == 0) if isinstance(items, Collection) else None

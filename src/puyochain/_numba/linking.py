@@ -1,17 +1,19 @@
 """Calls the functions of symbols.pyx by name, as an address in the code would forbid caching."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from llvmlite import binding, ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import ConcreteTemplate, infer_global
-from numba.extending import get_cython_function_address, lower_builtin
+from numba.extending import get_cython_function_address, lower_builtin, overload
 
 from puyochain._numba import symbols
 from puyochain._numba.refusal import Refusal
 
 INLINED = {"forceinline": True}  # the options of an overload that only passes a call on
+inlined_overload = partial(overload, jit_options=INLINED, strict=False)
 VOID, STATUS, OBJECT = ir.VoidType(), ir.IntType(32), cgutils.voidptr_t
 
 for _name in symbols.__pyx_capi__:
@@ -31,19 +33,10 @@ def as_argument(builder: Any, value: Any) -> Any:
     return cgutils.alloca_once_value(builder, value)
 
 
-def room_for(context: Any, builder: Any, kind: Any) -> Any:
-    """A place on the stack. `cgutils.alloca_once` would zero it on every call."""
+def stack_slot(context: Any, builder: Any, kind: Any) -> Any:
+    """Unlike `cgutils.alloca_once`, this does not zero the memory on every call."""
     with builder.goto_entry_block():
         return builder.alloca(context.get_value_type(kind))
-
-
-def allocate(context: Any, builder: Any, kind: Any, count: Any) -> tuple[Any, Any]:
-    """Return counted memory for `count` values, and a pointer to the first."""
-    item = context.get_value_type(kind)
-    size = builder.mul(count, count.type(context.get_abi_sizeof(item)))
-    memory = context.nrt.meminfo_alloc_unchecked(builder, size)
-    cgutils.guard_memory_error(context, builder, memory, "no memory for the result")
-    return memory, builder.bitcast(context.nrt.meminfo_data(builder, memory), item.as_pointer())
 
 
 def native(name: str, result: Any, *parameters: Any, may_refuse: bool = False) -> Any:
@@ -62,7 +55,7 @@ def native(name: str, result: Any, *parameters: Any, may_refuse: bool = False) -
     def lower(context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
         arguments = [as_argument(builder, value) for value in values]
         if result != types.none:
-            arguments.append(room_for(context, builder, result))
+            arguments.append(stack_slot(context, builder, result))
         status = call(builder, name, STATUS if may_refuse else VOID, arguments)
         if may_refuse:
             with builder.if_then(cgutils.is_not_null(builder, status), likely=False):

@@ -1,25 +1,22 @@
-"""Making a `Board`, an `Outcome` and a `Trigger` in compiled code, and the members of `Board`."""
+"""What compiled code sees of our classes: their constructors, and the members of `Board`."""
 
 from typing import Any
 
 import numpy as np
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.errors import TypingError
-from numba.extending import intrinsic, overload, overload_attribute
+from numba.extending import as_numba_type, intrinsic, overload, overload_attribute
 
+from puyochain._engine.batch.boards import Boards
 from puyochain._engine.board import Board, Outcome, Trigger
+from puyochain._engine.constants import COLUMNS, ROWS
 from puyochain._numba.arguments import as_columns, as_integer, as_pair, forward, method_of
 from puyochain._numba.linking import INLINED, native
-from puyochain._numba.moves import make_expansion, make_moves
-from puyochain._numba.sequences import make_triggers
-from puyochain._numba.values import (
-    BoardType,
-    board_type,
-    make_struct,
-    outcome_type,
-    trigger_type,
-)
+from puyochain._numba.moves import make_expansion, moves_type
+from puyochain._numba.sequences import boards_type, make_triggers
+from puyochain._numba.values import BoardType, board_type, make_struct, outcome_type, trigger_type
 
+TYPES = {Board: board_type, Outcome: outcome_type, Trigger: trigger_type, Boards: boards_type}
 INTEGER, ADDRESS, EMPTY = types.int64, types.uintp, Board()
 TWO, THREE, SIX, SEVEN = (types.UniTuple(INTEGER, length) for length in (2, 3, 6, 7))
 PAIR = [INTEGER] * 3  # what as_pair gives
@@ -32,28 +29,37 @@ native_group_sizes = native("group_sizes", types.none, board_type, ADDRESS)
 native_place = native("place", board_type, board_type, *PAIR, INTEGER, may_refuse=True)
 native_drop = native("drop", board_type, board_type, *TWO, may_refuse=True)
 native_drop_garbage = native("drop_garbage", board_type, board_type, *TWO, SIX, may_refuse=True)
-native_legal_moves = native("legal_moves", INTEGER, board_type, *PAIR, may_refuse=True)
+native_legal_moves = native("legal_moves", moves_type, board_type, *PAIR, may_refuse=True)
 native_play = native("play", outcome_type, board_type, *PAIR, INTEGER, may_refuse=True)
 native_potential = native("potential", trigger_type, board_type, INTEGER, may_refuse=True)
 native_find_triggers = native("find_triggers", TWO, board_type, INTEGER, may_refuse=True)
 
 member = method_of(BoardType)
 
-# The members that only pass the board on: each one's symbol, and the type of its result.
-FORWARDED = {
-    "group_counts": ("group_counts", THREE),
-    "color_counts": ("color_counts", SEVEN),
-    "canonical_codes": ("canonical_codes", SEVEN),
-    "mirror": ("mirror", board_type),
-    "canonical": ("canonical", board_type),
-    "settle": ("settle", board_type),
-    "resolve": ("resolve", outcome_type),
-    "__hash__": ("hash_of", INTEGER),
-}
+# The members that take no argument, and the types of their results.
+for _name, _result in (
+    ("group_counts", THREE),
+    ("color_counts", SEVEN),
+    ("canonical_codes", SEVEN),
+    ("mirror", board_type),
+    ("canonical", board_type),
+    ("settle", board_type),
+    ("resolve", outcome_type),
+):
+    forward(BoardType, _name, native(_name, _result, board_type))
+forward(BoardType, "__hash__", native("hash_of", INTEGER, board_type))
+
+for _class, _kind in TYPES.items():
+    as_numba_type.register(_class, _kind)  # for annotations, as those of a jitclass
 
 
-for _name, (_symbol, _result) in FORWARDED.items():
-    forward(BoardType, _name, native(_symbol, _result, board_type))
+@overload(isinstance, strict=False)
+def choose_isinstance(value: Any, classes: Any) -> Any:
+    if value not in TYPES.values():
+        return None
+    named = classes if isinstance(classes, types.BaseTuple) else [classes]
+    found = any(TYPES.get(getattr(each, "typing_key", object)) == value for each in named)
+    return lambda value, classes: found
 
 
 # Making
@@ -78,8 +84,7 @@ def make_record(context: Any, fields: Any) -> Any:
     kind = outcome_type if fields[0] == board_type else trigger_type
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        items = [builder.extract_value(values[0], place) for place in range(len(fields))]
-        return make_struct(context, builder, kind, items)
+        return make_struct(context, builder, kind, cgutils.unpack_tuple(builder, values[0]))
 
     return kind(types.Tuple([field for _, field in kind.fields])), lower
 
@@ -118,14 +123,14 @@ def cell(board: Any, row: Any, column: Any) -> Any:
 
 @member
 def to_array(board: Any) -> Any:
-    cells = np.empty((13, 6), np.uint8)
+    cells = np.empty((ROWS, COLUMNS), np.uint8)
     native_to_cells(board, cells.ctypes.data)
     return cells
 
 
 @member
 def group_sizes(board: Any) -> Any:
-    sizes = np.empty((13, 6), np.uint8)
+    sizes = np.empty((ROWS, COLUMNS), np.uint8)
     native_group_sizes(board, sizes.ctypes.data)
     return sizes
 
@@ -156,8 +161,8 @@ def drop_garbage(board: Any, count: Any, columns: Any = None) -> Any:
 @member
 def legal_moves(board: Any, pair: Any = None) -> Any:
     if pair is None:
-        return make_moves(native_legal_moves(board, *as_pair((1, 2))))  # two colors have every move
-    return make_moves(native_legal_moves(board, *as_pair(pair)))
+        return native_legal_moves(board, *as_pair((1, 2)))  # a two-color pair has every move
+    return native_legal_moves(board, *as_pair(pair))
 
 
 @member
@@ -169,7 +174,7 @@ def play(board: Any, pair: Any, move: Any) -> Any:
 @member
 def expand(board: Any, pair: Any) -> Any:
     length, axis, child = as_pair(pair)
-    return make_expansion(board, axis, child, native_legal_moves(board, length, axis, child))
+    return make_expansion(board, axis, child, native_legal_moves(board, length, axis, child)._legal)
 
 
 @member

@@ -9,23 +9,15 @@ from typing import Any
 import numpy as np
 from numba.core import cgutils, types
 from numba.core.imputils import impl_ret_borrowed
-from numba.extending import (
-    box,
-    intrinsic,
-    make_attribute_wrapper,
-    overload,
-    register_model,
-)
+from numba.extending import box, intrinsic, make_attribute_wrapper, overload, register_model
 
-from puyochain._engine.board import MOVES
+from puyochain._engine.constants import MOVE_COUNT
 from puyochain._numba.arguments import as_integer, forward
-from puyochain._numba.collections import Collection, CollectionIterator
-from puyochain._numba.linking import INLINED, OBJECT, VOID, allocate, as_argument, call, native
+from puyochain._numba.collections import Collection, CollectionIterator, allocate
+from puyochain._numba.linking import OBJECT, VOID, as_argument, call, inlined_overload, native
 from puyochain._numba.values import FieldsModel, board_type, make_struct, outcome_type
 
-MOVE_COUNT = len(MOVES)
 refuse_key = native("refuse_key", types.none, types.int64, may_refuse=True)
-
 
 ITEMS = {
     "keys": types.int64,
@@ -35,7 +27,7 @@ ITEMS = {
 
 
 class ByMove(Collection):
-    """A collection with an item for each legal move. `items` says which: as a dict's view does."""
+    """A collection with an item for each legal move. `items` is "keys", "values" or "items"."""
 
     def __init__(self, name: str, items: str) -> None:
         super().__init__(name)
@@ -87,14 +79,6 @@ make_attribute_wrapper(ViewType, "outcomes", "_outcomes")
 
 
 @intrinsic
-def make_moves(context: Any, legal: Any) -> Any:
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return make_struct(context, builder, moves_type, values)
-
-    return moves_type(types.int64), lower
-
-
-@intrinsic
 def make_expansion(context: Any, board: Any, axis: Any, child: Any, legal: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         *arguments, legal = (as_argument(builder, value) for value in values)
@@ -142,12 +126,12 @@ def count_bits(context: Any, bits: Any) -> Any:
     return types.intp(types.intp), lambda context, builder, _, values: builder.ctpop(values[0])
 
 
-@overload(len, jit_options=INLINED, strict=False)
+@inlined_overload(len)
 def choose_len(moves: Any) -> Any:
     return (lambda moves: count_bits(moves._legal)) if isinstance(moves, ByMove) else None
 
 
-@overload(operator.contains, jit_options=INLINED, strict=False)
+@inlined_overload(operator.contains)
 def choose_contains(moves: Any, move: Any) -> Any:
     if isinstance(moves, ByMove):
         return has_move if moves.items == "keys" else has_item
@@ -166,7 +150,7 @@ def has_item(view: Any, wanted: Any) -> bool:
     return False
 
 
-@overload(operator.getitem, jit_options=INLINED, strict=False)
+@inlined_overload(operator.getitem)
 def choose_getitem(moves: Any, index: Any) -> Any:
     if moves == moves_type and isinstance(index, types.SliceType):
         return lambda moves, index: list(moves)[index]

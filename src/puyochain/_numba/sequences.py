@@ -1,34 +1,18 @@
-"""`Boards`, and what `triggers` gives in place of a tuple: items in a row, in shared memory."""
+"""`Boards`, and what `triggers` gives in place of a tuple. Each points into an array."""
 
 import operator
 from typing import Any
 
 from numba.core import cgutils, types
 from numba.core.imputils import lower_constant
-from numba.extending import (
-    NativeValue,
-    box,
-    intrinsic,
-    make_attribute_wrapper,
-    overload,
-    register_model,
-    unbox,
-)
+from numba.core.pythonapi import NativeValue, box, unbox
+from numba.extending import intrinsic, make_attribute_wrapper, overload, register_model
 
 from puyochain._engine.batch.boards import Boards
+from puyochain._numba import linking
 from puyochain._numba.arguments import as_integer
-from puyochain._numba.collections import Collection
-from puyochain._numba.linking import (
-    INLINED,
-    OBJECT,
-    STATUS,
-    VOID,
-    allocate,
-    as_argument,
-    call,
-    native,
-    room_for,
-)
+from puyochain._numba.collections import Collection, allocate
+from puyochain._numba.linking import OBJECT, STATUS, VOID, call, inlined_overload, native
 from puyochain._numba.values import FieldsModel, board_type, make_struct, trigger_type
 
 
@@ -45,7 +29,7 @@ class SequenceType(Collection):
     def take(self, context: Any, builder: Any, struct: Any, left: Any) -> tuple[Any, Any]:
         index = builder.sub(struct.length, left)
         if self == boards_type:
-            item = room_for(context, builder, board_type)
+            item = linking.stack_slot(context, builder, board_type)
             call(builder, "board_at", STATUS, [struct.start, struct.length, index, item])
         else:
             item = builder.gep(struct.start, [index])
@@ -70,7 +54,7 @@ make_attribute_wrapper(SequenceType, "start", "_start")
 @intrinsic
 def make_triggers(context: Any, board: Any, count: Any, found: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        board, count, found = (as_argument(builder, value) for value in values)
+        board, count, found = (linking.as_argument(builder, value) for value in values)
         memory, start = allocate(context, builder, FIRED, count)
         call(builder, "fire_triggers", VOID, [board, found, start])
         return make_struct(context, builder, triggers_type, [count, memory, start])
@@ -80,7 +64,7 @@ def make_triggers(context: Any, board: Any, count: Any, found: Any) -> Any:
 
 @overload(Boards, strict=False)
 def choose_boards_maker(boards: Any) -> Any:
-    """This also makes the class known, for `isinstance`."""
+    """This also lets compiled code name the class, as `isinstance` needs."""
     return (lambda boards: boards) if boards == boards_type else None
 
 
@@ -97,9 +81,8 @@ def constant_boards(context: Any, builder: Any, kind: SequenceType, boards: Boar
 def unbox_boards(kind: SequenceType, given: Any, c: Any) -> Any:
     boards = c.context.make_helper(c.builder, kind)
     fields = [boards._get_ptr_by_name(name) for name in ("start", "length")]
-    failed = cgutils.is_not_null(
-        c.builder, call(c.builder, "unbox_boards", STATUS, [given, *fields])
-    )
+    status = call(c.builder, "unbox_boards", STATUS, [given, *fields])
+    failed = cgutils.is_not_null(c.builder, status)
     with c.builder.if_then(c.builder.not_(failed)):  # `memory` keeps the object alive
         start = c.builder.bitcast(boards.start, cgutils.voidptr_t)
         boards.memory = c.pyapi.nrt_meminfo_new_from_pyobject(start, given)
@@ -118,12 +101,12 @@ def box_sequence(kind: SequenceType, value: Any, c: Any) -> Any:
 # Reading
 
 
-@overload(len, jit_options=INLINED, strict=False)
+@inlined_overload(len)
 def choose_len(items: Any) -> Any:
     return (lambda items: items._length) if isinstance(items, SequenceType) else None
 
 
-@overload(operator.getitem, jit_options=INLINED, strict=False)
+@inlined_overload(operator.getitem)
 def choose_getitem(items: Any, index: Any) -> Any:
     return {boards_type: get_board, triggers_type: get_trigger}.get(items)
 
@@ -136,4 +119,4 @@ def get_trigger(triggers: Any, index: Any) -> Any:
     place = as_integer(index)
     if not -len(triggers) <= place < len(triggers):
         raise IndexError("tuple index out of range")
-    return triggers._start[place + len(triggers) * (place < 0)]
+    return triggers._start[place + len(triggers) if place < 0 else place]

@@ -1,8 +1,8 @@
-"""The functions that compiled code calls, as `puyochain_NAME`. Cached code needs each for good.
+"""The functions that compiled code calls, as `puyochain_NAME`. Users' caches need each forever.
 
 A result is written through the last pointer. Those that return an int may refuse, with -1.
 A pair is the `length` of what was given, and its two colors, which are 0 unless that is 2.
-Unlike capi they take a board's bytes on trust, as Numba code cannot forge them.
+Unlike capi they do not check a board's bytes, as Numba code cannot forge them.
 """
 
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint16_t, uint64_t
@@ -14,7 +14,7 @@ cimport puyochain._engine.rules.boards as boards
 cimport puyochain._engine.rules.colors as colors
 cimport puyochain._engine.rules.garbage as garbage
 cimport puyochain._engine.rules.moves as moves
-cimport puyochain._engine.rules.triggers as piles
+cimport puyochain._engine.rules.triggers as triggers
 from puyochain._engine.batch.arrays cimport PackedBoards, data_of, new_words
 from puyochain._engine.board cimport Board, make_board
 from puyochain._engine.arguments cimport IntegerArray, item_at
@@ -24,12 +24,11 @@ from puyochain._engine.rules.children cimport Expansion, expand_board
 from puyochain._engine.batch.boards import boards_of_words
 from puyochain._engine.board import Outcome, Trigger
 
-# These match the models in values.py.
-
+# These match the `fields` in values.py.
 ctypedef struct board_value:
     Packed packed
-    uint16_t zeros[6]  # with those, a capi.board_t
-    int64_t dead  # a search asks this of every child, so it costs no call
+    uint16_t zeros[6]  # pads it to the size of a capi.board_t
+    int64_t dead  # stored, as a search asks this of every child and a call would be slow
 
 ctypedef struct outcome_value:
     board_value board
@@ -43,8 +42,8 @@ ctypedef struct fired_value:
     board_value left
 
 
-# A board is made where it will stay if it can be, as copying words that were just written stalls
-# the CPU. These fill in the rest from `packed`, which is that board or the one that it copies.
+# A board is built in its final place if it can be, as copying words that were just written stalls
+# the CPU. These fill in the other fields from `packed`: that board, or the one that it copies.
 
 cdef inline void finish_board(const Packed* packed, board_value* out) noexcept nogil:
     out.dead = moves.is_dead(packed)
@@ -59,18 +58,18 @@ cdef inline void finish_outcome(
     out.all_clear = chains and boards.is_all_clear(packed, chains)
 
 
-cdef inline void give_board(const Packed* packed, board_value* out) noexcept nogil:
+cdef inline void write_board(const Packed* packed, board_value* out) noexcept nogil:
     out.packed = packed[0]
     finish_board(packed, out)
 
 
-cdef inline void give_numbers(const int32_t* numbers, int count, int64_t* out) noexcept nogil:
+cdef inline void write_numbers(const int32_t* numbers, int count, int64_t* out) noexcept nogil:
     cdef int i
     for i in range(count):
         out[i] = numbers[i]
 
 
-cdef inline void give_trigger(piles.FiredPile fired, trigger_value* out) noexcept nogil:
+cdef inline void write_trigger(triggers.FiredPile fired, trigger_value* out) noexcept nogil:
     out.chains, out.score = fired.chains, fired.score
     out.column, out.color, out.added = fired.pile.column, fired.pile.color, fired.pile.added
 
@@ -81,15 +80,83 @@ cdef inline void run_chain(outcome_value* out) noexcept nogil:
     finish_outcome(&out.board.packed, chains, score, out)
 
 
-include "refused.pxi"
-include "objects.pxi"
+# Each thread's last refused call, from which refusal.py makes the exception.
+
+# A uint64 that no int64 holds is refused wherever it is given. So that the message can quote it,
+# it is kept in `huge`, and replaced by PLACEHOLDER plus its index, which is refused as well.
+cdef enum:
+    HUGE_KEPT = 8
+
+cdef int64_t PLACEHOLDER = -0x5EED5EED5EED5EEDLL
+
+ctypedef struct Call:
+    const char* name
+    int64_t numbers[9]
+    uint64_t huge[HUGE_KEPT]
+    uint8_t huge_count
+    Packed board
+
+cdef extern from * nogil:
+    """
+    #ifdef _MSC_VER
+    static __declspec(thread) int64_t refused_words[24];
+    #else
+    static _Thread_local int64_t refused_words[24];
+    #endif
+    """
+    int64_t refused_words[24]  # large enough for a Call
+
+
+cdef inline Call* refused_call() noexcept nogil:
+    return <Call*>refused_words
+
+
+cdef api int64_t narrow(uint64_t number) noexcept nogil:
+    if number <= INT64_MAX:
+        return number
+    cdef Call* call = refused_call()
+    cdef int index = call.huge_count % HUGE_KEPT
+    call.huge[index], call.huge_count = number, call.huge_count + 1
+    return PLACEHOLDER + index
+
+
+cdef int refuse(
+    const char* name, const board_value* board, int64_t a, int64_t b, int64_t c
+) noexcept nogil:
+    cdef Call* call = refused_call()
+    call.name, call.numbers[0], call.numbers[1], call.numbers[2] = name, a, b, c
+    if board != NULL:
+        call.board = board.packed
+    return -1
+
+
+cdef int refuse_pair(
+    const char* name, const board_value* board, int64_t length, int64_t axis, int64_t child,
+    int64_t move
+) noexcept nogil:
+    if length != 2:
+        return refuse("pair_length", NULL, length, 0, 0)
+    return refuse(name, board, axis, child, move)
+
+
+cdef api int refuse_key(int64_t move) noexcept nogil:
+    return refuse("key", NULL, move, 0, 0)
+
+
+def last_refused():
+    """Return the call's name, its board and its numbers. Those that it did not set are stale."""
+    cdef Call call = refused_call()[0]
+    cdef int i
+    huge = {PLACEHOLDER + i: call.huge[i] for i in range(HUGE_KEPT) if call.huge[i]}
+    numbers = [huge.get(number, number) for number in call.numbers]
+    return call.name.decode() if call.name != NULL else "", make_board(&call.board), numbers
 
 
 # Making
 
 cdef api void from_words(const uint16_t* words, board_value* out) noexcept nogil:
     """A constant is compiled as the words of its pickle, which every release reads."""
-    give_board(<const Packed*>words, out)
+    write_board(<const Packed*>words, out)
 
 
 cdef api int from_cells(
@@ -107,7 +174,7 @@ cdef api int from_cells(
         for column in range(COLUMNS):
             code = item_at(&view, row * strides[0] + column * strides[1])
             if not 0 <= code <= GARBAGE:
-                if size == 8 and code == INT64_MAX:  # `item_at` may have cut it down
+                if size == 8 and code == INT64_MAX:  # `item_at` may have clamped it
                     code = narrow((<uint64_t*>(data + row * strides[0] + column * strides[1]))[0])
                 return refuse("cell", NULL, row, column, code)
             cells[row * COLUMNS + column] = code
@@ -119,10 +186,10 @@ cdef api int from_cells(
 cdef api int board_at(
     const uint16_t* words, int64_t length, int64_t index, board_value* out
 ) noexcept nogil:
-    """Of a `Boards`, whose words are as in its pickle."""
+    """Index a `Boards`, whose words are laid out as in its pickle."""
     if not -length <= index < length:
         return refuse("board_at", NULL, length, 0, 0)
-    give_board(<const Packed*>words + index + length * (index < 0), out)
+    write_board(<const Packed*>words + index + length * (index < 0), out)
     return 0
 
 
@@ -152,19 +219,19 @@ cdef api void group_sizes(const board_value* board, uint8_t* out) noexcept nogil
 cdef api void group_counts(const board_value* board, int64_t* out) noexcept nogil:
     cdef int32_t counts[3]
     dispatch.active.count_groups(&board.packed, counts)
-    give_numbers(counts, 3, out)
+    write_numbers(counts, 3, out)
 
 
 cdef api void color_counts(const board_value* board, int64_t* out) noexcept nogil:
     cdef int32_t counts[colors.CODES]
     colors.count_colors(&board.packed, counts)
-    give_numbers(counts, colors.CODES, out)
+    write_numbers(counts, colors.CODES, out)
 
 
 cdef api void canonical_codes(const board_value* board, int64_t* out) noexcept nogil:
     cdef int32_t codes[colors.CODES]
     colors.find_canonical_codes(&board.packed, codes)
-    give_numbers(codes, colors.CODES, out)
+    write_numbers(codes, colors.CODES, out)
 
 
 cdef api void hash_of(const board_value* board, int64_t* out) noexcept nogil:
@@ -282,29 +349,99 @@ cdef api void expand(
 cdef api int potential(
     const board_value* board, int64_t max_added, trigger_value* out
 ) noexcept nogil:
-    if not (piles.is_max_added(max_added) and moves.is_settled(&board.packed)):
+    if not (triggers.is_max_added(max_added) and moves.is_settled(&board.packed)):
         return refuse("potential", board, max_added, 0, 0)
-    give_trigger(piles.find_best(&board.packed, max_added), out)
+    write_trigger(triggers.find_best(&board.packed, max_added), out)
     return 0
 
 
 cdef api int find_triggers(
     const board_value* board, int64_t max_added, int64_t* out
 ) noexcept nogil:
-    """Write how many there are, and a word by which `fire_triggers` knows them."""
-    if not (piles.is_max_added(max_added) and moves.is_settled(&board.packed)):
+    """Write how many there are, and then their set, as `fire_triggers` takes it."""
+    if not (triggers.is_max_added(max_added) and moves.is_settled(&board.packed)):
         return refuse("potential", board, max_added, 0, 0)
-    out[1] = piles.triggers_of(&board.packed, max_added)
-    out[0] = piles.count_triggers(out[1])
+    out[1] = triggers.triggers_of(&board.packed, max_added)
+    out[0] = triggers.count_triggers(out[1])
     return 0
 
 
 cdef api void fire_triggers(
     const board_value* board, int64_t found, fired_value* out
 ) noexcept nogil:
-    cdef piles.Fired fired
+    cdef triggers.Fired fired
     cdef int i
-    piles.fire(&board.packed, found, True, &fired)
+    triggers.fire(&board.packed, found, True, &fired)
     for i in range(fired.count):
-        give_trigger(piles.trigger_at(&fired, i), &out[i].trigger)
-        give_board(&fired.finals[i], &out[i].left)
+        write_trigger(triggers.trigger_at(&fired, i), &out[i].trigger)
+        write_board(&fired.finals[i], &out[i].left)
+
+
+# Between Python's objects and Numba's values. The caller holds the GIL.
+
+cdef api object box_board(const board_value* board):
+    return make_board(&board.packed)
+
+
+cdef api object box_outcome(const outcome_value* value):
+    return Outcome(box_board(&value.board), value.chains, value.score, value.all_clear != 0)
+
+
+cdef api object box_trigger(const trigger_value* value):
+    return Trigger(value.chains, value.score, value.column, value.color, value.added)
+
+
+cdef api object box_moves(int64_t legal):
+    cdef int move
+    return tuple([move for move in range(moves.MOVE_COUNT) if legal >> move & 1])
+
+
+cdef api object box_expansion(int64_t legal, const outcome_value* by_move):
+    return {move: box_outcome(by_move + <int>move) for move in box_moves(legal)}
+
+
+cdef api object box_keys(int64_t legal, const outcome_value* by_move):
+    return box_expansion(legal, by_move).keys()
+
+
+cdef api object box_values(int64_t legal, const outcome_value* by_move):
+    return box_expansion(legal, by_move).values()
+
+
+cdef api object box_items(int64_t legal, const outcome_value* by_move):
+    return box_expansion(legal, by_move).items()
+
+
+cdef api object box_triggers(const fired_value* fired, int64_t n):
+    return tuple([(box_trigger(&fired[i].trigger), box_board(&fired[i].left)) for i in range(n)])
+
+
+cdef api object box_boards(const uint16_t* words, int64_t n):
+    copy = new_words(n)
+    memcpy(data_of(copy), words, n * sizeof(Packed))
+    return boards_of_words(copy)
+
+
+cdef api int unbox_boards(object given, const uint16_t** words, int64_t* n) except -1:
+    if not isinstance(given, PackedBoards):
+        raise TypeError(f"a Boards is expected, not {type(given).__name__}")
+    words[0], n[0] = <const uint16_t*>(<PackedBoards>given).boards, (<PackedBoards>given).n
+    return 0
+
+
+cdef api int unbox_board(object board, board_value* out) except -1:
+    if not isinstance(board, Board):
+        raise TypeError(f"a Board is expected, not {type(board).__name__}")
+    write_board(&(<Board>board).packed, out)
+    return 0
+
+
+cdef api int unbox_outcome(object outcome, outcome_value* out) except -1:
+    out.chains, out.score, out.all_clear = outcome.chains, outcome.score, outcome.all_clear
+    return unbox_board(outcome.board, &out.board)
+
+
+cdef api int unbox_trigger(object trigger, trigger_value* out) except -1:
+    out.chains, out.score, out.added = trigger.chains, trigger.score, trigger.added
+    out.column, out.color = trigger.column, trigger.color
+    return 0
