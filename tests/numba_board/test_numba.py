@@ -16,7 +16,7 @@ from programs import DEAD, FLOATING, PROGRAMS, SMALL, WALLED
 
 import puyochain
 from puyochain import Board, BoardError, Boards, IllegalMoveError, Outcome
-from support import ROOT, import_numba, run_python
+from support import ROOT, import_numba, run, run_python
 from test_capi import capsule_name
 
 pytestmark = pytest.mark.integration
@@ -108,6 +108,7 @@ SYMBOLS = """
     PyObject *box_boards(uint16_t const *, int64_t)
     int unbox_boards(PyObject *, uint16_t const **, int64_t *)
     int refuse_key(int64_t)
+    Call *refused_call(void)
     PyObject *box_board(board_value const *)
     PyObject *box_outcome(outcome_value const *)
     PyObject *box_trigger(trigger_value const *)
@@ -298,6 +299,31 @@ def test_prange(numba):
     assert np.array_equal(found[:, 2], np.bincount(triggers.parent, triggers.score, len(boards)))
     assert np.array_equal(found[:, 0], boards.resolve().score)
     assert not found[:, 1].any()
+
+
+def test_an_error_in_prange_reaches_its_caller_and_no_other(numba, tmp_path):
+    """The second run loads the first one's cache, on the threading layer that every Numba has."""
+    env = {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_NUM_THREADS": "4"}
+    script = Path(__file__).with_name("loops.py")
+    for source, layer in (("compiled", "default"), ("cached", "workqueue")):
+        env["NUMBA_THREADING_LAYER"] = layer
+        status, _, err = run(script, source, program=[sys.executable], env=env)
+        assert status == 0, err
+
+
+def test_a_prange_without_boards_is_left_as_numba_compiles_it(numba):
+    """Or its cache would need this package."""
+
+    @numba.njit(parallel=True)
+    def total(n):
+        found = 0
+        for i in numba.prange(n):
+            found += 10 // (i + 1)
+        return found
+
+    numba.typeof(SMALL)
+    assert total(3) == 18
+    assert "@puyochain_" not in total.inspect_llvm(total.signatures[0])
 
 
 def test_each_thread_gets_its_own_error(compiled):

@@ -124,7 +124,7 @@ def choose_column_reader(columns: Any) -> Any:
 
 
 def read_columns(columns: Any) -> Any:
-    given, first_six = 0, as_integers(NO_COLUMNS)
+    given, first_six = 0, NO_COLUMNS
     for column in columns:
         first_six = tuple_setitem(first_six, given, as_integer(column))
         given += 1

@@ -1,13 +1,18 @@
-"""Calls the functions of symbols.pyx by name, as an address in the code would forbid caching."""
+"""Calls the functions of symbols.pyx from compiled code, and passes their refusals on.
+
+They are called by name, as an address in the code would forbid caching.
+"""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from llvmlite import binding, ir
-from numba.core import cgutils, types
+from numba.core import callconv, cgutils, types
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import get_cython_function_address, lower_builtin, overload
+from numba.np.ufunc.wrappers import _GufuncWrapper
+from numba.parfors import parfor_lowering
 
 from puyochain._numba import symbols
 from puyochain._numba.refusal import Refusal
@@ -63,3 +68,48 @@ def native(name: str, result: Any, *parameters: Any, may_refuse: bool = False) -
         return context.get_dummy_value() if result == types.none else builder.load(arguments[-1])
 
     return function
+
+
+# Numba raises an exception from a `prange` loop on the worker's thread, where it is lost, and has
+# no hook for this. So we replace two steps of its compiler, only for loops that use our code: the
+# first worker to fail fills in a FAILURE on the caller's stack, and the caller raises after the
+# loop. An asynchronous exception would not do, as compiled code could not catch it.
+
+REFUSED_CALL = ir.ArrayType(ir.IntType(64), 24)  # `refused_words` in symbols.pyx
+FAILURE = ir.LiteralStructType([STATUS, callconv.excinfo_ptr_t, REFUSED_CALL])
+numba_run_chunk, numba_run_loop = _GufuncWrapper.gen_loop_body, parfor_lowering.call_parallel_gufunc
+
+
+def run_chunk(wrapper: Any, builder: Any, python: Any, body: Any, arguments: Any) -> Any:
+    if not (wrapper.is_parfors and "puyochain" in wrapper.library.get_llvm_str()):
+        return numba_run_chunk(wrapper, builder, python, body, arguments)
+    kinds = wrapper.signature.return_type, wrapper.signature.args
+    status, _ = wrapper.call_conv.call_function(builder, body, *kinds, arguments)
+    with builder.if_then(status.is_error, likely=False):
+        failure = builder.bitcast(builder.function.args[-1], FAILURE.as_pointer())
+        code, exception, refused = (cgutils.gep(builder, failure, 0, field) for field in range(3))
+        swap = builder.cmpxchg(code, STATUS(0), status.code, "monotonic")
+        with builder.if_then(builder.extract_value(swap, 1)):
+            builder.store(status.excinfoptr, exception)
+            builder.store(builder.load(call(builder, "refused_call", refused.type, [])), refused)
+    return status.code, status.is_error
+
+
+def run_loop(lowerer: Any, body: Any, *others: Any) -> Any:
+    if "puyochain" not in body.library.get_llvm_str():
+        return numba_run_loop(lowerer, body, *others)
+    builder, convention = lowerer.builder, lowerer.context.call_conv
+    failure = cgutils.alloca_once_value(builder, FAILURE(None))
+    address = builder.bitcast(failure, OBJECT)
+    numba_run_loop(lowerer, body, *others)
+    calls = [each for each in builder.block.instructions if isinstance(each, ir.CallInstr)]
+    launch = [each for each in calls if each.callee.name.startswith(".kernel.")][-1]
+    launch.replace_usage(launch.args[-1], address)  # a NULL that Numba passes on to every worker
+    code, exception, refused = (cgutils.gep(builder, failure, 0, field) for field in range(3))
+    status = convention._get_return_status(builder, builder.load(code), builder.load(exception))
+    with builder.if_then(status.is_error, likely=False):
+        builder.store(builder.load(refused), call(builder, "refused_call", refused.type, []))
+        convention.return_status_propagate(builder, status)
+
+
+_GufuncWrapper.gen_loop_body, parfor_lowering.call_parallel_gufunc = run_chunk, run_loop

@@ -107,7 +107,7 @@ cdef extern from * nogil:
     int64_t refused_words[24]  # large enough for a Call
 
 
-cdef inline Call* refused_call() noexcept nogil:
+cdef api Call* refused_call() noexcept nogil:
     return <Call*>refused_words
 
 
