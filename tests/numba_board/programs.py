@@ -54,13 +54,19 @@ def make(cells):
     return Board(cells), Board(), Board(Board(cells))
 
 
-@program(
-    [
-        *((board, pair, move) for board in SETTLED for pair in PAIRS for move in range(22)),
-        *((board, pair, 0) for board in (SMALL, FLOATING) for pair in PAIRS + BAD_PAIRS),
-        *((board, (1, 2), move) for board in (SMALL, FLOATING) for move in WILD),
-    ]
-)
+PLAYS = [
+    *((board, pair, move) for board in SETTLED for pair in PAIRS for move in range(22)),
+    *((board, pair, 0) for board in (SMALL, FLOATING) for pair in PAIRS + BAD_PAIRS),
+    *((board, (1, 2), move) for board in (SMALL, FLOATING) for move in WILD),
+]
+
+
+@program(PLAYS)
+def frames(board, pair, move):
+    return board.frames(pair, move=move)
+
+
+@program(PLAYS)
 def play(board, pair, move):
     outcome = board.play(pair, move=move)
     fields = outcome.board, outcome.board.dead, outcome.chains, outcome.score, outcome.all_clear

@@ -97,6 +97,7 @@ SYMBOLS = """
     void resolve(board_value const *, outcome_value *)
     int legal_moves(board_value const *, int64_t, int64_t, int64_t, int64_t *)
     int play(board_value const *, int64_t, int64_t, int64_t, int64_t, outcome_value *)
+    int frames(board_value const *, int64_t, int64_t, int64_t, int64_t, int64_t *)
     void expand(board_value const *, int64_t, int64_t, outcome_value *)
     int potential(board_value const *, int64_t, trigger_value *)
     int cell(board_value const *, int64_t, int64_t, int64_t *)

@@ -31,6 +31,7 @@ native_drop = native("drop", board_type, board_type, *TWO, may_refuse=True)
 native_drop_garbage = native("drop_garbage", board_type, board_type, *TWO, SIX, may_refuse=True)
 native_legal_moves = native("legal_moves", moves_type, board_type, *PAIR, may_refuse=True)
 native_play = native("play", outcome_type, board_type, *PAIR, INTEGER, may_refuse=True)
+native_frames = native("frames", TWO, board_type, *PAIR, INTEGER, may_refuse=True)
 native_potential = native("potential", trigger_type, board_type, INTEGER, may_refuse=True)
 native_find_triggers = native("find_triggers", TWO, board_type, INTEGER, may_refuse=True)
 
@@ -169,6 +170,12 @@ def legal_moves(board: Any, pair: Any = None) -> Any:
 def play(board: Any, pair: Any, move: Any) -> Any:
     length, axis, child = as_pair(pair)
     return native_play(board, length, axis, child, as_integer(move))
+
+
+@member
+def frames(board: Any, pair: Any, move: Any) -> Any:
+    length, axis, child = as_pair(pair)
+    return native_frames(board, length, axis, child, as_integer(move))
 
 
 @member

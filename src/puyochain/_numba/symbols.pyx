@@ -11,6 +11,7 @@ from libc.string cimport memcpy, memset
 cimport puyochain._engine.kernels.dispatch as dispatch
 cimport puyochain._engine.kernels.layout as layout
 cimport puyochain._engine.rules.boards as boards
+cimport puyochain._engine.rules.clock as clock
 cimport puyochain._engine.rules.colors as colors
 cimport puyochain._engine.rules.garbage as garbage
 cimport puyochain._engine.rules.moves as moves
@@ -255,23 +256,21 @@ cdef api void settle(const board_value* board, board_value* out) noexcept nogil:
     finish_board(&out.packed, out)
 
 
-cdef inline int place_checked(
-    const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t move,
-    Packed* after
+cdef inline int check_move(
+    const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t move
 ) noexcept nogil:
-    cdef moves.Pair pair = moves.make_pair(axis, child)
-    if not (pair and moves.is_move(move) and moves.can_play(&board.packed, move)):
-        return refuse_pair("place", board, length, axis, child, move)
-    moves.place_pair(&board.packed, pair, move, after)
-    return 0
+    if moves.make_pair(axis, child) and moves.is_move(move) and moves.can_play(&board.packed, move):
+        return 0
+    return refuse_pair("place", board, length, axis, child, move)
 
 
 cdef api int place(
     const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t move,
     board_value* out
 ) noexcept nogil:
-    if place_checked(board, length, axis, child, move, &out.packed):
+    if check_move(board, length, axis, child, move):
         return -1
+    moves.place_pair(&board.packed, moves.make_pair(axis, child), move, &out.packed)
     finish_board(&out.packed, out)
     return 0
 
@@ -326,9 +325,21 @@ cdef api int play(
     const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t move,
     outcome_value* out
 ) noexcept nogil:
-    if place_checked(board, length, axis, child, move, &out.board.packed):
+    if check_move(board, length, axis, child, move):
         return -1
+    moves.place_pair(&board.packed, moves.make_pair(axis, child), move, &out.board.packed)
     run_chain(out)
+    return 0
+
+
+cdef api int frames(
+    const board_value* board, int64_t length, int64_t axis, int64_t child, int64_t move,
+    int64_t* out
+) noexcept nogil:
+    if check_move(board, length, axis, child, move):
+        return -1
+    cdef clock.Frames taken = clock.frames_of(&board.packed, moves.make_pair(axis, child), move)
+    out[0], out[1] = taken.landing, taken.chain
     return 0
 
 
