@@ -7,6 +7,7 @@ import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -128,6 +129,10 @@ CLASSES = {
     "sequences": ["SequenceType"],
     "collections": ["CollectionIterator"],
     "refusal": ["Refusal"],
+    # Loading a cache also imports the module of each compiled function in it.
+    "arguments": [],
+    "members": [],
+    "operators": [],
 }
 
 
@@ -144,6 +149,7 @@ def test_the_symbols_and_classes_are_the_released_ones(numba):
         found.add(signature.replace("(", f"{name}(", 1))
     assert found == {line.strip() for line in SYMBOLS.strip().splitlines()}
     for module, names in CLASSES.items():
+        import_module(f"puyochain._numba.{module}")
         for name in names:
             assert pickle.loads(f"cpuyochain._numba.{module}\n{name}\n.".encode()).__name__ == name
 

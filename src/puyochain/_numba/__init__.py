@@ -1,17 +1,20 @@
 """Our types in Numba. No rule of the game is stated here: symbols.pyx calls the engine's.
 
 Users' caches outlive a release. They refer to the functions of symbols.pyx, to the layouts of its
-structs, and by module and name to our Numba types and to `Refusal`. None may change or move.
+structs, by module and name to our Numba types and to `Refusal`, and to every module that has ever
+held a compiled function. None of those may change or move.
 """
 
+import sys
 from contextlib import suppress
 from typing import Any
 
 
 def register() -> dict[type, Any]:
     """Numba calls this through our entry point. Return each class's Numba type."""
-    from puyochain._numba import members  # importing it registers everything
+    from puyochain._numba import members, values  # importing them registers everything
 
+    sys.modules[f"{__name__}.operators"] = values  # caches know `hash_record` by that module
     return dict(members.TYPES)
 
 
