@@ -21,7 +21,7 @@ import numpy as np
 
 import puyochain
 from puyochain import Board, BoardError, Boards, count_chains, format_url, parse_url
-from puyochain._cli import count, show
+from puyochain._cli import show, sources
 from puyochain._formats.links import is_link
 from support import CASES, KNOWN, read_in_pieces
 
@@ -78,19 +78,20 @@ def text(rng):
 
 
 def files(rng):
-    """Where a stream is cut into pieces makes no difference, and the commands only refuse."""
+    """Neither the native loop nor the size of the pieces matters, and the commands only refuse."""
     extras = [any_sheet(rng), any_link(rng).encode() + b"\n"]
     data = b"".join(rng.choice([rng.choice(FILES)] * 4 + extras) for _ in range(2))
-    data, rows = mutate(rng, data), rng.choice([12, 12, 13])
+    data *= rng.choice([1, 1, 6])  # so that the native loop runs
+    data, rows = mutate(rng, data), rng.choice([None, 12, 13])
     typed = data.decode("utf-8", "surrogateescape")
-    whole = read_in_pieces(typed, rows, len(typed) + 1)
-    assert read_in_pieces(typed, rows, rng.randint(1, 30)) == whole, data
+    whole = read_in_pieces(typed, rows, len(typed) + 1, native=False)
+    assert read_in_pieces(typed, rows, rng.choice([rng.randint(1, 30), 999])) == whole, data
 
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "boards").write_bytes(data)
         options = Namespace(sources=[f"{folder}/boards"], rows=rows, json=False, svg=None, gif=None)
         with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(BoardError):
-            rng.choice([count, show]).run(options)
+            rng.choice([sources.count, show.run])(options)
 
 
 def links(rng):

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from oracle import draw, groups, paint, resolve, settle
 from puyochain import BoardError
-from puyochain._formats.text.text import TextReader
+from puyochain._formats.text import Stream
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -85,16 +85,24 @@ def any_board(draw_value):
     return settle(board) if draw_value(st.booleans()) else board
 
 
-def read_in_pieces(text, rows, piece):
-    """Feed text to the command's reader. Return the proved boards' codes, and any refusal."""
-    reader, refusal = TextReader(rows), None
+def read_in_pieces(text, rows, piece, native=True, use="count"):
+    """Read text as the command does. Return each confirmed board's 78 codes, and any refusal."""
+    data, cells, confirmed = text.encode("utf-8", "surrogateescape"), bytearray(), 0
+    stream = Stream(data[at : at + piece] for at in range(0, len(data), piece))
+    if not native:
+        stream.repeats = None
     try:
-        for start in range(0, len(text), piece):
-            reader.feed(text[start : start + piece])
-        reader.feed("", True)
+        for batch in stream.boards(rows, use):
+            if batch is None:
+                confirmed = len(cells)
+                continue
+            size = 6 * batch[1]
+            for at in range(0, len(batch[0]), size):
+                cells += batch[0][at : at + size].rjust(78, b"\0")
     except BoardError as error:
-        refusal = str(error)
-    return reader.take()[: 78 * reader.proved], refusal
+        return cells[:confirmed], str(error)
+    assert confirmed == len(cells)
+    return cells, None
 
 
 def run(*words, text="", env=None, program=COMMAND):

@@ -7,8 +7,7 @@ import subprocess
 import pytest
 
 from puyochain import BoardError, count_chains, count_chains_batch
-from puyochain._cli import main
-from puyochain._cli.count import _as_lines
+from puyochain._cli import main, sources
 from support import CASES, COMMAND, SAMPLE, SAMPLE_TEXT, mixed_boards, run, to_rows
 
 INPUTS = CASES / "inputs"
@@ -48,8 +47,15 @@ REFUSALS = {
     "link-then-a-count.csv": "line 1: ',3' stands after the link",
     "two-boards-side-by-side.txt": "line 1: 12 cells, as of 2 boards side by side",
     "sheet-row-of-four-fields.csv": "line 10, column 5: 4 fields",
+    THIRTEENS: "looks like boards of 13 rows; give --rows 13",
+    "two-drawings-then-a-short-title.txt": "line 1: 2 drawings of 6 rows found",
+    "twelve-boards-side-by-side.txt": "looks like boards side by side",
+    "thirteen-boards-parted-by-hashes.txt": "looks like boards with lines of ######",
+    "banners-over-a-one-line-board.txt": "line 1: this line of '#' may be a banner",
+    "closing-banner.txt": "line 13: this line of '#' may be a banner",
 }
 PRINTED_BEFORE_THE_REFUSAL = {name: "3" for name, cause in REFUSALS.items() if "line 2," in cause}
+PRINTED_BEFORE_THE_REFUSAL["closing-banner.txt"] = "3"
 # The library reads one board, of 12 or 13 rows.
 OTHERWISE_IN_THE_LIBRARY = {"thirteen-rows.txt": "3"}
 LIBRARY_REFUSALS = {"eleven-rows.txt": "11 rows found, 12 or 13", THIRTEENS: "13 boards found"}
@@ -59,7 +65,7 @@ def test_the_judge_sample():
     assert run(text=SAMPLE_TEXT) == (0, "3\n", "")
 
 
-@pytest.mark.parametrize(("name", "counts"), [row[:2] for row in EXPECTED if row[0] != THIRTEENS])
+@pytest.mark.parametrize(("name", "counts"), [row[:2] for row in EXPECTED])
 def test_files_as_people_save_them(name, counts, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", ["puyochain", str(INPUTS / name)])
     status, (out, err) = main(), capsys.readouterr()
@@ -84,24 +90,9 @@ def test_the_same_files_in_the_library(name, counts):
             count_chains(data)
 
 
-@pytest.mark.parametrize("command", ["count", "show"])
-def test_boards_that_are_likelier_13_rows_high_get_one_warning(command):
-    text = (INPUTS / THIRTEENS).read_text()
-    status, _, err = run(command, text=f"{SAMPLE_TEXT}\n{text}\n{text}")
-    assert (status, err.count("\n")) == (0, 1)
-    assert re.match("puyochain: warning: <stdin>: line 14: .*--rows 13", err)
-
-
-def test_no_warning_if_the_height_is_given_or_nothing_floats():
+def test_a_given_height_settles_thirteen_rows():
     assert run("--rows", 13, INPUTS / THIRTEENS) == (0, "3\n" * 12, "")
     assert run("--rows", 12, INPUTS / THIRTEENS)[::2] == (0, "")
-    assert run(text=SAMPLE_TEXT * 13) == (0, "3\n" * 13, "")
-
-
-def test_a_closing_banner_that_counts_gets_a_warning():
-    status, out, err = run(text=SAMPLE_TEXT + "#" * 72)
-    assert (status, out, err.count("\n")) == (0, "3\n0\n", 1)
-    assert "warning: <stdin>: line 13: no rows follow" in err
 
 
 def test_files_and_standard_input_in_order():
@@ -116,8 +107,11 @@ def test_a_stream_longer_than_one_read(gap):
     assert list(map(int, out.split())) == count_chains_batch(boards).tolist()
 
 
-def test_counts_of_one_and_two_digits():
-    assert _as_lines(bytearray(range(20)) * 2).split("\n") == [*map(str, range(20))] * 2 + [""]
+def test_counts_of_one_and_two_digits(monkeypatch, capsys):
+    monkeypatch.setattr(sources, "count_each", lambda *_: bytearray(range(20)) * 2)
+    monkeypatch.setattr("sys.argv", ["puyochain", str(INPUTS / "clean.txt")])
+    assert main() == 0
+    assert capsys.readouterr().out.split("\n") == [*map(str, range(20))] * 2 + [""]
 
 
 def test_counts_before_a_bad_board_are_printed():
@@ -142,13 +136,16 @@ def test_a_count_comes_as_soon_as_its_run_ends_and_a_closed_pipe_is_quiet():
     with start() as process:
         process.stdin.write(SAMPLE_TEXT.encode() + b"\n")
         assert process.stdout.readline().strip() == b"3"
+        for boards in (1, 50, 1):  # also after the native loop
+            process.stdin.write((SAMPLE_TEXT.encode() + b"\n") * boards)
+            assert [process.stdout.readline().strip() for _ in range(boards)] == [b"3"] * boards
         process.stdout.close()
         process.stdin.write(SAMPLE_TEXT.encode() + b"\n")
         assert (process.wait(60), process.stderr.read()) == (0, b"")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize("spell", [str, lambda row: ",".join(row).replace(".", "")])
+@pytest.mark.parametrize("spell", [str, lambda row: ",".join(row).replace(".", ""), "|{}|".format])
 def test_at_a_terminal_every_empty_line_gets_a_reply(spell):
     ours, theirs = os.openpty()
     pipe = subprocess.PIPE
@@ -163,6 +160,7 @@ def test_at_a_terminal_every_empty_line_gets_a_reply(spell):
             assert reply_to(SAMPLE) == "3"
             assert reply_to(SAMPLE[:10]).startswith("This board has 10 of its 12 rows. Type the")
             assert reply_to(SAMPLE[10:]) == "3"
+            assert reply_to(SAMPLE) == "3"
         finally:
             process.kill()
             os.close(ours)

@@ -119,6 +119,7 @@ def test_the_pairs_to_come_follow_the_last_play():
     assert headings == [
         "play 2, RR (R in column 2, R on top): 1 chain, 40 points, all clear",
         "play 3, GB (G in column 5, B in column 6): nothing pops",
+        "Best trigger: 3 G in column 4 would fire 1 chain, 40 points",
         "Next: YY",
     ]
     assert "Next: RR, GG\n" in run("show", format_url(Board(), [("RR", None), ("GG", None)]))[1]
@@ -151,10 +152,59 @@ def test_the_move_that_kills_is_shown_before_the_next_is_refused():
     assert "The board is dead" in out
 
 
-@pytest.mark.parametrize(("name", "warnings"), [("a.PNG", 1), ("a.gif", 1), ("a.SVG", 0), ("a", 0)])
-def test_a_name_of_another_picture_type(tmp_path, name, warnings):
-    status, _, err = run("show", "--svg", tmp_path / name, text=SAMPLE_TEXT)
-    assert (status, err.count("\n"), err.count("will hold SVG")) == (0, warnings, warnings)
+@pytest.mark.parametrize("name", ["a.SVG", "a"])
+def test_a_picture_has_its_own_ending_or_none(tmp_path, name):
+    assert run("show", "--svg", tmp_path / name, text=SAMPLE_TEXT)[::2] == (0, "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and a POSIX shell")
+@pytest.mark.parametrize(
+    "words", ["a.svg a.svg", "soft.svg a.svg", "a.svg soft.svg", "hard.svg a.svg", "a.svg < a.svg"]
+)
+def test_a_picture_never_replaces_its_input(tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.svg").write_text(SAMPLE_TEXT)
+    os.symlink("a.svg", "soft.svg")
+    os.link("a.svg", "hard.svg")
+    status, _, err = run(program=["sh", "-c", f'"$@" show --svg {words}', "sh", *COMMAND])
+    assert (status, {path.read_text() for path in tmp_path.iterdir()}) == (2, {SAMPLE_TEXT})
+    assert "which is also the input" in err
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_a_link_does_not_let_a_picture_replace_another_kind_of_file(tmp_path):
+    (tmp_path / "notes.txt").write_text("notes")
+    (tmp_path / "a.svg").symlink_to("notes.txt")
+    assert run("show", "--svg", tmp_path / "a.svg", text=SAMPLE_TEXT)[0] == 2
+    assert (tmp_path / "notes.txt").read_text() == "notes"
+
+
+def test_where_nothing_pops_the_best_trigger_is_named():
+    board = "G...../R...../RG..../RGG..."
+    assert run("show", board)[1].splitlines()[:2] == [
+        "nothing pops",
+        "Best trigger: 1 R in column 2 would fire 2 chains, 360 points",
+    ]
+    trigger = {"chains": 2, "score": 360, "column": 1, "color": 1, "added": 1}
+    assert json.loads(run("show", "--json", board)[1])["trigger"] == trigger
+    for other in ("RRRR..", "##....", "RR..../......"):  # it pops; has none; floats
+        assert json.loads(run("show", "--json", other)[1])["trigger"] is None
+
+
+def test_a_play_before_an_unplaced_pair_is_not_shown_as_the_last():
+    status, out, err = run("show", format_url(Board(), [("RG", 0), ("RG", None), ("RG", 0)]))
+    assert (status, out) == (2, "")
+    assert "play 2: the pair is not placed, but a later one is" in err
+
+
+def test_suggest_refuses_a_typed_floating_board_and_lets_a_link_fall():
+    floating = "R...../......"
+    status, out, err = run("suggest", "--pairs", "RG", floating)
+    assert (status, out) == (2, "")
+    assert "float" in err
+    status, out, err = run("suggest", "--pairs", "RG", format_url(floating))
+    assert (status, err) == (0, "")
+    assert out.startswith("The link's floating puyos fall first")
 
 
 def puyos_in(picture):
@@ -195,8 +245,9 @@ def test_svg_does_not_overwrite_a_board(tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["--gif", ""], "--gif needs the name of a file"),
-        (["--svg", "-"], "--svg needs the name of a file"),
+        (["--gif", ""], "--gif needs a name such as chain.gif"),
+        *((["--gif", name], f"chain.gif, not {name!r}") for name in ("a.png", "a.svg", "a.MP4")),
+        (["--svg", "-"], "--svg needs a name"),
         (["--gif", "a", "--svg", "./a"], "both name a"),
         (["--svg", "no/a.svg"], "no/a.svg: No such file"),
     ],

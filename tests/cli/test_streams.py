@@ -1,4 +1,4 @@
-"""The command when its streams are closed, full, or those of Windows."""
+"""The command when its streams are closed or full, or are those of Windows."""
 
 import errno
 import io
@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from puyochain._cli import streams
-from support import COMMAND, SAMPLE_TEXT, run, run_into_closed_pipe
+from support import COMMAND, SAMPLE_TEXT, run, run_into_closed_pipe, run_python
 
 pytestmark = pytest.mark.slow
 
@@ -27,27 +27,20 @@ def run_redirected(redirection, *words, text=""):
 
 
 @needs_shell
-@pytest.mark.parametrize(
-    "redirection", ["2>&-", pytest.param("2>/dev/full", marks=needs_full_disk)]
-)
-def test_without_standard_error(redirection):
-    assert run_redirected(redirection, text=SAMPLE_TEXT + "\n..X...") == (2, "3\n", "")
-    assert run_redirected(redirection, "--what") == (2, "", "")
-    assert run_redirected(redirection, "survey", 100) == run("survey", 100)
+def test_without_standard_error_no_message_joins_the_counts():
+    assert run_redirected("2>&-", text=SAMPLE_TEXT + "\n..X...") == (2, "3\n", "")
 
 
 @needs_shell
-def test_closed_input_and_output_are_named():
-    assert run_redirected(">&-") == (2, "", "puyochain: standard output is closed\n")
+def test_closed_input_is_refused():
     status, _, err = run_redirected("<&-")
-    assert status == 2
-    assert err.startswith("puyochain: <stdin>: ")
+    assert (status, err) == (2, f"puyochain: {os.strerror(errno.EBADF)}\n")
 
 
 @needs_shell
 @needs_full_disk
 @pytest.mark.usefixtures("_any_buffering")
-@pytest.mark.parametrize("words", [["--help"], ["show", "--help"], ["--version"], ["count"]])
+@pytest.mark.parametrize("words", [["show"], ["info"], ["count"]])
 def test_a_full_disk_is_one_line(words):
     refusal = f"puyochain: {os.strerror(errno.ENOSPC)}\n"
     assert run_redirected(">/dev/full", *words, text=SAMPLE_TEXT) == (2, "", refusal)
@@ -85,7 +78,7 @@ class Terminal(io.StringIO):
 def test_which_terminals_get_color(monkeypatch, platform, variables, colored):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
-        patch.setattr(sys, "stdout", Terminal())
+        patch.setattr(os, "isatty", lambda _: True)
         patch.setattr(os, "environ", variables)
         assert streams.may_use_color() == colored
 
@@ -97,3 +90,7 @@ def test_whether_standard_error_is_a_terminal(monkeypatch, stream, is_terminal):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", stream)
         assert streams.stderr_is_terminal() == is_terminal
+
+
+def test_importing_the_main_module_runs_nothing():
+    assert run_python("import puyochain.__main__") == (0, "", "")

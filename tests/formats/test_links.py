@@ -61,6 +61,14 @@ def test_fields(site, link):
         f"Stairs ({NEXUS}?(6,12)10475680)",
         f"[board #1]({NEXUS}?(6,12)10475680)",
         f"[{PUYOP}1](<{PUYOP}MasE>)",
+        f"[![figure](https://example.com/a.png)]({PUYOP}MasE)",
+        f"`{PUYOP}MasE`",
+        f'<a href="{NEXUS}w=6&amp;chain=10475680">my chain</a>',
+        f"See <A class=x HREF='{PUYOP}MasE' target=_blank><img src=a.png></A>",
+        *(
+            form.format(NEXUS[:-1] + "chainimage.php?w=6&h=12&chain=10475680")
+            for form in ("{}", "![figure]({})", '<img src="{}" alt="a chain">')
+        ),
     ],
 )
 def test_other_spellings(link):

@@ -1,6 +1,7 @@
-"""The command. Each subcommand is a module with a `run`, imported only when it is asked for."""
+"""The command. A subcommand's module is imported only when it is asked for."""
 
 import sys
+from argparse import Namespace
 
 from puyochain._cli import streams
 from puyochain._cli.arguments import parse_arguments
@@ -8,51 +9,51 @@ from puyochain._errors import KernelError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-_NO_THREAD = ("can't start new thread", "can't allocate lock")  # Python's own words
+# A subcommand is the `run` of the module of its name, or else the function of its name in these.
+_SHARED_MODULES = {"count": "_cli.sources", "info": "_cli"}
 
 
 def main() -> int:
     """Run the command line and return the exit status."""
-    streams.prepare()
     status = 0
     try:
         try:
-            status = _run(sys.argv[1:])
+            status = _run(parse_arguments(sys.argv[1:]))
         finally:
-            streams.tell()  # whatever argparse left unflushed
-            if sys.stdout is not None:
-                sys.stdout.flush()
+            print(end="", flush=True)
     except OSError as error:
         if error.filename is not None:
             return _refuse(f"{error.filename}: {error.strerror} (see puyochain --help)")
-        streams.discard(sys.stdout)
+        streams.discard_output()
         return status if streams.is_closed_pipe(error) else _refuse(error.strerror or str(error))
     except (ValueError, KernelError) as error:
         return _refuse(str(error))
     except KeyboardInterrupt:
         return INTERRUPTED
-    except RuntimeError as error:
-        if not str(error).startswith(_NO_THREAD):
-            raise
-        return _refuse("the system cannot start another thread; try fewer --workers")
-    except ImportError as error:  # as when a library does not fit the memory
-        cause = str(error).strip().rpartition("\n")[2]
-        return _refuse(f"cannot load a module: {cause}")
-    except MemoryError:
-        pass  # the error holds on to the memory, so it is told below
-    else:
-        return status
-    return _refuse("out of memory")
+    return status
 
 
-def _run(words: list[str]) -> int:
-    arguments = parse_arguments(words)
-    if sys.stdout is None:
-        raise ValueError("standard output is closed")
-    module = __import__(f"puyochain._cli.{arguments.command}", fromlist=["run"])
-    return int(module.run(arguments))
+def _run(arguments: Namespace) -> int:
+    name = arguments.command
+    function = name if name in _SHARED_MODULES else "run"
+    module = __import__(f"puyochain.{_SHARED_MODULES.get(name, f'_cli.{name}')}", fromlist=["run"])
+    return int(getattr(module, function)(arguments))
 
 
 def _refuse(message: str) -> int:
     streams.tell(f"puyochain: {message}")
     return BAD_INPUT
+
+
+def info(arguments: Namespace) -> int:
+    import platform
+
+    from puyochain import __version__
+    from puyochain._engine.kernels.dispatch import cpu_features, kernel, kernels
+
+    print(f"puyochain  {__version__}")
+    print(f"kernel     {kernel()}")
+    print(f"kernels    {' '.join(kernels())}")
+    print(f"cpu        {' '.join([platform.machine(), *sorted(cpu_features())])}")
+    print(f"python     {platform.python_version()} on {platform.system()}")
+    return 0

@@ -3,29 +3,23 @@
 import errno
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
-from puyochain._cli.streams import warn
 
-_PICTURE_TYPES = {"svg", "gif", "png", "jpg", "jpeg", "webp", "avif", "bmp", "tif", "tiff", "pdf"}
-
-
-def check_names(names: dict[str, str]) -> None:
-    """`names` has a file's name for "svg", "gif" or both."""
-    for kind, name in names.items():
-        if name in ("", "-"):
-            raise ValueError(
-                f"--{kind} needs the name of a file, such as chain.{kind}, not {name!r}"
-            )
+def check_names(names: dict[str, str], sources: Sequence[str] = ()) -> None:
+    """`names` has a file's name for "svg", "gif" or both. `sources` are what the command reads."""
+    inputs = [*map(os.stat, filter(os.path.exists, [0 if s == "-" else s for s in sources]))]
     if len(set(map(os.path.realpath, names.values()))) < len(names):
         raise ValueError(f"--svg and --gif both name {names['gif']}; give each a file of its own")
     for kind, name in names.items():
-        path = Path(name)
-        named = path.suffix.lower().removeprefix(".")
-        if named != kind and path.is_file() and path.stat().st_size:
+        path, ending = Path(os.path.realpath(name)), f".{kind}"
+        if name in ("", "-") or Path(name).suffix.lower() not in ("", ending):
+            raise ValueError(f"--{kind} needs a name such as chain{ending}, not {name!r}")
+        if path.is_file() and any(os.path.samestat(path.stat(), each) for each in inputs):
+            raise ValueError(f"--{kind} would overwrite {name}, which is also the input")
+        if path.is_file() and path.stat().st_size and path.suffix.lower() != ending:
             raise ValueError(f"--{kind} names the picture to write, and would overwrite {path}")
-        if named != kind and named in _PICTURE_TYPES:
-            warn(f"{path} will hold {kind.upper()}, not {named.upper()}; name it .{kind}")
 
 
 def write_picture(name: str, picture: bytes) -> None:
@@ -35,7 +29,7 @@ def write_picture(name: str, picture: bytes) -> None:
         else:
             _replace(Path(os.path.realpath(name)), picture)
     except OSError as error:
-        error.filename = name  # an error with no name is taken for the output's
+        error.filename = name  # an error with no name would be blamed on standard output
         raise
 
 

@@ -11,15 +11,17 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from puyochain._cli.pictures import check_names, write_picture
-from puyochain._cli.sources import name_of, read_links
+from puyochain._cli.sources import name_of, read_boards
 from puyochain._cli.streams import may_use_color
-from puyochain._engine.board import MOVES, Board, board_of_codes, rows_of
+from puyochain._engine.board import MOVES, Board, Trigger, board_of_codes, rows_of
+from puyochain._engine.constants import LETTERS
 from puyochain._engine.trace import final_board, frames, summary
 from puyochain._errors import BoardError
 from puyochain._formats.drawing import Shot, svg, terminal
 from puyochain._formats.games.film import describe_turn, describe_verdict, film
 from puyochain._formats.games.replay import Played, replay
-from puyochain._formats.links.common import Link, Turn
+from puyochain._formats.links.common import Turn
+from puyochain._formats.wording import counted
 from puyochain._tools.puzzles.goal import Goal, goal_of_digits
 from puyochain._tools.puzzles.watch import GoalWatch
 
@@ -28,11 +30,11 @@ _MAX_SHOTS = 2_000  # in one GIF file; Pillow holds them all
 _LETTERS_A_LINE = 78  # of the pairs to come
 
 
-class Given(NamedTuple):
+class Game(NamedTuple):
     board: Board
     turns: list[Turn]
     goal: Goal | None
-    place: str  # for a refusal
+    place: str  # its source and number, for a refusal
 
 
 class Scene(NamedTuple):
@@ -45,22 +47,23 @@ def run(arguments: Namespace) -> int:
     width = shutil.get_terminal_size().columns
     color = may_use_color()
     names = {kind: name for kind in ("svg", "gif") if (name := vars(arguments)[kind]) is not None}
-    check_names(names)
+    sources = arguments.sources or ["-"]
+    check_names(names, sources)
     pictures = {}
-    games: Iterable[Given] = _read_games(arguments.sources or ["-"], arguments.rows)
+    games: Iterable[Game] = _read_games(sources, arguments.rows)
     if "gif" in names:
         games, pictures["gif"] = _draw_gif(games)
-    scenes: Iterable[Scene] = (scene for given in games for scene in _scenes_of(given))
+    scenes: Iterable[Scene] = (scene for game in games for scene in _scenes_of(game))
     if "svg" in names:
         scenes, pictures["svg"] = _draw_svg(scenes)
     for kind, picture in pictures.items():  # before the text, in case the pipe closes
         write_picture(names[kind], picture)
     for number, scene in enumerate(scenes):
         if arguments.json:
-            print(json.dumps(_as_json(scene)), flush=True)
+            print(json.dumps(_as_json(scene)))
         else:
             drawing = terminal.draw(_heading(scene), frames(scene.played.chain), width, color)
-            print("\n" * bool(number) + drawing, flush=True)
+            print(f"\n{drawing}" if number else drawing)
     return 0
 
 
@@ -72,37 +75,32 @@ def _draw_svg(scenes: Iterable[Scene]) -> tuple[list[Scene], bytes]:
     return drawn, picture.encode()
 
 
-def _draw_gif(games: Iterable[Given]) -> tuple[list[Given], bytes]:
+def _draw_gif(games: Iterable[Game]) -> tuple[list[Game], bytes]:
     if find_spec("PIL") is None:
         raise ValueError('--gif needs Pillow: pip install "pillow>=10.1"')
     from puyochain._formats.drawing import gif
 
-    drawn: list[Given] = []
+    drawn: list[Game] = []
     shots: list[Shot] = []
-    for given in games:
-        drawn.append(given)
-        with _naming(given.place):
-            its_shots = film(given.board, given.turns, _goal_line(given.goal), _watch(given.goal))
+    for game in games:
+        drawn.append(game)
+        with _naming(game.place):
+            its_shots = film(game.board, game.turns, _goal_line(game.goal), _watch(game.goal))
             shots += islice(its_shots, _MAX_SHOTS + 1 - len(shots))
         if len(shots) > _MAX_SHOTS:
             raise ValueError(f"--gif draws at most {_MAX_SHOTS:,} moves and steps in one file")
     return drawn, gif.draw(shots)
 
 
-def _read_games(sources: list[str], rows: int | None) -> Iterator[Given]:
+def _read_games(sources: list[str], rows: int | None) -> Iterator[Game]:
     for source in sources:
-        name = name_of(source)
-        for number, link in enumerate(read_links(source, rows), 1):
-            board = board_of_codes(link.cells)
-            if link.goal and link.turns and link.turns[0].is_made:
-                board = board.settle()  # as `solve` does
-            yield Given(board, link.turns, _known_goal(link), f"{name}: board {number}")
-
-
-def _known_goal(link: Link) -> Goal | None:
-    with suppress(BoardError):
-        return goal_of_digits(link.goal) if link.goal else None
-    return None
+        for number, (cells, link) in enumerate(read_boards(source, rows), 1):
+            board, turns, goal = board_of_codes(cells), link.turns if link else [], None
+            if link and link.goal:
+                board = board.settle() if turns and turns[0].is_made else board  # as `solve` does
+                with suppress(BoardError):  # a goal that we do not model is left out
+                    goal = goal_of_digits(link.goal)
+            yield Game(board, turns, goal, f"{name_of(source)}: board {number}")
 
 
 @contextmanager
@@ -113,9 +111,9 @@ def _naming(place: str) -> Iterator[None]:
         raise BoardError(f"{place}, {error}") from None
 
 
-def _scenes_of(given: Given) -> Iterator[Scene]:
+def _scenes_of(game: Game) -> Iterator[Scene]:
     """Each turn that fires, drops garbage, decides the game or is the last; or the board alone."""
-    board, turns, goal, place = given
+    board, turns, goal, place = game
     with _naming(place):
         for played in replay(board, turns, _watch(goal)):
             is_garbage = played.turn is not None and bool(played.turn.garbage)
@@ -132,6 +130,15 @@ def _goal_line(goal: Goal | None) -> str:
     return f"Goal: {goal}" if goal else ""
 
 
+def _best_trigger(scene: Scene) -> Trigger | None:
+    """For a last board on which nothing pops. A puzzle's would give its answer away."""
+    chain, board = scene.played.chain, scene.played.chain.start
+    if chain.steps or not scene.played.is_last or scene.goal or board != board.settle():
+        return None
+    trigger = board.potential()
+    return trigger if trigger.chains else None
+
+
 def _heading(scene: Scene) -> str:
     lines = [_goal_line(scene.goal)]
     played = scene.played
@@ -140,6 +147,10 @@ def _heading(scene: Scene) -> str:
         lines.append(describe_verdict(played))
     elif played.chain.steps or not scene.goal:
         lines.append(summary(played.chain))
+    if trigger := _best_trigger(scene):
+        pile = f"{trigger.added} {LETTERS[trigger.color]} in column {trigger.column + 1}"
+        chain = f"{counted(trigger.chains, 'chain')}, {trigger.score:,} points"
+        lines.append(f"Best trigger: {pile} would fire {chain}")
     if scene.to_come:
         names = [turn.pair or "garbage" for turn in scene.to_come]
         lines += textwrap.wrap(f"Next: {', '.join(names)}", _LETTERS_A_LINE)
@@ -148,7 +159,8 @@ def _heading(scene: Scene) -> str:
 
 def _as_json(scene: Scene) -> dict[str, Any]:
     played = scene.played
-    chain, turn = played.chain, played.turn
+    chain, turn, trigger = played.chain, played.turn, _best_trigger(scene)
+    fields = ("chains", "score", "column", "color", "added")
     play: dict[str, Any] | None = None
     if turn and turn.placement:
         play = {"number": played.number, "pair": turn.pair, "move": MOVES.index(turn.placement)}
@@ -171,4 +183,5 @@ def _as_json(scene: Scene) -> dict[str, Any]:
             for step in chain.steps
         ],
         "final": rows_of(final_board(chain)),
+        "trigger": {name: getattr(trigger, name) for name in fields} if trigger else None,
     }

@@ -1,140 +1,138 @@
-"""Feeds a file, standard input, a link or a drawing in an argument to the text reader."""
+"""Reads a source (a file, standard input, a link or a board), and `puyochain count`."""
 
 from __future__ import annotations
 
-import codecs
+import io
 import os
 import re
-from collections.abc import Iterator
+import stat
+from argparse import Namespace
+from collections.abc import Callable, Iterator
 
-from puyochain._cli.streams import tell, warn
-from puyochain._engine.board import codes_of
+from puyochain._cli.streams import tell
+from puyochain._engine.constants import CELLS, COLUMNS, ROWS, VISIBLE_ROWS
+from puyochain._engine.count import count_each
 from puyochain._errors import BoardError
-from puyochain._formats.text.line import count_cells, ink_of
-from puyochain._formats.text.text import TextReader
+from puyochain._formats.text import Stream, read_one
+from puyochain._formats.text.grammar import Batch, is_link
+from puyochain._formats.text.lines import count_cells, marks_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import IO
+
     from puyochain._formats.links.common import Link
 
 _PIECE = 1 << 16  # bytes. With more, malloc hands the memory of each piece back to the system
-_DEFAULT_ROWS = 12
+_MAX_HELD = 1 << 20  # bytes. More unconfirmed boards than this wait in a temporary file
+_LETTERS = b"0123456789abcdefghij".ljust(256)  # one for each count, until it gets its two digits
 
 
-def read_links(source: str, rows: int | None) -> Iterator[Link]:
-    """Yield each board or link of a source as soon as it is proved. Boards may be short."""
-    from puyochain._engine.board import Board  # counting starts faster without these
-    from puyochain._formats.links.common import CELLS, Link
-
-    if _is_drawing(source):
-        try:
-            board = Board(source)
-        except BoardError as error:
-            raise _refusal(source, error) from None
-        yield Link(codes_of(board), [])
-        return
-    waiting, given = bytearray(), 0
-    for reader in feed(source, rows, keep_links=True):
-        waiting += reader.take()
-        while given < reader.proved:
-            yield reader.links.pop(given, Link(bytes(waiting[:CELLS]), []))
-            del waiting[:CELLS]
-            given += 1
+def count(arguments: Namespace) -> int:
+    for source in arguments.sources or ["-"]:
+        for counts, _ in _confirmed(_read(source, arguments.rows, "count"), count_each, _PIECE):
+            # A loop over the counts would take longer than reading their boards.
+            lines = bytearray(b"\n") * (2 * len(counts))
+            lines[::2] = counts.translate(_LETTERS)
+            for chains in filter(counts.__contains__, range(10, 20)):
+                lines = lines.replace(_LETTERS[chains : chains + 1], b"%d" % chains)
+            print(lines.decode("ascii"), end="")
+    return 0
 
 
-def feed(source: str, rows: int | None, keep_links: bool = False) -> Iterator[TextReader]:
-    """Yield the reader whenever it may have new boards, and once more before a refusal."""
-    reader = TextReader(rows or _DEFAULT_ROWS, keep_links)
-    may_warn = rows is None
-    for _ in _feed_pieces(reader, source):
-        if may_warn and reader.doubtful_line:
-            may_warn = False
-            warn(
-                f"{name_of(source)}: line {reader.doubtful_line}: these rows are read as boards "
-                "of 12, some of which float; if they are boards of 13, give --rows 13, and "
-                "otherwise --rows 12"
-            )
-        if reader.doubtful_banner:
-            warn(
-                f"{name_of(source)}: line {reader.doubtful_banner}: no rows follow this line of "
-                "'#', so it is read as a board of garbage; if it is a banner, remove it"
-            )
-        yield reader
+def read_boards(source: str, rows: int | None) -> Iterator[tuple[bytes, Link | None]]:
+    """Yield each board's 78 codes, and the link that it came from, if any. Boards may be short."""
+
+    def padded(cells: bytes, height: int) -> bytes:
+        size = height * COLUMNS
+        return b"".join(
+            cells[at : at + size].rjust(CELLS, b"\0") for at in range(0, len(cells), size)
+        )
+
+    return _confirmed(_read(source, rows, "show"), padded, CELLS)
 
 
-def _feed_pieces(reader: TextReader, source: str) -> Iterator[None]:
+def _confirmed(
+    batches: Iterator[Batch], convert: Callable[[bytes, int], bytes | bytearray], size: int
+) -> Iterator[tuple[bytes, Link | None]]:
+    """Hold converted boards until they are confirmed, then yield them `size` bytes at a time."""
+    held: IO[bytes] = io.BytesIO()
     try:
-        if _is_text(source):
-            reader.feed(source)
+        for batch in batches:
+            if batch is None or batch[2]:  # a link also confirms the boards before it
+                held.seek(0)
+                while piece := held.read(size):
+                    yield piece, None
+                held.truncate(held.seek(0))
+            if batch and batch[2]:
+                yield bytes(convert(*batch[:2])), batch[2]
+            elif batch:
+                if isinstance(held, io.BytesIO) and held.tell() > _MAX_HELD:
+                    from tempfile import TemporaryFile  # the command starts faster without
+
+                    earlier, held = held.getvalue(), TemporaryFile()  # noqa: SIM115
+                    held.write(earlier)
+                held.write(convert(*batch[:2]))
+    finally:
+        held.close()
+
+
+def _read(source: str, rows: int | None, use: str) -> Iterator[Batch]:
+    try:
+        if use == "show" and _is_board(source):
+            yield from ((read_one(source, True).rjust(CELLS, b"\0"), ROWS, None), None)
+        elif name_of(source) == "<argument>":
+            yield from Stream(iter([source.encode("utf-8", "surrogateescape")])).boards(rows, use)
         else:
-            yield from _feed_file(reader, source)
-        reader.feed("", last=True)
+            with open(0 if source == "-" else source, "rb", 0, closefd=source != "-") as file:
+                yield from _stream_of(file, rows or VISIBLE_ROWS).boards(rows, use)
     except BoardError as error:
-        yield
-        raise _refusal(source, error) from None
-    except OSError as error:
-        error.filename = name_of(source)  # an error with no name is taken for the output's
-        raise
-    yield
-
-
-def _refusal(source: str, error: BoardError) -> BoardError:
-    may_be_name = _is_drawing(source) and (
-        source.isalpha() or count_cells(source) < len(ink_of(source))
-    )
-    return BoardError(f"{name_of(source)}: {error}" + "; nor is it a file's name" * may_be_name)
+        is_cells = count_cells(source) == len(marks_of(source)) and not source.isalpha()
+        doubt = "; nor is it a file's name" if _is_board(source) and not is_cells else ""
+        raise BoardError(f"{name_of(source)}: {error}{doubt}") from None
 
 
 def name_of(source: str) -> str:
-    return "<stdin>" if source == "-" else "<argument>" if _is_text(source) else source
+    if source == "-":
+        return "<stdin>"
+    is_text = not os.path.exists(source) and (_is_board(source) or is_link(source))
+    return "<argument>" if is_text else source
 
 
-def _is_text(source: str) -> bool:
-    if source == "-" or os.path.exists(source):
+def _is_board(source: str) -> bool:
+    """Cells with some typos, or other marks. Missing files such as "../boards/gray" are none."""
+    cells, marks = count_cells(source), marks_of(source)
+    if source == "-" or os.path.exists(source) or is_link(source):
         return False
-    return _is_drawing(source) or _is_link(source)
-
-
-def _is_link(source: str) -> bool:
-    from puyochain._formats.links import is_link  # counting a file starts faster without
-
-    return is_link(source)
-
-
-def _is_drawing(source: str) -> bool:
-    """Cells, with some slips. Missing files such as "pop.py" and "../boards/gray" are none."""
-    cells, marks = count_cells(source), len(ink_of(source))
-    if 2 * cells < max(marks, 6) or os.path.exists(source):
-        return False
-    if re.fullmatch(r"[^/]{5,7}(/[^/]{5,7})+", source) and marks - cells <= 1:
+    has_few_kinds = len(marks) > CELLS // 2 and len(set(marks)) < 10
+    if "\n" in source or has_few_kinds or re.fullmatch("[^a-zA-Z]{6,}", marks):
+        return True
+    if re.fullmatch(r"[^/]{5,7}(/[^/]{5,7})+", source) and len(marks) - cells <= 1:
         return True
     is_lower_case = sum(map(str.islower, source)) > sum(map(str.isupper, source))
     has_empty_cells = bool(re.search(r"\.\.(?![/\\])", source))
-    return (has_empty_cells or not is_lower_case) and not _is_link(source)
+    return 2 * cells >= max(len(marks), COLUMNS) and (has_empty_cells or not is_lower_case)
 
 
-def _feed_file(reader: TextReader, source: str) -> Iterator[None]:
-    """Feed text as soon as it arrives, where a text file would wait to fill its buffer."""
-    with open(0 if source == "-" else source, "rb", 0, closefd=source != "-") as file:
-        is_typed = file.isatty()
-        if is_typed:
-            tell("Type a board's rows, then an empty line. Ctrl-C quits.")
-        # A byte that is not UTF-8 becomes a surrogate, which only a title may hold.
-        pieces = iter(lambda: os.read(file.fileno(), _PIECE), b"")
-        for text in codecs.iterdecode(pieces, "utf-8", "surrogateescape"):
-            reader.feed(text)
-            if is_typed and text.isspace() and not _more_is_pasted(file.fileno()):
-                _answer_empty_line(reader)
-            yield
+def _stream_of(file: io.FileIO, height: int) -> Stream:
+    """Take text as soon as it arrives, where a text file would wait to fill its buffer."""
 
+    def read_piece() -> bytes:
+        print(end="", flush=True)  # whoever writes the input may be waiting for the answers
+        return os.read(file.fileno(), _PIECE)
 
-def _more_is_pasted(terminal: int) -> bool:
-    from select import select  # counting a file starts faster without
+    def has_more() -> bool:
+        if is_on_disk or os.name != "posix":
+            return is_on_disk
+        from select import select  # counting a file starts faster without
 
-    return os.name == "posix" and bool(select([terminal], [], [], 0)[0])
+        return bool(select([file], [], [], 0)[0])
 
+    def reply(found: int) -> None:
+        rest = f"Type the other {height - found}, then an empty line."
+        tell(f"This board has {found} of its {height} rows. {rest}")
 
-def _answer_empty_line(reader: TextReader) -> None:
-    if found := reader.pause():
-        rest = f"Type the other {reader.rows - found}, then an empty line."
-        tell(f"This board has {found} of its {reader.rows} rows. {rest}")
+    is_on_disk = stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    if file.isatty():
+        tell("Type a board's rows, then an empty line. Ctrl-C quits.")
+    return Stream(iter(read_piece, b""), has_more, reply if file.isatty() else None)

@@ -7,8 +7,8 @@ from argparse import Namespace
 from collections import deque
 from itertools import islice
 
-from puyochain._cli.sources import name_of, read_links
-from puyochain._cli.streams import may_use_color, print_verdict, warn
+from puyochain._cli.sources import name_of, read_boards
+from puyochain._cli.streams import may_use_color, print_verdict
 from puyochain._engine.arguments import read_colors
 from puyochain._engine.board import MOVES, Board, board_of_codes, rows_of
 from puyochain._engine.constants import LETTERS
@@ -27,7 +27,7 @@ _WIDTH = 400  # a person has time for more than a game loop does
 def run(arguments: Namespace) -> int:
     if arguments.top < 1:
         raise ValueError("--top must be at least 1")
-    board, pairs = _read_position(arguments.source, arguments.rows)
+    board, pairs, notes = _read_position(arguments.source, arguments.rows)
     if arguments.pairs is not None:
         pairs = _typed_pairs(arguments.pairs)
     if not pairs and not board.dead:
@@ -36,31 +36,32 @@ def run(arguments: Namespace) -> int:
     best = [] if board.dead else suggest(board, pairs, width=_WIDTH, workers=-1)[: arguments.top]
     if arguments.json:
         moves = [{**vars(each), "link": _link_after(board, pairs, each)} for each in best]
-        print_verdict(json.dumps({"board": rows_of(board), "pairs": pairs, "suggestions": moves}))
-    elif best:
-        print(_as_text(board, pairs, best))
+        position = {"board": rows_of(board), "pairs": pairs, "notes": notes}
+        print_verdict(json.dumps({**position, "suggestions": moves}))
     else:
-        print_verdict("No move: the board is dead, as column 3 is 12 high.")
+        no_move = "No move: the board is dead, as column 3 is 12 high."
+        print_verdict("\n".join([*notes, _as_text(board, pairs, best) if best else no_move]))
     return 0 if best else NO_MOVE
 
 
-def _read_position(source: str, rows: int | None) -> tuple[Board, list[str]]:
-    """Return the board that a link's moves leave, and the pairs that it has not placed."""
-    links, name = list(islice(read_links(source, rows), 2)), name_of(source)
-    if len(links) != 1:
+def _read_position(source: str, rows: int | None) -> tuple[Board, list[str], list[str]]:
+    """Return the board that a link's moves leave, its unplaced pairs, and notes on what changed."""
+    boards, name, notes = list(islice(read_boards(source, rows), 2)), name_of(source), []
+    if len(boards) != 1:
         raise BoardError(f"{name}: one board or link is expected")
-    start, turns = board_of_codes(links[0].cells), links[0].turns
-    # No pair can be placed on a floating board. A puzzle's falls before its moves, as in `show`.
-    if (links[0].goal or not turns or not turns[0].is_made) and start != start.settle():
-        warn(f"{name} has floating puyos, which fall first")
+    cells, link = boards[0]
+    start, turns = board_of_codes(cells), link.turns if link else []
+    if link and start != start.settle():
+        notes.append("The link's floating puyos fall first, as on its site.")
         start = start.settle()
     try:
+        start.legal_moves()  # refuses a floating board
         (last,) = deque(replay(start, turns), 1)
     except ValueError as error:
         raise BoardError(f"{name}: {error}") from None
     if not last.turn and last.chain.steps:
-        warn(f"{name} pops as it is, so its chain of {last.chain.chains} runs first")
-    return final_board(last.chain), [turn.pair for turn in turns[last.number :] if turn.pair]
+        notes.append(f"The board pops as it is, so its chain of {last.chain.chains} runs first.")
+    return final_board(last.chain), [turn.pair for turn in turns[last.number :] if turn.pair], notes
 
 
 def _typed_pairs(text: str) -> list[str]:
@@ -84,7 +85,7 @@ def _as_text(board: Board, pairs: list[str], best: list[Suggestion]) -> str:
         move = describe_move(pairs[0], *MOVES[each.move])
         lines += [f"{rank}. {move}: {_prospect(board, pairs[0], each)}"]
         lines += [f"   {_link_after(board, pairs, each)}"]
-    heading = f"Next: {', '.join(pairs[:16])}" + "..." * (len(pairs) > 16)
+    heading = f"Next: {', '.join(pairs[:16])}{'...' if len(pairs) > 16 else ''}"
     drawing = terminal.draw(heading, frames, shutil.get_terminal_size().columns, may_use_color())
     return "\n".join([drawing, *lines])
 

@@ -10,22 +10,17 @@ from libc.string cimport memcpy
 
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.arguments cimport read_integer, read_items, show_integer
-from puyochain._formats.text.line cimport MAX_LINE, TextLine
-from puyochain._engine.plain_forms cimport find_letters
 from puyochain._engine.kernels.layout cimport (
     CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, Packed, code_of_letter, pack,
 )
 from puyochain._engine.kernels.table cimport Letters
+from puyochain._engine.plain_forms cimport find_letters, read_bare_rows
 
 from puyochain._errors import BoardError
-from puyochain._formats.text.text import read_one, refusals
-
-cdef enum:
-    MAX_TEXT = 65536  # characters, in the text of one board
 
 
 cdef class Position:
-    """A board that is packed already: all that readers know of `Board`."""
+    """The base class of `Board`, so that a board can be read here without importing it."""
 
 
 def pack_each(boards, first_index=0, bint short_forms=False):
@@ -54,15 +49,16 @@ def pack_each(boards, first_index=0, bint short_forms=False):
     return out
 
 
-cpdef Py_ssize_t rows_of_short_form(board) except -1:
-    """How many rows a board has, if it is text as `repr` prints it and needs to be. Otherwise 0."""
+cdef Py_ssize_t rows_of_short_form(board) except -1:
+    """The rows of a board that has fewer than 12 and is text as `repr` prints it. Otherwise 0."""
     if not isinstance(board, (str, bytes)) or len(board) >= VISIBLE_ROWS * (COLUMNS + 1) - 1:
         return 0
     cdef str text = to_str(board)
+    cdef uint8_t cells[CELLS]
     if len(text) > COLUMNS + 2 and "/" not in text:
         return 0
-    cdef TextLine line = TextLine(text)
-    return line.rows if line.is_short_form() else 0
+    cdef int rows = read_bare_rows(text, cells)
+    return rows if rows and any(cells[:COLUMNS]) else grammar().rows_of_short_form(text)
 
 
 def letter_codes():
@@ -101,27 +97,36 @@ cdef str to_str(object text):
     return str(text, "utf-8", "surrogateescape")
 
 
+cdef object grammar():
+    """It is imported late, as most programs never need it."""
+    from puyochain._formats import text
+
+    return text
+
+
 cdef int read_text(str text, bint may_be_short, Packed* packed) except -1:
-    if len(text) > MAX_TEXT:
-        raise BoardError(f"the text of one board may have at most {MAX_TEXT} characters")
-    cdef bytearray cells = read_one(text, may_be_short)
-    dispatch.active.pack_cells(cells, ROWS, 1, packed)
+    cdef uint8_t cells[CELLS]
+    cdef int rows = read_bare_rows(text, cells)
+    if rows >= VISIBLE_ROWS or may_be_short and (rows or not text):
+        pack(cells, rows, packed)
+    else:
+        codes = <bytes?>grammar().read_one(text, may_be_short)
+        pack(codes, len(codes) // COLUMNS, packed)
     return 0
 
 
 cdef int read_rows(tuple rows, bint may_be_short, Packed* packed) except -1:
     cdef uint8_t cells[2 * CELLS]
     cdef Py_ssize_t first = 0, stop = len(rows), row
-    cdef TextLine line = TextLine.__new__(TextLine)  # one serves all rows
     # Splitting a text at its line ends leaves empty strings around the rows.
     while first < stop and is_line_end(rows[first]):
         first += 1
     while first < stop and is_line_end(rows[stop - 1]):
         stop -= 1
     for row in range(first, stop):
-        read_row(rows[row], row, line, cells + (row - first) * COLUMNS)
+        read_row(rows[row], row, cells + (row - first) * COLUMNS)
     if stop - first > ROWS or stop - first < VISIBLE_ROWS and not may_be_short:
-        raise BoardError(refusals().library_height(stop - first))
+        raise BoardError(grammar().library_height(stop - first))
     pack(cells, stop - first, packed)
     return 0
 
@@ -130,14 +135,16 @@ cdef bint is_line_end(object row) except -1:
     return isinstance(row, (str, bytes)) and len(row) < 3 and not to_str(row).strip("\r\n")
 
 
-cdef int read_row(object row, Py_ssize_t index, TextLine line, uint8_t* cells) except -1:
+cdef int read_row(object row, Py_ssize_t index, uint8_t* cells) except -1:
     cdef Py_ssize_t column
+    cdef uint8_t found[CELLS]
     if isinstance(row, (str, bytes, bytearray)):
         text = to_str(row)
-        line.scan(text, 0, min(len(text), MAX_LINE))
-        if line.rows != 1 or len(text) > MAX_LINE:
-            raise refusals().fault_in(index + 1, text)
-        memcpy(cells, line.cells, COLUMNS)
+        if read_bare_rows(text, found) == 1:
+            memcpy(cells, found, COLUMNS)
+        else:
+            codes = <bytes?>grammar().read_row(index + 1, text)
+            memcpy(cells, <const char*>codes, COLUMNS)
         return 0
     items = read_items(row, 2 * CELLS)
     if items is None:

@@ -1,11 +1,13 @@
-# The fast path: the commonest spellings of a board, handed to the kernel as letters.
+# The fast paths for the commonest spellings of one board.
 #
 # Nothing here runs Python code or raises. Whatever is declined goes to the general reader.
 
 from cpython.object cimport PyObject
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, VISIBLE_ROWS, letter_of_code
+from puyochain._engine.kernels.layout cimport (
+    CELLS, COLUMNS, GARBAGE, NO_CELL, ROWS, VISIBLE_ROWS, code_of_letter, letter_of_code,
+)
 from puyochain._engine.kernels.table cimport Letters
 
 cdef extern from "Python.h":
@@ -16,7 +18,7 @@ cdef extern from "Python.h":
     #define LISTS_CAN_CHANGE 0
     #endif
     """
-    const bint LISTS_CAN_CHANGE  # under a reader that runs no Python code
+    const bint LISTS_CAN_CHANGE  # while a reader runs no Python code
 
     bint is_str "PyUnicode_CheckExact"(PyObject* item)
     bint is_ascii "PyUnicode_IS_COMPACT_ASCII"(PyObject* text)
@@ -124,3 +126,27 @@ cdef inline bint find_letters(object board, Letters* letters) noexcept:
     if type(board) is bytes:
         return letters_of_text(<bytes>board, item_count(item), letters)
     return False
+
+
+cdef inline int read_bare_rows(str text, uint8_t* cells) noexcept:
+    """Rows in either case, all with the same gap between them. Return how many, or 0."""
+    cdef int count = 0, code
+    cdef uint32_t gap = 0, first_gap = 0  # the last four characters since a row, but for spaces
+    cdef Py_UCS4 letter
+    if len(text) > 1024:  # the general reader has the limits
+        return 0
+    for letter in text:
+        code = code_of_letter(letter)
+        if code == NO_CELL:
+            if count % COLUMNS or letter not in u" \r\n/":
+                return 0
+            gap = gap if letter == u" " else gap << 8 | <uint32_t>letter
+            continue
+        if count == COLUMNS:
+            first_gap = gap
+        if count == CELLS or count and count % COLUMNS == 0 and gap != first_gap:
+            return 0
+        cells[count], count, gap = code, count + 1, 0
+    if count % COLUMNS or first_gap not in (0, 0x0A, 0x0D0A, 0x2F):  # nothing, LF, CRLF, "/"
+        return 0
+    return count // COLUMNS

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import puyochain
-from puyochain._engine.board import Board, record_steps, rows_of, whole_board
-from puyochain._engine.forms import rows_of_short_form
+from puyochain._engine.board import Board, record_steps, rows_of
 from puyochain._formats.drawing import Frame, svg, terminal
 from puyochain._formats.pickles import Record, reduce_record
 from puyochain._names import public
@@ -62,12 +61,8 @@ class Trace(Record):
 
 @public
 def trace(board: "puyochain.BoardLike") -> Trace:
-    """Run the chain on the flood engine, and return every step of it.
-
-    `board` is anything that `count_chains` takes, or short as `repr` prints it: "R...../GRRR..".
-    """
-    is_short = rows_of_short_form(board) or (isinstance(board, str) and not board)
-    start = Board(board) if is_short else whole_board(board)
+    """Run the chain on anything that `Board` takes, and return every step of it."""
+    start = Board(board)
     steps = (
         Step(tuple(Group(*group) for group in groups), garbage, score, after)
         for groups, garbage, score, after in record_steps(start)
@@ -83,7 +78,8 @@ def summary(chain: Trace) -> str:
     if not chain.steps:
         return "nothing pops"
     length = "1 chain" if chain.chains == 1 else f"{chain.chains} chains"
-    return f"{length}, {chain.score:,} points" + ", all clear" * (final_board(chain) == Board())
+    all_clear = ", all clear" if final_board(chain) == Board() else ""
+    return f"{length}, {chain.score:,} points{all_clear}"
 
 
 def frames(chain: Trace) -> list[Frame]:

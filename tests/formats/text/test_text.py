@@ -9,7 +9,7 @@ from hypothesis import given, strategies as st
 
 from puyochain import Board, BoardError, count_chains, format_url
 from puyochain._engine.count import count_each
-from puyochain._formats.text.text import TextReader
+from puyochain._formats.text import Stream
 from support import SAMPLE, SAMPLE_TEXT, any_board, read_in_pieces
 
 SHORT = "\n".join(SAMPLE[1:]) + "\n"
@@ -159,8 +159,8 @@ def test_spellings(text, piece):
                 ("".join(FULL) + " " + LINK, "only a label may stand before a link"),
                 (f"{LINK} {LINK}", "stands after the link"),
                 ("\u30fb" * 68 + "\u8d64" * 4, "line 2, column 1: '\u30fb'"),
-                ("#" * 40, "line 2, column 7: 40 cells"),
-                ("#" * 78, "line 2: 13 rows found"),
+                ("#" * 40, "line 2: this line of '#' may be a banner"),
+                ("#" * 72, "line 2: this line of '#' may be a banner or a board"),
             ]
         ),
         *(
@@ -260,17 +260,84 @@ def test_a_sheet_with_a_last_line_of_separators_is_no_board_of_13_rows():
 
 
 def test_a_sheet_that_may_yet_need_blank_cells_still_streams():
-    reader = TextReader(12)
-    reader.feed((sheet(FULL) + ",,,,,\n") * 400)
-    assert reader.proved == 400
+    pieces = iter([(sheet(FULL) + ",,,,,\n").encode()] * 1000)
+    assert None in Stream(pieces).boards(12, "count")
+    assert next(pieces)
 
 
 def test_a_double_spaced_sheet_may_have_13_rows():
     assert count_chains(sheet(["......", *SAMPLE], between="\n\n")) == 3
 
 
-def test_twelve_lines_of_twelve_rows_are_a_board_each():
-    assert read("\n".join(" ".join([row] * 12) for row in SAMPLE)) == ([0] * 8 + [1] * 4, None)
+@pytest.mark.parametrize("between", [" ", "  ", "\t", ",", ", "])
+@pytest.mark.parametrize(("rows", "times"), [(SAMPLE, 1), (SAMPLE, 5), (["......", *SAMPLE], 1)])
+def test_twelve_boards_side_by_side_are_refused(rows, times, between):
+    for last in (rows, ["......"] * len(rows)):
+        text = "".join(between.join(line) + "\n" for line in zip(*[rows] * 11, last, strict=True))
+        counts, refusal = read(text * times)
+        assert not counts
+        assert "may be a board in each line, but looks like boards side by side" in refusal
+
+
+def test_twelve_lines_of_twelve_rows_may_be_a_board_each():
+    assert read((" ".join(SAMPLE) + "\n") * 12) == ([3] * 12, None)
+    floating = [" ".join(["RRRR..", *["......"] * 11]), " ".join(SAMPLE)]  # either way
+    assert read("\n".join(floating * 6)) == ([1, 3] * 6, None)
+    assert read("\n".join("/".join([row] * 12) for row in SAMPLE[8:] * 3))[1] is None
+
+
+@pytest.mark.parametrize("spell", [str, lambda text: text.replace("\n", "\n\n")])
+@pytest.mark.parametrize("height", [12, 13])
+@pytest.mark.parametrize(("first", "last"), [(0, 0), (1, 0), (0, 1), (1, 1)])
+def test_lines_of_garbage_between_boards_are_refused(first, last, height, spell):
+    boards = height + 1 - first - last + height * (first and last)
+    board = "......\n" * (height - 12) + SAMPLE_TEXT
+    text = "######\n" * first + "######\n".join([board] * boards) + "######\n" * last
+    counts, refusal = read(spell(text), height)
+    assert not counts
+    assert f"line 1: this may be boards of {height} rows, some floating" in refusal
+    assert "lines of ###### between them" in refusal
+
+
+def test_boards_of_thirteen_rows_need_their_height():
+    text = ("......\n" + SAMPLE_TEXT) * 12
+    counts, refusal = read(f"{SAMPLE_TEXT}\n{text}", None)
+    assert counts == [3]
+    assert refusal.startswith("line 14: this may be boards of 12 rows, some floating, but looks")
+    assert "like boards of 13 rows; give --rows 13" in refusal
+    assert read(text, 13) == ([3] * 12, None)
+    assert len(read(text, 12)[0]) == 13
+    assert read(SAMPLE_TEXT * 13, None) == ([3] * 13, None)
+    assert read(("RRRR..\n" + "......\n" * 11) * 13, None) == ([1] * 13, None)  # floats either way
+
+
+@pytest.mark.parametrize("size", range(36, 66, 4))
+def test_a_long_line_is_a_title_only_if_over_a_quarter_of_it_is_no_cells(size):
+    def line(typos):
+        return ("xzqw" * 9)[:typos] + ("RGBY" * 20)[: size - typos] + "\n"
+
+    assert "line 1, column 1: 'x'" in read(line(size // 4) + SAMPLE_TEXT)[1]
+    assert read(line(size // 4 + 1) + SAMPLE_TEXT) == ([3], None)
+
+
+@pytest.mark.parametrize(
+    ("damaged", "title"),
+    [
+        ("RXXGGB", "XXXGGB"),  # two typos in six marks
+        ("RRGXBRG", "RRXXBRG"),  # one in more
+        ("RRGXB", "RGXB"),  # and none in fewer than five
+        ("#O#", "#O"),
+        ("..xzRqRw", "..xzRqkw"),  # with "..", half may be typos
+        ("1" * 18, "1" * 12),
+        ("x" + "1" * 36, "x" + "1" * 35),
+        ("x" + "\u2b1c" * 36, "x" + "\u2b1c" * 35),
+        ("x/" * 10, "x/" * 9),
+    ],
+    ids=ascii,
+)
+def test_each_limit_between_a_damaged_line_and_a_title(damaged, title):
+    assert read(f"{damaged}\n{SAMPLE_TEXT}")[1].startswith("line 1, column")
+    assert read(f"{title}\n{SAMPLE_TEXT}") == ([3], None)
 
 
 def test_a_double_spaced_board_may_float():
@@ -313,11 +380,16 @@ def test_a_banner_over_rows(width, rows):
         assert count_chains(text) == 3
 
 
-def test_a_line_of_garbage_over_no_rows_is_a_board():
+def test_a_line_of_garbage_never_counts_as_a_board():
     garbage = "#" * 72 + "\n"
-    assert read(garbage * 7 + ONE_LINE + f"Next\n{garbage}" * 7) == ([0] * 7 + [3] + [0] * 7, None)
-    assert read(garbage * 6 + SAMPLE_TEXT) == ([], "line 6, column 7: 72 cells, 6 expected")
-    assert read(garbage + LINK) == ([0, 3], None)
+    for text in (garbage, garbage + ONE_LINE, garbage + LINK, garbage * 6 + SAMPLE_TEXT):
+        counts, refusal = read(text)
+        assert not counts
+        assert refusal.startswith("line 1: this line of '#' may be a banner or a board")
+    run = "".join(SAMPLE) + "\n"
+    assert read(run * 9 + garbage + run * 9)[1].startswith("line 10: this line of '#'")
+    assert read("/".join(["######"] * 12)) == ([0], None)
+    assert Board(garbage + "\n") == Board(["######"] * 12)  # the whole of a board's text
     assert Board("#" * 12) == Board("######/######")
-    with pytest.raises(BoardError, match="line 1, column 7: 12 cells"):
+    with pytest.raises(BoardError, match="line 1: this line of '#'"):
         Board("#" * 12 + "\n" + DRAWING[14:])

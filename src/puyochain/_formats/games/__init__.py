@@ -6,7 +6,7 @@ from itertools import islice
 
 import puyochain
 from puyochain._engine.arguments import in_order, read_bounded, read_colors, read_move
-from puyochain._engine.board import MOVES, Board, board_of_codes, codes_of, whole_board
+from puyochain._engine.board import MOVES, Board, board_of_codes, codes_of
 from puyochain._engine.constants import LETTERS
 from puyochain._formats import links
 from puyochain._formats.links.common import Turn
@@ -64,7 +64,7 @@ def format_url(
     *,
     site: str = "puyop",
 ) -> str:
-    """Write a link for `site`: "puyop", "ishikawa", "pndsng" or "nexus".
+    """Write anything that `Board` takes as a link for `site`: puyop, ishikawa, pndsng or nexus.
 
     `plays` are (pair, move), with None for a pair not yet placed; only the first two sites
     hold them. They are written as given, whether or not each pair could reach its move.
@@ -75,12 +75,12 @@ def format_url(
         raise ValueError(
             f"over {_MAX_PLAYS} plays do not fit a link of {links.MAX_LINK} characters"
         )
-    return links.encode(codes_of(whole_board(board)), turns, site)
+    return links.encode(codes_of(Board(board)), turns, site)
 
 
 def read_play(play: "tuple[puyochain.Pair, puyochain.Integer | None] | GarbageDrop") -> Turn:
     if isinstance(play, GarbageDrop):
-        return Turn(garbage=GarbageDrop(play.counts).counts)  # a subclass may skip the checks
+        return Turn(garbage=play.counts)
     pair, move = play
     letters = "".join(LETTERS[color] for color in read_colors(pair))
     return Turn(letters, None if move is None else MOVES[read_move(move)])

@@ -3,12 +3,8 @@
 Each site's module has `HOSTS`, `decode(path, query)` and `encode(cells, turns)`.
 """
 
-from __future__ import annotations
-
 import re
-from contextlib import suppress
 from functools import cache
-from itertools import islice
 from urllib.parse import unquote
 
 from puyochain._errors import BoardError
@@ -21,23 +17,21 @@ SITES = {"puyop": puyop, "ishikawa": ishikawa, "pndsng": pndsng, "nexus": nexus}
 _SITE_OF_HOST = {host: name for name, site in SITES.items() for host in site.HOSTS}
 # Any of these makes a line a link. Other pages of Nexus's other hosts may be cited in a title.
 _SIGNS = [f"{host}/{nexus.OTHER_PAGES.get(host, '')}" for host in _SITE_OF_HOST]
-_WRAPPED = re.compile(r"<([^\s<>]*)>|\[[^\]]*\]\(<?([^\s<>]*)>?\)")  # <LINK> or [text](LINK)
-# Where a link starts, after a label.
-_START = (
-    r'(?<![^\s:,;(\uff1a\uff08])(?:[<"]|\[[^\[\]]*\]\(<?)?(?:https?://)?(?:www\.)?'
-    f"(?:{'|'.join(map(re.escape, _SITE_OF_HOST))})/"
-)
-# With one slip these still make a line a link, which after a label would pass for a title.
+_URL = r"[!#-&*+\--9=?-_a-{}~]"  # ASCII, but for spaces and "'`<>(),;:|
+# A link in prose: bare, in quotes or <...>, or as the target of Markdown's or HTML's links.
+_IN_PROSE = rf"""(?x) (?<![^\s:,;(!\uff1a\uff08])
+    (?: (?P<markdown> \[ (?: !\[[^][]*\]\([^()]*\) | [^][] )* \]\( )
+      | (?P<html> <\w+\s [^<>]*? (?i:href|src)= ) )?
+    [<"'`]? (?ai: (?:https?://)? (?:www\.)? (?P<host> {"|".join(map(re.escape, _SITE_OF_HOST))} )) /
+    (?P<page> {_URL}* (?: (?: (?<=\?)\([^()\s]*\) | (?<=&amp); ) {_URL}* )* )
+    [>"'`]? (?(markdown) \) ) (?(html) [^<>]*> (?:.{{0,999}}?</[aA]>)? )"""
+# These make a line a link even with one typo. After a label, it would otherwise pass for a title.
 _PAGES = [
     *("puyop.com/s/", "pndsng.com/puyo/", "puyonexus.com/chainsim"),
     *(f"{host}/simu/" for host in ishikawa.HOSTS),
     *(f"{host}/{page}" for host, page in nexus.OTHER_PAGES.items()),
 ]
 _PUNCTUATION = ".,;:!?)>'`*\u2026\u3001\u3002\uff09\uff0c\uff0e"  # that prose leaves after a link
-# Where a link may end: before a few such marks and then what no link has.
-# The dots of "..." stay together, and the parenthesis of Nexus's "?(6,12)" is the link's own.
-_END = rf'(?!(?<=\.)\.)(?=[{_PUNCTUATION}]{{0,3}}(?:$|[^!-~]|[,;:"|)]|(?<!\?)\())'
-_MAX_ENDS = 16  # that are tried
 
 
 def is_link(text: str) -> bool:
@@ -49,20 +43,19 @@ def is_link(text: str) -> bool:
         return False
     if any(sign in text for sign in _SIGNS) or re.match(r"\S*://\S*$|[\w.-]+\.[a-z]+/\S*$", text):
         return True
-    return any(re.search(_with_a_slip(page), text) for page in _PAGES)
+    return any(re.search(_with_a_typo(page), text) for page in _PAGES)
 
 
 @cache
-def _with_a_slip(page: str) -> str:
+def _with_a_typo(page: str) -> str:
     halves = ((page[:at], page[at + 1 :]) for at in range(len(page)))
     return "|".join(f"{re.escape(before)}.?.?{re.escape(after)}" for before, after in halves)
 
 
 def label_of(text: str) -> str:
-    """Return what stands before a link, as "Answer: " may. Another link is no label."""
-    start = re.search(_START, text, re.IGNORECASE)
-    label = text[: start.start()] if start else ""
-    return "" if not label or is_link(label) or _WRAPPED.fullmatch(text.strip()) else label
+    """Return what stands before a link, as "Answer: " may."""
+    found = re.search(_IN_PROSE, unquote(text))
+    return found.string[: found.start()] if found else ""
 
 
 def is_broken_link(upper: str, lower: str) -> bool:
@@ -83,57 +76,34 @@ def decode(link: str) -> Link:
         raise TypeError(f"a link is a str, not {type(link).__name__}")
     if len(link) > MAX_LINK:
         raise BoardError(f"a link may have at most {MAX_LINK} characters")
-    label = label_of(link)
-    link = unquote(link.removeprefix(label)).replace("\ufeff", "").strip().strip('"')
+    text = unquote(link).replace("\ufeff", "").strip()
+    found = re.search(_IN_PROSE, text)
+    if not found or is_link(text[: found.start()]):
+        raise BoardError(f"{quote(text)} is no link to {', '.join(_SITE_OF_HOST)}")
+    host, page = found["host"], found["page"]
+    label, rest = text[: found.start()], text[found.end() :]
     try:
-        return _decode_address(link)
+        decoded = _decode_page(host, page)
     except BoardError:
-        # What follows may pass for digits of the site, and be blamed on a wall or a move.
-        start = _decode_start(link)
-        if start is None:
-            if not link.startswith("["):  # a damaged link, whatever follows it
-                _decode_address(link.partition(" ")[0])
+        # A full stop may pass for a digit of the site, and be blamed on a wall or a move.
+        bare = re.sub(r"(?<!\.)[.!?*]{1,3}$", "", page)
+        if bare == page:
             raise
-    decoded, rest = start
-    for opening, closing in ("()", "\uff08\uff09"):
-        if label.count(opening) > label.count(closing):  # the link stands in parentheses
-            rest = rest.removeprefix(closing).lstrip()
-            if not rest:
-                return decoded
+        decoded, rest = _decode_page(host, bare), page[len(bare) :] + rest
+    if re.search("[(\uff08][^)\uff09]*$", label):  # the link stands in parentheses
+        rest = re.sub("^[)\uff09]", "", rest)
     if rest.strip(_PUNCTUATION):
-        raise BoardError(f"{quote(rest)} stands after the link; remove it")
-    raise BoardError(f"the link has a stray {rest!r} at the end")
+        raise BoardError(f"{quote(rest.strip())} stands after the link; remove it")
+    if rest:
+        raise BoardError(f"the link has a stray {rest!r} at the end")
+    return decoded
 
 
-def _decode_start(link: str) -> tuple[Link, str] | None:
-    """Return the whole link with which the text starts, if any, and the text after it."""
-    address = max(link.find("]("), 0) if link.startswith("[") else 0
-    for end in islice(re.compile(_END).finditer(link, address), _MAX_ENDS):
-        with suppress(BoardError):
-            head, rest = link[: end.start()], link[end.start() :]
-            return _decode_address(head), rest.removeprefix('"').strip() or rest
-    return None
-
-
-def _split(link: str) -> tuple[str, str, str | None]:
-    """Return the site's name, the path and the query."""
-    if wrapped := _WRAPPED.fullmatch(link):
-        link = wrapped[1] or wrapped[2] or link
-    address = link.partition("#")[0]
-    if address.lower().startswith(("http://", "https://")):
-        address = address.partition("://")[2]
-    host, _, rest = address.partition("/")
-    name = _SITE_OF_HOST.get(host.lower().removeprefix("www."))
-    if name is None:
-        raise BoardError(f"{quote(link)} is no link to {', '.join(_SITE_OF_HOST)}")
-    path, mark, query = rest.partition("?")
-    return name, path, query if mark else None
-
-
-def _decode_address(link: str) -> Link:
-    name, path, query = _split(link)
+def _decode_page(host: str, page: str) -> Link:
+    name = _SITE_OF_HOST[host.lower()]
+    path, mark, query = page.partition("#")[0].partition("?")
     try:
-        decoded: Link = SITES[name].decode(path, query)
+        decoded: Link = SITES[name].decode(path, query if mark else None)
     except BoardError as error:
         raise BoardError(f"{name} link: {error}") from None
     return decoded

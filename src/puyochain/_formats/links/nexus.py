@@ -11,6 +11,7 @@ from puyochain._formats.wording import quote
 # The site's old host, and another simulator with the same digits.
 OTHER_PAGES = {"puyonexus.net": "chainsim", "inosendo.com": "puyo/rensim"}
 HOSTS = ("puyonexus.com", *OTHER_PAGES)
+_PAGES = (*OTHER_PAGES.values(), "chainsim/chainimage.php")  # the last one draws the board
 _DIGITS = "0475681"
 _OTHERS = {
     "2": "a wall",
@@ -28,7 +29,7 @@ def decode(path: str, query: str | None) -> Link:
     if query and path.startswith(OTHER_PAGES["inosendo.com"]) and query.isalnum():
         query = f"?{query}"  # its links come with one "?" or two
     options = _read_options(query or "")
-    if path.removesuffix("/") not in OTHER_PAGES.values() or "chain" not in options:
+    if path.removesuffix("/") not in _PAGES or "chain" not in options:
         raise BoardError("only /chainsim/?chain=CODE, or /puyo/rensim/??CODE, holds a board")
     for name, ours in _OUR_SIZE.items():
         if options.get(name, ours) != ours:
