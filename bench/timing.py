@@ -12,9 +12,9 @@ import numpy as np
 
 from puyochain import kernels
 
-# The module is private, so another build may keep it in another package.
-(_dispatch,) = [module for name, module in sys.modules.items() if name.endswith("kernels.dispatch")]
-use_kernel = _dispatch.use_kernel
+# The module is private, and version 0.4 keeps it in another package.
+_dispatch = sys.modules.get("puyochain._engine.kernels.dispatch")
+use_kernel = (_dispatch or sys.modules["puyochain._kernels.dispatch"]).use_kernel
 
 # A smoke run only shows that every benchmark works. Its times mean nothing.
 SMOKE = os.environ.get("PUYOCHAIN_SMOKE") == "1"
