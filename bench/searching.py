@@ -1,10 +1,8 @@
 """The rivals at what a search does in bulk."""
 
-import runpy
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -122,24 +120,6 @@ def bulk_verbs(boards: Cells) -> list[Rival]:
         Rival("where", partial(Boards.where, mask, packed, twice), n, chosen, Boards.to_array),
         Rival("unique_indexes", twice.unique_indexes, n, len(set(twice)), len),
     ]
-
-
-def stepping() -> list[Rival]:
-    """Replays random legal moves, so that neither the policy nor an observation is timed."""
-    make = runpy.run_path(str(Path(__file__).parent.parent / "examples/vector_env.py"))["PuyoEnv"]
-    env, rng, recorded, points = make(1000), np.random.default_rng(0), [], 0.0
-    env.observe = lambda: None
-    info = env.reset(seed=0)[1]
-    for _ in range(size(512)):
-        recorded.append((rng.random((1000, 22)) + info["action_mask"]).argmax(axis=1))
-        _, rewards, _, _, info = env.step(recorded[-1])
-        points += rewards.sum()
-
-    def replay() -> float:
-        env.reset(seed=0)
-        return sum(env.step(actions)[1].sum() for actions in recorded)
-
-    return [Rival("examples/vector_env.py", replay, 1000 * len(recorded), points)]
 
 
 def node_by_node(boards: Cells) -> list[Rival]:

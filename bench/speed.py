@@ -56,7 +56,7 @@ TABLES: dict[str, tuple[str, Columns]] = {
     "evaluations": ("A beam, ns a node", on(("built",), later("beams", "evaluating"))),
     "verbs": ("Other verbs, ns a board", on(MIDGAME, searching.bulk_verbs)),
     "small": ("Small calls, ns and units", on(MIDGAME, small_calls)),
-    "environment": ("A thousand games, ns a step", {"random moves": searching.stepping}),
+    "environment": ("A thousand games, ns a step", {"random moves": later("matches", "stepping")}),
     "solve": ("Puzzles, ms", {"all solutions": searching.solving}),
     "engines": (
         "Engines, ns a case",

@@ -38,6 +38,7 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     show.add_argument("--svg", metavar="FILE", help="also write a picture")
     show.add_argument("--gif", metavar="FILE", help="also write an animation (needs Pillow)")
     _add_position(add_command("suggest", "draw the best moves for building one long chain"))
+    _add_players(add_command("arena", "play two AIs against each other, or measure one alone"))
     _add_puzzle(add_command("solve", "print every solution of a puzzle's link"))
     _add_stream(add_command("random", "print random boards"), default_n=1)
     survey = add_command("survey", "draw the histogram of many random boards' chain lengths")
@@ -70,6 +71,19 @@ def _add_position(command: argparse.ArgumentParser) -> None:
     command.add_argument("--top", type=int, default=3, metavar="N", help="moves (default: 3)")
     command.add_argument("--json", action="store_true", help="print the result as JSON")
     _add_rows(command)
+
+
+def _add_players(command: argparse.ArgumentParser) -> None:
+    about = "novice, builder, or a Python file with a `player`, or with an `evaluate` for suggest"
+    command.add_argument("a", metavar="A", help=about)
+    command.add_argument("b", nargs="?", metavar="B", help="its opponent (default: A plays alone)")
+    about = "how many to play (default: 100)"
+    command.add_argument("--games", type=_whole_number, default=100, metavar="N", help=about)
+    command.add_argument("--seed", type=int, default=0, metavar="S", help="0 (default) to 65535")
+    about = "processes (default: one on every core)"
+    command.add_argument("--workers", type=int, default=-1, metavar="N", help=about)
+    command.add_argument("--json", action="store_true", help="print the result as JSON")
+    command.add_argument("--gif", metavar="FILE", help="also film the first game (needs Pillow)")
 
 
 def _add_rows(command: argparse.ArgumentParser) -> None:

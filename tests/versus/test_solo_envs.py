@@ -1,23 +1,22 @@
-"""examples/vector_env.py keeps to the rules, and to Gymnasium's contract."""
+"""The solo environments keep to the rules, and to Gymnasium's contract."""
 
-import runpy
-import sys
+from functools import partial
 
 import numpy as np
 import pytest
 
 import oracle
-from puyochain import Board
-from support import ROOT, run, to_rows
+from puyochain import Board, Boards
+from support import to_rows
 
 pytestmark = pytest.mark.integration
-
-EXAMPLE = ROOT / "examples" / "vector_env.py"
 
 
 @pytest.fixture
 def make():
-    return runpy.run_path(EXAMPLE)["PuyoEnv"]
+    from gymnasium import make_vec
+
+    return partial(make_vec, "puyochain.envs:Puyo-v0")
 
 
 def play(env, seed, steps, masked=True):
@@ -33,7 +32,7 @@ def play(env, seed, steps, masked=True):
 
 @pytest.mark.parametrize("masked", [True, False])
 def test_it_follows_the_rules_and_resets_on_the_next_step(make, masked):
-    env, ended, turns, seen = make(6, max_moves=40), [False] * 6, [0] * 6, set()
+    env, ended, turns, seen = make(6, max_episode_steps=40), [False] * 6, [0] * 6, set()
     for before, mask, actions, after, rewards, terminated, truncated in play(env, 1, 130, masked):
         assert after in env.observation_space
         for game, action in enumerate(actions):
@@ -44,7 +43,7 @@ def test_it_follows_the_rules_and_resets_on_the_next_step(make, masked):
                 final = board
             elif not ended[game]:
                 assert np.flatnonzero(mask[game]).tolist() == oracle.distinct_moves(board, pair)
-                assert after["pairs"][game, 0].tolist() == before["pairs"][game, 1].tolist()
+                assert after["pairs"][game, :2].tolist() == before["pairs"][game, 1:].tolist()
                 _, score, final = oracle.play(board, pair, action)
             assert (to_rows(after["board"][game]), rewards[game]) == (final, score)
             assert terminated[game] == (lost or oracle.is_dead(final))
@@ -64,7 +63,7 @@ def test_it_follows_the_rules_and_resets_on_the_next_step(make, masked):
 def test_an_action_outside_the_space_is_refused_even_beside_one_out_of_reach(make, action):
     env = make(2)
     env.reset(seed=0)
-    env.boards = env.boards.where([True, True], Board("/".join([".#...."] * 13)), Board())
+    env._boards = Boards.where([True, True], Board("/".join([".#...."] * 13)), Board())
     with pytest.raises(ValueError, match="board 1"):
         env.step(np.array([0, action]))
     assert env.step([0, 2])[2].tolist() == [True, False]
@@ -81,7 +80,10 @@ def test_it_is_seeded(make):
 def test_a_reset_mask_restarts_only_its_games(make):
     from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
-    env, games = RecordEpisodeStatistics(make(3, max_moves=2)), np.array([False, True, False])
+    env, games = (
+        RecordEpisodeStatistics(make(3, max_episode_steps=2)),
+        np.array([False, True, False]),
+    )
     (_, _, _, before, *_), *_ = play(env, 0, 1)
     after, info = env.reset(options={"reset_mask": games})
     assert after["board"].any(axis=(1, 2)).tolist() == [True, False, True]
@@ -102,17 +104,22 @@ def test_a_bad_reset_mask(make, mask):
         make(2).reset(options={"reset_mask": mask})
 
 
-@pytest.mark.parametrize(
-    ("options", "truncated_at"),
-    [({}, [3, 7]), ({"max_episode_steps": 5}, [5]), ({"max_episode_steps": -1}, [])],
-)
-def test_make_vec(make, options, truncated_at):
-    from gymnasium import make_vec
-    from gymnasium.envs.registration import EnvSpec
-
-    env = make_vec(EnvSpec("Puyo-v0", vector_entry_point=make, max_episode_steps=3), 2, **options)
-    steps = enumerate(play(make_vec(env.spec), 0, 8), 1)
+@pytest.mark.parametrize(("limit", "truncated_at"), [(3, [3, 7]), (5, [5]), (-1, [])])
+def test_the_time_limit(make, limit, truncated_at):
+    steps = enumerate(play(make(2, max_episode_steps=limit), 0, 8), 1)
     assert [number for number, (*_, truncated) in steps if truncated.all()] == truncated_at
+
+
+def test_the_pairs_repeat_until_the_500th_move(make):
+    env, dealt = make(1), []
+    observation, _ = env.reset(seed=0)
+    for turn in range(1, 501):
+        dealt.append(observation["pairs"][0].tolist())
+        env._boards = Boards([Board()])
+        observation, _, _, truncated, _ = env.step([2])
+        assert truncated[0] == (turn == 500)
+    assert dealt[128:256] == dealt[:128]
+    assert dealt[127][1:] == dealt[0][:2]
 
 
 def test_gymnasiums_wrappers(make):
@@ -128,7 +135,28 @@ def test_gymnasiums_wrappers(make):
     assert mask[listed.single_action_space.sample(mask)] == 1
 
 
-def test_it_runs_as_a_program():
-    status, out, err = run(EXAMPLE, program=[sys.executable])
-    assert (status, err) == (0, "")
-    assert out.startswith("random moves score")
+def test_it_renders_each_game(make):
+    for mode, kind in [("ansi", str), ("rgb_array", np.ndarray)]:
+        env = make(2, render_mode=mode)
+        env.reset(seed=0)
+        env.step([0, 5])
+        first, second = env.render()
+        assert type(first) is kind
+        assert not np.array_equal(first, second)
+
+
+def test_one_game_is_as_one_of_many(make):
+    import gymnasium
+
+    one = gymnasium.make("puyochain.envs:Puyo-v0")
+    observation, info = one.reset(seed=4)
+    for before, mask, actions, _, rewards, terminated, _ in play(make(1), 4, 200):
+        np.testing.assert_equal(observation, {name: each[0] for name, each in before.items()})
+        assert info["action_mask"].tolist() == mask[0].tolist()
+        assert one.unwrapped.action_masks().tolist() == mask[0].tolist()
+        observation, reward, ended, _, info = one.step(actions[0])
+        assert (reward, ended) == (rewards[0], terminated[0])
+        if ended:
+            break
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        one.step(2)
