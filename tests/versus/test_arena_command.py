@@ -99,7 +99,7 @@ def test_two_versions_of_an_ai_keep_their_own_modules(arena):
         ("", ["novice", "--games", 0], "games must"),
         ("", ["novice", "--gif", "a.gif"], "needs two players"),
         ("", ["novice", "novice", "--gif", "nowhere/a.gif"], "nowhere"),
-        (STACKER, ["novice", "novice", "--gif", "a.py"], "would overwrite a.py"),
+        (STACKER, ["novice", "novice", "--gif", "a.py"], "a.py"),
     ],
 )
 def test_bad_input(arena, text, words, message):

@@ -28,8 +28,11 @@ def run(arguments: Namespace) -> int:
             raise ValueError("--gif films a match, so it needs two players")
         check_names({"gif": arguments.gif})
         if not Path(arguments.gif).parent.is_dir():
-            raise ValueError(f"--gif names a file in {Path(arguments.gif).parent}, no folder")
-        from puyochain.versus._film import film
+            raise ValueError(f"--gif names {arguments.gif}, in a folder that does not exist")
+        try:
+            from puyochain.versus._film import film
+        except ImportError as error:
+            raise ValueError(f"--gif: {error}") from None
 
     players = [load_player(name) for name in (arguments.a, arguments.b) if name is not None]
     options = {name: getattr(arguments, name) for name in ("games", "seed", "workers")}
