@@ -213,6 +213,12 @@ def test_what_only_numba_can_be_given(numba, compiled):
         compiled("drop_garbage")(SMALL, 2, np.array([1]))
 
 
+def test_the_largest_uint64_that_an_int64_holds_is_taken(compiled):
+    largest, column = 2**63 - 1, np.array([5])
+    found = compiled("drop_garbage")(SMALL, np.uint64(largest), column)[0]
+    assert found == SMALL.drop_garbage(largest, column)
+
+
 @pytest.mark.parametrize("dtype", ["int8", "uint16", "int32", "uint64"])
 def test_cells_of_any_integer_type_and_layout(compiled, dtype):
     cells = np.asfortranarray(SMALL.to_array(), dtype)
