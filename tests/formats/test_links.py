@@ -167,6 +167,8 @@ def test_round_trip(site, rows, plays):
         (NEXUS + "w=6", "holds a board"),
         ("https://puyonexus.com/chainsim/chain/a1b2c", "key to the site's database"),
         ("https://puyop.com.example/s/1", "is no link to"),
+        (f"<{PUYOP}Ma", "is no link to"),  # it was cut short
+        (f'<a href="{PUYOP}Ma\xe9sE">a</a>', "is no link to"),
         (PUYOP + "0" * 70_000, "at most 65536"),
     ],
     ids=lambda text: ascii(text[-24:]),

@@ -22,9 +22,10 @@ _URL = r"[!#-&*+\--9=?-_a-{}~]"  # ASCII, but for spaces and "'`<>(),;:|
 _IN_PROSE = rf"""(?x) (?<![^\s:,;(!\uff1a\uff08])
     (?: (?P<markdown> \[ (?: !\[[^][]*\]\([^()]*\) | [^][] )* \]\( )
       | (?P<html> <\w+\s [^<>]*? (?i:href|src)= ) )?
-    [<"'`]? (?ai: (?:https?://)? (?:www\.)? (?P<host> {"|".join(map(re.escape, _SITE_OF_HOST))} )) /
-    (?P<page> {_URL}* (?: (?: (?<=\?)\([^()\s]*\) | (?<=&amp); ) {_URL}* )* )
-    [>"'`]? (?(markdown) \) ) (?(html) [^<>]*> (?:.{{0,999}}?</[aA]>)? )"""
+    (?P<open> [<'`] )? "?
+    (?ai: (?:https?://)? (?:www\.)? (?P<host> {"|".join(map(re.escape, _SITE_OF_HOST))} ))
+    / (?P<page> {_URL}* (?: (?: (?<=\?)\([^()\s]*\) | (?<=&amp); ) {_URL}* )* )
+    "? (?(open) [>'`] ) (?(markdown) \) ) (?(html) (?:\s[^<>]*|/)?> (?:.{{0,999}}?</[aA]>)? )"""
 # These make a line a link even with one typo. After a label, it would otherwise pass for a title.
 _PAGES = [
     *("puyop.com/s/", "pndsng.com/puyo/", "puyonexus.com/chainsim"),

@@ -56,7 +56,7 @@ def _scan(text: str) -> tuple[bytes, bool, bytes | None]:
     fields = None
     if is_blank and (has_commas or row):
         fields = bytes(COLUMNS)
-    elif re.fullmatch(CELL + "+", row) and "." not in text.translate(_NARROW):
+    elif re.fullmatch(CELL + "+", row) and not {".", "/"} & set(text.translate(_NARROW)):
         fields = row.translate(_CODES).encode()
     return rows_in(text), is_blank, fields
 
