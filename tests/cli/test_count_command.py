@@ -108,7 +108,7 @@ def test_a_stream_longer_than_one_read(gap):
 
 
 def test_counts_of_one_and_two_digits(monkeypatch, capsys):
-    monkeypatch.setattr(sources, "count_each", lambda *_: bytearray(range(20)) * 2)
+    monkeypatch.setattr(sources.native, "count_each", lambda *_: bytearray(range(20)) * 2)
     monkeypatch.setattr("sys.argv", ["puyochain", str(INPUTS / "clean.txt")])
     assert main() == 0
     assert capsys.readouterr().out.split("\n") == [*map(str, range(20))] * 2 + [""]

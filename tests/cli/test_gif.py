@@ -3,9 +3,9 @@
 import pytest
 
 from puyochain import Board, Game, GarbageDrop, format_url
-from puyochain._formats.drawing import style
+from puyochain._formats import drawing
 from puyochain._formats.games import read_play
-from puyochain._formats.games.film import film
+from puyochain._formats.games.replay import film
 from support import SAMPLE, SAMPLE_TEXT, run, run_python
 
 GAME = Game(
@@ -49,14 +49,14 @@ def test_the_file_shows_each_shot_in_the_colors_of_the_svg(tmp_path):
         pictures = [picture.convert("RGB") for picture in ImageSequence.Iterator(gif)]
     assert any(shot.frame.marked for shot in shots)
     for picture, shot in zip(pictures, shots, strict=True):
-        top = picture.height - style.MARGIN - style.FRAME_HEIGHT
+        top = picture.height - drawing.MARGIN - drawing.FRAME_HEIGHT
         for row in range(1, 13):
             for column, letter in enumerate(shot.frame.rows[row]):
-                x, y = style.MARGIN + column * style.CELL, top + row * style.CELL
-                cell = picture.crop((x, y, x + style.CELL, y + style.CELL))
+                x, y = drawing.MARGIN + column * drawing.CELL, top + row * drawing.CELL
+                cell = picture.crop((x, y, x + drawing.CELL, y + drawing.CELL))
                 found = {color for count, color in cell.getcolors() if count > 20}
-                ground = style.MARK if (row, column) in shot.frame.marked else style.FIELD
-                expected = [ground] if letter == "." else [ground, style.PUYOS[letter][0]]
+                ground = drawing.MARK if (row, column) in shot.frame.marked else drawing.FIELD
+                expected = [ground] if letter == "." else [ground, drawing.PUYOS[letter][0]]
                 assert set(map(ImageColor.getrgb, expected)) <= found
 
 

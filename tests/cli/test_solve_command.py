@@ -5,7 +5,7 @@ import json
 import pytest
 
 from puyochain import MOVES, Board, GarbageDrop, Goal, Puzzle, solve
-from puyochain._cli.solve import _describe
+from puyochain._cli.show import _describe
 from support import run, run_into_closed_pipe
 
 BOARD = Board("R...../GG..../GRRR..")

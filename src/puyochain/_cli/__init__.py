@@ -10,7 +10,7 @@ from puyochain._errors import KernelError
 BAD_INPUT = 2
 INTERRUPTED = 130
 # A subcommand is the `run` of the module of its name, or else the function of its name in these.
-_SHARED_MODULES = {"count": "_cli.sources", "info": "_cli"}
+_SHARED_MODULES = {"count": "_cli.sources", "solve": "_cli.show", "info": "_cli"}
 
 
 def main() -> int:
@@ -18,7 +18,7 @@ def main() -> int:
     status = 0
     try:
         try:
-            status = _run(parse_arguments(sys.argv[1:]))
+            status = _run(sys.argv[1:])
         finally:
             print(end="", flush=True)
     except OSError as error:
@@ -33,7 +33,12 @@ def main() -> int:
     return status
 
 
-def _run(arguments: Namespace) -> int:
+def _run(words: list[str]) -> int:
+    if all("." in word and not word.startswith("-") for word in words):
+        # Only files to count. Building the parser would take a quarter of the start-up.
+        arguments = Namespace(command="count", sources=words, rows=None)
+    else:
+        arguments = parse_arguments(words)
     name = arguments.command
     function = name if name in _SHARED_MODULES else "run"
     module = __import__(f"puyochain.{_SHARED_MODULES.get(name, f'_cli.{name}')}", fromlist=["run"])

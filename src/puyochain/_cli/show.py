@@ -1,4 +1,4 @@
-"""`puyochain show`."""
+"""`puyochain show`, which draws chains, games and puzzles, and `puyochain solve`."""
 
 import json
 import shutil
@@ -6,25 +6,28 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from importlib.util import find_spec
 from itertools import islice
 from typing import Any, NamedTuple
 
 from puyochain._cli.pictures import check_names, write_picture
 from puyochain._cli.sources import name_of, read_boards
-from puyochain._cli.streams import may_use_color
+from puyochain._cli.streams import may_use_color, print_verdict, stderr_is_terminal
 from puyochain._engine.board import MOVES, Board, Trigger, board_of_codes, rows_of
 from puyochain._engine.constants import LETTERS
 from puyochain._engine.trace import final_board, frames, summary
 from puyochain._errors import BoardError
-from puyochain._formats.drawing import Shot, svg, terminal
-from puyochain._formats.games.film import describe_turn, describe_verdict, film
-from puyochain._formats.games.replay import Played, replay
+from puyochain._formats.drawing import Frame, Shot, svg, terminal
+from puyochain._formats.games.replay import Played, describe_turn, describe_verdict, film, replay
 from puyochain._formats.links.common import Turn
-from puyochain._formats.wording import counted
-from puyochain._tools.puzzles.goal import Goal, goal_of_digits
+from puyochain._formats.wording import counted, describe_move
+from puyochain._tools.puzzles.goal import Goal, goal_of_digits, why_impossible
+from puyochain._tools.puzzles.puzzle import Puzzle, turns_of
+from puyochain._tools.puzzles.solve import solve as find_solutions
 from puyochain._tools.puzzles.watch import GoalWatch
 
+NO_SOLUTION = 1
 _MAX_PICTURES = 100  # chains in one SVG file
 _MAX_SHOTS = 2_000  # in one GIF file; Pillow holds them all
 _LETTERS_A_LINE = 78  # of the pairs to come
@@ -85,7 +88,8 @@ def _draw_gif(games: Iterable[Game]) -> tuple[list[Game], bytes]:
     for game in games:
         drawn.append(game)
         with _naming(game.place):
-            its_shots = film(game.board, game.turns, _goal_line(game.goal), _watch(game.goal))
+            goal = game.goal
+            its_shots = film(game.board, game.turns, _goal_line(goal), goal and GoalWatch(goal))
             shots += islice(its_shots, _MAX_SHOTS + 1 - len(shots))
         if len(shots) > _MAX_SHOTS:
             raise ValueError(f"--gif draws at most {_MAX_SHOTS:,} moves and steps in one file")
@@ -115,15 +119,11 @@ def _scenes_of(game: Game) -> Iterator[Scene]:
     """Each turn that fires, drops garbage, decides the game or is the last; or the board alone."""
     board, turns, goal, place = game
     with _naming(place):
-        for played in replay(board, turns, _watch(goal)):
+        for played in replay(board, turns, goal and GoalWatch(goal)):
             is_garbage = played.turn is not None and bool(played.turn.garbage)
             if played.chain.steps or is_garbage or describe_verdict(played) or played.is_last:
                 yield Scene(played, goal, turns[played.number :] if played.is_last else [])
                 goal = None
-
-
-def _watch(goal: Goal | None) -> GoalWatch | None:
-    return GoalWatch(goal) if goal else None
 
 
 def _goal_line(goal: Goal | None) -> str:
@@ -185,3 +185,65 @@ def _as_json(scene: Scene) -> dict[str, Any]:
         "final": rows_of(final_board(chain)),
         "trigger": {name: getattr(trigger, name) for name in fields} if trigger else None,
     }
+
+
+def solve(arguments: Namespace) -> int:
+    puzzle = Puzzle.from_url(arguments.link)
+    solutions = find_solutions(
+        puzzle, limit=arguments.limit, workers=arguments.workers, progress=stderr_is_terminal()
+    )
+    print_them = _print_json if arguments.json else _print_solutions
+    print_them(puzzle, solutions, complete=len(solutions) != arguments.limit)
+    return 0 if solutions else NO_SOLUTION
+
+
+def _print_solutions(puzzle: Puzzle, solutions: list[tuple[int, ...]], complete: bool) -> None:
+    turns = ", ".join(turn.pair or "garbage" for turn in turns_of(puzzle))
+    heading = f"Goal: {puzzle.goal}\nTurns: {turns}"
+    drawing = terminal.draw(heading, [Frame(rows_of(puzzle.board))], color=may_use_color())
+    print_verdict(f"{drawing}\n 1 2 3 4 5 6")
+    for number, solution in enumerate(solutions, 1):
+        lines = [*_describe(puzzle, solution), puzzle.to_url(solution)]
+        print(f"\nSolution {number}", *lines, sep="\n  ")
+
+    found = counted(len(solutions), "solution")
+    if not complete:
+        print_verdict(f"\nStopped at {found}; there may be more.")
+    elif len(solutions) == 1:
+        print_verdict("\nThe solution is unique.")
+    else:
+        print_verdict(f"\n{found}." if solutions else "\nNo solution.")
+    if cause := why_impossible(puzzle.goal):
+        print_verdict(f"This goal can never be met: {cause}.")
+
+
+def _describe(puzzle: Puzzle, solution: tuple[int, ...]) -> list[str]:
+    """One line for each turn played."""
+    turns = turns_of(puzzle, solution)
+    while turns and not turns[-1].placement:
+        turns.pop()
+    return [
+        f"{pair}: {describe_move(pair, *placement)}"
+        if placement
+        else f"garbage falls: {' '.join(map(str, garbage))}"
+        for pair, placement, garbage in turns
+    ]
+
+
+def _print_json(puzzle: Puzzle, solutions: list[tuple[int, ...]], complete: bool) -> None:
+    head = {
+        "board": rows_of(puzzle.board),
+        "turns": [turn.pair or turn.garbage for turn in turns_of(puzzle)],
+        "goal": {**asdict(puzzle.goal), "text": str(puzzle.goal)},
+        "complete": complete,
+        "solutions": [],
+    }
+    if not solutions:
+        print_verdict(json.dumps(head))
+        return
+    # A million links would not fit the memory limit as one string.
+    print(json.dumps(head).removesuffix("]}"), end="")
+    for index, solution in enumerate(solutions):
+        entry = json.dumps({"moves": solution, "link": puzzle.to_url(solution)})
+        print(f", {entry}" if index else entry, end="")
+    print("]}")

@@ -11,9 +11,8 @@ from collections.abc import Callable, Iterator
 
 from puyochain._cli.streams import tell
 from puyochain._engine.constants import CELLS, COLUMNS, ROWS, VISIBLE_ROWS
-from puyochain._engine.count import count_each
 from puyochain._errors import BoardError
-from puyochain._formats.text import Stream, read_one
+from puyochain._formats.text import Stream, native, read_one  # type: ignore[attr-defined]
 from puyochain._formats.text.grammar import Batch, is_link
 from puyochain._formats.text.lines import count_cells, marks_of
 
@@ -30,7 +29,8 @@ _LETTERS = b"0123456789abcdefghij".ljust(256)  # one for each count, until it ge
 
 def count(arguments: Namespace) -> int:
     for source in arguments.sources or ["-"]:
-        for counts, _ in _confirmed(_read(source, arguments.rows, "count"), count_each, _PIECE):
+        batches = _read(source, arguments.rows, "count")
+        for counts, _ in _confirmed(batches, native.count_each, _PIECE):
             # A loop over the counts would take longer than reading their boards.
             lines = bytearray(b"\n") * (2 * len(counts))
             lines[::2] = counts.translate(_LETTERS)

@@ -1,13 +1,9 @@
 """`count_chains`. It is compiled itself, as a Python wrapper would cost as much as the work."""
 
-from cpython.bytearray cimport PyByteArray_AS_STRING
-from libc.stdint cimport int32_t, uint8_t
-
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.forms cimport read_any
 from puyochain._engine.plain_forms cimport find_letters
-from puyochain._engine.kernels.layout cimport COLUMNS, ROWS, Packed
-from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
+from puyochain._engine.kernels.layout cimport Packed
 from puyochain._engine.kernels.table cimport Letters
 
 from puyochain._names import public
@@ -42,17 +38,3 @@ def count_chains(board):
 
 
 public(count_chains)
-
-
-def count_each(cells, int rows=ROWS):
-    """Count boards that are given as the bytes of their codes. Return one byte for each."""
-    cdef Py_ssize_t n = len(cells) // (rows * COLUMNS), i
-    cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)
-    cdef int32_t* chains = <int32_t*>PyByteArray_AS_STRING(wide)
-    cdef const uint8_t* codes = cells
-    cdef Scratch scratch = borrow(0)
-    dispatch.active.count_cells(codes, rows, n, chains, scratch.kernel)
-    give_back(scratch)
-    for i in range(n):
-        counts[i] = chains[i]
-    return counts

@@ -1,4 +1,4 @@
-"""How a move, a count or a user's own text, is put to a person."""
+"""Puts a move, a count or a user's own text into words for a person."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ def quote(text: str) -> str:
 
 
 def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
+    return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
 def describe_move(pair: Sequence[str], column: int, rotation: int) -> str:

@@ -7,13 +7,12 @@ from itertools import islice
 import puyochain
 from puyochain._engine.arguments import in_order, read_bounded, read_colors, read_move
 from puyochain._engine.board import MOVES, Board, board_of_codes, codes_of
-from puyochain._engine.constants import LETTERS
+from puyochain._engine.constants import COLUMNS, LETTERS, ROWS
 from puyochain._formats import links
 from puyochain._formats.links.common import Turn
 from puyochain._formats.pickles import Record
 from puyochain._names import public
 
-_MAX_GARBAGE = 13  # in one column
 _MAX_PLAYS = links.MAX_LINK // 2
 
 
@@ -25,11 +24,11 @@ class GarbageDrop(Record):
     counts: tuple[int, ...]
 
     def __init__(self, counts: "Iterable[puyochain.Integer]") -> None:
-        given = list(islice(in_order(counts, "counts"), 7))
-        if len(given) != 6:
+        given = list(islice(in_order(counts, "counts"), COLUMNS + 1))
+        if len(given) != COLUMNS:
             raise ValueError("a garbage drop has six counts, one for each column")
         checked = [
-            read_bounded(count, f"the count for column {column}", 0, _MAX_GARBAGE)
+            read_bounded(count, f"the count for column {column}", 0, ROWS)
             for column, count in enumerate(given)
         ]
         object.__setattr__(self, "counts", tuple(checked))
@@ -72,9 +71,7 @@ def format_url(
     """
     turns = [read_play(play) for play in islice(plays, _MAX_PLAYS + 1)]
     if len(turns) > _MAX_PLAYS:
-        raise ValueError(
-            f"over {_MAX_PLAYS} plays do not fit a link of {links.MAX_LINK} characters"
-        )
+        raise ValueError(f"over {_MAX_PLAYS} plays do not fit a link")
     return links.encode(codes_of(Board(board)), turns, site)
 
 

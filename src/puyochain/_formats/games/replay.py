@@ -1,12 +1,17 @@
-"""Plays a game again, up to the first pair that is not placed."""
+"""Plays a game again, up to the first pair that is not placed, and films it."""
 
 from collections.abc import Callable, Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from puyochain._engine.board import MOVES, Board
-from puyochain._engine.trace import Trace, final_board, trace
+from puyochain._engine.board import MOVES, Board, rows_of
+from puyochain._engine.trace import Trace, final_board, frames, trace
+from puyochain._formats.drawing import Frame, Shot
 from puyochain._formats.links.common import Turn
+from puyochain._formats.wording import describe_move
+
+_NEXT_PAIRS = 2  # as a player sees
+_TURN, _STEP, _END = 400, 600, 2000  # milliseconds
 
 
 class Played(NamedTuple):
@@ -53,3 +58,53 @@ def _before_chain(board: Board, turn: Turn) -> Board:
         for _ in range(count):
             board = board.drop(column, "#")
     return board
+
+
+def film(
+    board: Board, turns: list[Turn], title: str = "", meets_goal: GoalTest | None = None
+) -> Iterator[Shot]:
+    """Yield a shot of the start, of each turn and of each step. The last one stays longer."""
+    shots = _shots(board, turns, title, meets_goal)
+    last = next(shots)
+    for shot in shots:
+        yield last
+        last = shot
+    yield last._replace(milliseconds=_END)
+
+
+def describe_turn(number: int, turn: Turn) -> str:
+    if turn.placement:
+        return f"play {number}, {turn.pair} ({describe_move(turn.pair, *turn.placement)})"
+    return f"play {number}, garbage {turn.garbage}"
+
+
+def describe_verdict(played: Played) -> str:
+    met = "This meets the goal." if played.meets_goal else ""
+    return f"{met} The board is dead, as column 3 is 12 high.".lstrip() if played.is_dead else met
+
+
+def _shots(
+    board: Board, turns: list[Turn], title: str, meets_goal: GoalTest | None
+) -> Iterator[Shot]:
+    shot = Shot(Frame(rows_of(board)), title, _next_pairs(turns, 0), 0, _STEP)
+    yield shot
+    for played in replay(board, turns, meets_goal):
+        number, turn, chain = played.number, played.turn, played.chain
+        if turn:
+            # The move gets a line of its own, so that it is never broken.
+            heading = f"{title}\n{describe_turn(number, turn)}".replace(" (", "\n(").strip()
+            placed = Frame(rows_of(chain.start))
+            shot = Shot(placed, heading, _next_pairs(turns, number), shot.score, _TURN)
+            yield shot
+        if chain.steps:
+            points = [*(step.score for step in chain.steps), 0]
+            for frame, gain in zip(frames(chain), points, strict=True):
+                shot = shot._replace(frame=frame, score=shot.score + gain, milliseconds=_STEP)
+                yield shot
+        if verdict := describe_verdict(played):
+            after, heading = Frame(rows_of(final_board(chain))), f"{title}\n{verdict}".strip()
+            yield shot._replace(frame=after, heading=heading, milliseconds=_END)
+
+
+def _next_pairs(turns: list[Turn], played: int) -> tuple[str, ...]:
+    return tuple(islice((turn.pair for turn in turns[played:] if turn.pair), _NEXT_PAIRS))

@@ -1,22 +1,24 @@
-"""The links of the community's simulators. Strings in and out: nothing touches the network.
-
-Each site's module has `HOSTS`, `decode(path, query)` and `encode(cells, turns)`.
-"""
+"""The links of the community's simulators. Strings in and out: nothing touches the network."""
 
 import re
 from functools import cache
 from urllib.parse import unquote
 
 from puyochain._errors import BoardError
-from puyochain._formats.links import ishikawa, nexus, pndsng, puyop
+from puyochain._formats.links import ishikawa, sites
 from puyochain._formats.links.common import Link, Turn
 from puyochain._formats.wording import quote
 
 MAX_LINK = 65_536  # characters
-SITES = {"puyop": puyop, "ishikawa": ishikawa, "pndsng": pndsng, "nexus": nexus}
-_SITE_OF_HOST = {host: name for name, site in SITES.items() for host in site.HOSTS}
+SITES = {
+    "puyop": (["puyop.com"], sites.decode_puyop, sites.encode_puyop),
+    "ishikawa": ([*ishikawa.HOSTS], ishikawa.decode, ishikawa.encode),
+    "pndsng": (["pndsng.com"], sites.decode_pndsng, sites.encode_pndsng),
+    "nexus": (["puyonexus.com", *sites.OTHER_PAGES], sites.decode_nexus, sites.encode_nexus),
+}
+_SITE_OF_HOST = {host: name for name, (hosts, _, _) in SITES.items() for host in hosts}
 # Any of these makes a line a link. Other pages of Nexus's other hosts may be cited in a title.
-_SIGNS = [f"{host}/{nexus.OTHER_PAGES.get(host, '')}" for host in _SITE_OF_HOST]
+_SIGNS = [f"{host}/{sites.OTHER_PAGES.get(host, '')}" for host in _SITE_OF_HOST]
 _URL = r"[!#-&*+\--9=?-_a-{}~]"  # ASCII, but for spaces and "'`<>(),;:|
 # A link in prose: bare, in quotes or <...>, or as the target of Markdown's or HTML's links.
 _IN_PROSE = rf"""(?x) (?<![^\s:,;(!\uff1a\uff08])
@@ -30,7 +32,7 @@ _IN_PROSE = rf"""(?x) (?<![^\s:,;(!\uff1a\uff08])
 _PAGES = [
     *("puyop.com/s/", "pndsng.com/puyo/", "puyonexus.com/chainsim"),
     *(f"{host}/simu/" for host in ishikawa.HOSTS),
-    *(f"{host}/{page}" for host, page in nexus.OTHER_PAGES.items()),
+    *(f"{host}/{page}" for host, page in sites.OTHER_PAGES.items()),
 ]
 _PUNCTUATION = ".,;:!?)>'`*\u2026\u3001\u3002\uff09\uff0c\uff0e"  # that prose leaves after a link
 
@@ -102,12 +104,12 @@ def decode(link: str) -> Link:
 
 def _decode_page(host: str, page: str) -> Link:
     name = _SITE_OF_HOST[host.lower()]
+    _, decode_site, _ = SITES[name]
     path, mark, query = page.partition("#")[0].partition("?")
     try:
-        decoded: Link = SITES[name].decode(path, query if mark else None)
+        return decode_site(path, query if mark else None)
     except BoardError as error:
         raise BoardError(f"{name} link: {error}") from None
-    return decoded
 
 
 def encode(cells: bytes, turns: list[Turn], site: str) -> str:
@@ -117,7 +119,8 @@ def encode(cells: bytes, turns: list[Turn], site: str) -> str:
         raise ValueError(f"{site} links hold no moves; use puyop or ishikawa")
     if site != "ishikawa" and any(turn.garbage for turn in turns):
         raise ValueError(f"{site} links hold no garbage drops; use ishikawa")
-    link: str = SITES[site].encode(cells, turns)
+    _, _, encode_site = SITES[site]
+    link = encode_site(cells, turns)
     if len(link) > MAX_LINK:
         raise ValueError(f"{len(turns)} plays do not fit a link of {MAX_LINK} characters")
     return link

@@ -1,15 +1,13 @@
 """What the sites' formats share. All list 13 rows of 6 cells, from the hidden row down."""
 
-from __future__ import annotations
-
 import string
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from puyochain._engine.constants import CELLS
 from puyochain._errors import BoardError
 from puyochain._formats.wording import quote
 
-CELLS = 78
 COLORS = "RGBYP"  # as both sites with moves number them
 _DIGITS = string.digits + string.ascii_lowercase + string.ascii_uppercase
 

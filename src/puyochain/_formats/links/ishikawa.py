@@ -1,7 +1,5 @@
 """ishikawapuyo.net/simu/PAGE.html?FIELD_MOVES__GOAL"""
 
-from __future__ import annotations
-
 from puyochain._errors import BoardError
 from puyochain._formats.links.common import COLORS, Base64, GoalDigits, Link, Turn, read_cells
 

@@ -290,7 +290,7 @@ class Grammar:
             return
         if all(line.fields for line in self.recent):  # a sheet, which may yet have blank cells
             return
-        for line in gap:
+        for line in (line for line in gap if not line.is_blank):
             is_short_banner = line.is_banner() and len(marks_of(line.text)) <= COLUMNS + 1
             if is_short_banner or is_mistyped_row(line.text):
                 return

@@ -49,8 +49,8 @@ class Line:
 @lru_cache(1024)
 def _scan(text: str) -> tuple[bytes, bool, bytes | None]:
     """Return the codes of its rows, whether it is blank, and its codes as a row of a sheet."""
-    if len(text) == COLUMNS and not text.strip(CELL[1:-1]):
-        return text.translate(_CODES).encode(), False, None
+    if len(text) in (0, COLUMNS) and not text.strip(CELL[1:-1]):  # the usual lines need no pattern
+        return text.translate(_CODES).encode(), not text, None
     has_commas, is_blank = "," in text or ";" in text, not marks_of(text)
     row = sheet_row(text.translate(_NARROW), "[,;]" if has_commas else "\t")
     fields = None

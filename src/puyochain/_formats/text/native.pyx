@@ -1,26 +1,28 @@
-"""The reader's two hot loops. They know nothing of the grammar, and keep no state."""
+"""The hot loops of counting a file. They know nothing of the grammar, and keep no state."""
 
 from cpython.bytearray cimport (
     PyByteArray_AS_STRING, PyByteArray_FromStringAndSize, PyByteArray_Resize,
 )
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t
 from libc.string cimport memcmp, memcpy, memset
 
-from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, EMPTY, NO_CELL, code_of_letter
+cimport puyochain._engine.kernels.dispatch as dispatch
+from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, EMPTY, NO_CELL, ROWS, code_of_letter
+from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
 
 cdef enum:
     MAX_SHAPE = 2048  # bytes
     VECTOR = 16  # bytes. Shapes are compared in whole vectors
 
-# The codes of two letters, each XOR NO_CELL, so that the entries that are never set mean no cell.
+# The codes of two letters or one, each XOR NO_CELL, so that the entries that are never set mean no cell.
 cdef uint16_t TWO_CODES[1 << 16]
+cdef uint8_t ONE_CODE[256]
 cdef uint8_t left, right
 cdef bytes letters = bytes([point for point in range(128) if code_of_letter(chr(point)) != NO_CELL])
 for left in letters:
+    ONE_CODE[left] = code_of_letter(left) ^ NO_CELL
     for right in letters:
-        TWO_CODES[left << 8 | right] = (
-            (code_of_letter(left) ^ NO_CELL) << 8 | code_of_letter(right) ^ NO_CELL
-        )
+        TWO_CODES[left << 8 | right] = ONE_CODE[left] << 8 | code_of_letter(right) ^ NO_CELL
 
 
 def read_repeats(bytes text not None, Py_ssize_t start, bytes shape not None):
@@ -34,7 +36,9 @@ def read_repeats(bytes text not None, Py_ssize_t start, bytes shape not None):
     cdef Py_ssize_t size = len(shape), padded = (size + VECTOR - 1) // VECTOR * VECTOR
     cdef Py_ssize_t cells = shape.count(0), found = 0, at, n = 0
     cdef bint has_bare_rows = shape.count(bytes(COLUMNS)) * COLUMNS == cells
-    if size > MAX_SHAPE or not COLUMNS <= cells <= CELLS or not 0 <= start <= len(text) - padded:
+    if size > MAX_SHAPE or cells not in (CELLS - COLUMNS, CELLS):
+        return bytearray()
+    if not 0 <= start <= len(text) - padded:
         return bytearray()
     memset(lowest, 0, padded)
     memset(spread, 255, padded)
@@ -78,8 +82,9 @@ cdef inline bint read_cells(
                 memcpy(&two, row + column, 2)
                 memcpy(codes + at + column, &TWO_CODES[two], 2)
     else:
-        for at in range(cells):
-            codes[at] = <uint8_t>TWO_CODES[text[places[at]] * 0x101]
+        for at in range(0, cells, 6):
+            for column in range(6):
+                codes[at + column] = ONE_CODE[text[places[at + column]]]
     for at in range(cells):
         codes[at] ^= NO_CELL
         highest = max(highest, codes[at])
@@ -96,3 +101,17 @@ def find_overhangs(cells, Py_ssize_t width):
             if codes[at + width] == EMPTY and codes[at] != EMPTY:
                 flags[row] = 1
     return flags
+
+
+def count_each(cells, int rows=ROWS):
+    """Count boards that are given as the bytes of their codes. Return one byte for each."""
+    cdef Py_ssize_t n = len(cells) // (rows * COLUMNS), i
+    cdef bytearray wide = bytearray(n * sizeof(int32_t)), counts = bytearray(n)
+    cdef int32_t* chains = <int32_t*>PyByteArray_AS_STRING(wide)
+    cdef const uint8_t* codes = cells
+    cdef Scratch scratch = borrow(0)
+    dispatch.active.count_cells(codes, rows, n, chains, scratch.kernel)
+    give_back(scratch)
+    for i in range(n):
+        counts[i] = chains[i]
+    return counts
