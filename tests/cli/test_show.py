@@ -205,6 +205,9 @@ def test_suggest_refuses_a_typed_floating_board_and_lets_a_link_fall():
     status, out, err = run("suggest", "--pairs", "RG", format_url(floating))
     assert (status, err) == (0, "")
     assert out.startswith("The link's floating puyos fall first")
+    answer = json.loads(run("suggest", "--json", "--pairs", "RG", "G...../RRRR..")[1])
+    assert Board(answer["board"]) == Board("G.....")
+    assert answer["notes"] == ["The board pops as it is, so its chain of 1 runs first."]
 
 
 def puyos_in(picture):

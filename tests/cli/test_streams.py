@@ -32,7 +32,8 @@ def test_without_standard_error_no_message_joins_the_counts():
 
 
 @needs_shell
-def test_closed_input_is_refused():
+def test_closed_input_and_output_are_refused():
+    assert run_redirected(">&-") == (2, "", "puyochain: standard output is closed\n")
     status, _, err = run_redirected("<&-")
     assert (status, err) == (2, f"puyochain: {os.strerror(errno.EBADF)}\n")
 

@@ -39,6 +39,8 @@ def _run(words: list[str]) -> int:
         arguments = Namespace(command="count", sources=words, rows=None)
     else:
         arguments = parse_arguments(words)
+    if sys.stdout is None:  # `print` would lose the results in silence
+        raise ValueError("standard output is closed")
     name = arguments.command
     function = name if name in _SHARED_MODULES else "run"
     module = __import__(f"puyochain.{_SHARED_MODULES.get(name, f'_cli.{name}')}", fromlist=["run"])

@@ -88,8 +88,8 @@ def _draw_gif(games: Iterable[Game]) -> tuple[list[Game], bytes]:
     for game in games:
         drawn.append(game)
         with _naming(game.place):
-            goal = game.goal
-            its_shots = film(game.board, game.turns, _goal_line(goal), goal and GoalWatch(goal))
+            watch = GoalWatch(game.goal) if game.goal else None
+            its_shots = film(game.board, game.turns, _goal_line(game.goal), watch)
             shots += islice(its_shots, _MAX_SHOTS + 1 - len(shots))
         if len(shots) > _MAX_SHOTS:
             raise ValueError(f"--gif draws at most {_MAX_SHOTS:,} moves and steps in one file")
@@ -119,7 +119,7 @@ def _scenes_of(game: Game) -> Iterator[Scene]:
     """Each turn that fires, drops garbage, decides the game or is the last; or the board alone."""
     board, turns, goal, place = game
     with _naming(place):
-        for played in replay(board, turns, goal and GoalWatch(goal)):
+        for played in replay(board, turns, GoalWatch(goal) if goal else None):
             is_garbage = played.turn is not None and bool(played.turn.garbage)
             if played.chain.steps or is_garbage or describe_verdict(played) or played.is_last:
                 yield Scene(played, goal, turns[played.number :] if played.is_last else [])

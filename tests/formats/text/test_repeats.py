@@ -100,3 +100,8 @@ def test_memory_does_not_grow_with_the_file(gap, tmp_path, monkeypatch):
     tracemalloc.stop()
     assert boards == 20_000
     assert peak < 1_000_000  # the boards are 1,560,000 bytes
+
+
+def test_full_boards_are_read_although_they_fit_13_rows_too():
+    cells = Board(FULL[:12]).to_array().tobytes()
+    assert read_in_pieces("\n".join(FULL[:12] * 26), None, 500) == (cells * 26, None)

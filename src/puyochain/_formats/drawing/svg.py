@@ -3,7 +3,7 @@
 from html import escape
 
 from puyochain._formats import drawing
-from puyochain._formats.drawing import CELL, FRAME_HEIGHT, FRAME_WIDTH, MARGIN, Frame
+from puyochain._formats.drawing import CELL, FIELD, FRAME_HEIGHT, FRAME_WIDTH, MARGIN, Frame
 
 _LINE = 22  # the height of a heading's line or a caption
 _ACROSS = 6  # frames in a line
@@ -35,7 +35,7 @@ def draw(scenes: list[tuple[str, list[Frame]]]) -> str:
 def _draw_frame(frame: Frame) -> str:
     elements = [
         _text(frame.caption, 0, -7, 'font-size="12"'),
-        f'<rect y="{CELL}" width="{FRAME_WIDTH}" height="{FRAME_HEIGHT - CELL}" fill="{drawing.FIELD}"/>',
+        f'<rect y="{CELL}" width="{FRAME_WIDTH}" height="{FRAME_HEIGHT - CELL}" fill="{FIELD}"/>',
         f'<path d="M.5 {CELL}V.5H{FRAME_WIDTH - 0.5}V{CELL}z" fill="none" '
         f'stroke="{drawing.FAINT}" stroke-dasharray="3 3"/>',
     ]

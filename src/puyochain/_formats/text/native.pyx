@@ -14,7 +14,7 @@ cdef enum:
     MAX_SHAPE = 2048  # bytes
     VECTOR = 16  # bytes. Shapes are compared in whole vectors
 
-# The codes of two letters or one, each XOR NO_CELL, so that the entries that are never set mean no cell.
+# The codes of two letters or one, each XOR NO_CELL, so that an entry that is not set is no cell.
 cdef uint16_t TWO_CODES[1 << 16]
 cdef uint8_t ONE_CODE[256]
 cdef uint8_t left, right
@@ -96,7 +96,10 @@ def find_overhangs(cells, Py_ssize_t width):
     cdef const uint8_t* codes = cells
     cdef Py_ssize_t rows = max(len(cells) // max(width, 1) - 1, 0), row, at
     cdef bytearray flags = bytearray(rows)
-    for row in range(rows):
+    cdef uint8_t has_any = 0
+    for at in range(rows * width):  # a file of full boards has none, and this loop is vectorized
+        has_any |= (codes[at] != EMPTY) & (codes[at + width] == EMPTY)
+    for row in range(rows if has_any else 0):
         for at in range(row * width, (row + 1) * width):
             if codes[at + width] == EMPTY and codes[at] != EMPTY:
                 flags[row] = 1
