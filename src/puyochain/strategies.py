@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 import puyochain
-from puyochain._engine.arguments import read_bounded
+from puyochain._engine.arguments import read_bounded, read_flag
 from puyochain._engine.board import Board
+from puyochain._engine.constants import COLORS, COLUMNS, LETTERS, ROWS, VISIBLE_ROWS
 
 __all__ = ["boards"]
 
@@ -30,20 +31,14 @@ def boards(
     """
     try:
         return _boards(
-            colors=read_bounded(colors, "colors", 1, 5),
-            garbage=_read_flag(garbage, "garbage"),
-            hidden_row=_read_flag(hidden_row, "hidden_row"),
-            floating=_read_flag(floating, "floating"),
+            colors=read_bounded(colors, "colors", 1, COLORS),
+            garbage=read_flag(garbage, "garbage"),
+            hidden_row=read_flag(hidden_row, "hidden_row"),
+            floating=read_flag(floating, "floating"),
         )
     except (TypeError, ValueError) as error:
         # Raised now, in a decorator, it would fail every test of the module.
         return st.deferred(partial(_refuse, str(error)))
-
-
-def _read_flag(value: object, name: str) -> bool:
-    if value not in (False, True):
-        raise TypeError(f"{name} must be True or False, not {value!r}")
-    return bool(value)
 
 
 def _refuse(message: str) -> NoReturn:
@@ -59,12 +54,13 @@ def _draw_board(
     floating: bool = False,
 ) -> Board:
     # Boards of few colors pop more, so the number is drawn too.
-    letters = "RGBYP"[: draw(st.integers(1, colors))] + "#" * garbage + "." * floating
-    rows = 13 if hidden_row else 12
+    letters = LETTERS[1 : 1 + draw(st.integers(1, colors))]
+    letters += ("#" if garbage else "") + ("." if floating else "")
+    rows = ROWS if hidden_row else VISIBLE_ROWS
     columns = []
-    for _ in range(6):
+    for _ in range(COLUMNS):
         cells = draw(st.binary(min_size=rows, max_size=rows))[: draw(st.integers(0, rows))]
-        columns.append("".join(letters[cell % len(letters)] for cell in cells).ljust(13, "."))
+        columns.append("".join(letters[cell % len(letters)] for cell in cells).ljust(ROWS, "."))
     return Board(["".join(row) for row in zip(*columns, strict=True)][::-1])
 
 

@@ -30,7 +30,7 @@ def run(arguments):
     size = min(part_size(arguments.kind), BOARDS_A_WRITE)
     for start in indexes[::size]:
         text = spell(random_boards(min(size, indexes.stop - start), start=start, **stream))
-        sys.stdout.write(text[start == indexes.start:])  # an empty line only between boards
+        sys.stdout.write(text[1:] if start == indexes.start else text)  # no empty line at the top
     return 0
 
 

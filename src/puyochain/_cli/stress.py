@@ -13,15 +13,13 @@ from puyochain._tools.stress import (
     ENGINE_TIMEOUT,
     PROGRAM_BOARDS,
     SOLVER_TIMEOUT,
-    read_examiner,
+    read_engine,
     read_options,
-    read_search,
     stress,
 )
-from puyochain._tools.stress.commands import CommandError, shell_words
-from puyochain._tools.stress.engines import Findings
 from puyochain._tools.stress.process import ending_programs_on_signals
 from puyochain._tools.stress.report import Counterexample, Field, name_fault, paragraphs
+from puyochain._tools.stress.search import Findings, search
 
 FAULT_FOUND = 1
 
@@ -29,17 +27,11 @@ Value = TypeVar("Value")
 
 
 def run(arguments: Namespace) -> int:
-    command = arguments.solver[arguments.solver[:1] == ["--"] :]
+    command = arguments.solver[1:] if arguments.solver[:1] == ["--"] else arguments.solver
     if not command:
         raise ValueError("stress needs a command, as in: puyochain stress -- python3 solver.py")
-    try:
-        with ending_programs_on_signals(resend=False):  # the exit status is that of Ctrl-C
-            found, summary = (_try_engine if arguments.engine else _try_solver)(command, arguments)
-    except CommandError as error:
-        advice = f"puyochain stress {'--engine ' * arguments.engine}-- "
-        raise ValueError(
-            f"{error.problem}; try: {advice}{shell_words(error.suggestion)}"
-        ) from error
+    with ending_programs_on_signals(resend=False):  # the exit status is that of Ctrl-C
+        found, summary = (_try_engine if arguments.engine else _try_solver)(command, arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # the report quotes the solver
     print_verdict(paragraphs(str(found or ""), summary))
@@ -64,10 +56,9 @@ def _try_engine(command: list[str], arguments: Namespace) -> tuple[Counterexampl
     rows, colors = _given(arguments.rows, 13), _given(arguments.colors, 5)
     options = read_options(arguments.seed, rows, colors, not arguments.no_garbage, arguments.moves)
     n, timeout = _given(arguments.n, ENGINE_CASES), _given(arguments.timeout, ENGINE_TIMEOUT)
-    examiner = read_examiner(command, options, timeout, arguments.skip or ())
+    engine = read_engine(command, options, timeout, arguments.skip or ())
     keep_going = bool(arguments.keep_going)
-    search = read_search(n, keep_going, arguments.workers, None, stderr_is_terminal())
-    findings = search.run(examiner)
+    findings = search(engine, n, arguments.workers, stderr_is_terminal(), keep_going)
     found = findings.counterexample()
     if found and not (arguments.skip or keep_going):
         return found, ""
@@ -88,9 +79,9 @@ def _totals(findings: Findings, moves: str | None) -> str:
 
 def _fault_lines(findings: Findings) -> Iterator[str]:
     for fault in findings.faults:
-        if fault.rule in findings.excuses.rules and fault.reason == "wrong":
+        if fault.rule and fault.reason == "wrong":
             after = f"rule {fault.rule}"
-        elif fault.field in findings.excuses.fields:
+        elif fault.field in findings.engine.skipped_fields:
             after = f"no rule, so the {fault.field} was compared no further"
         else:
             after = f"{f'rule {fault.rule}' if fault.rule else 'no rule'}; the search ended here"
@@ -98,9 +89,9 @@ def _fault_lines(findings: Findings) -> Iterator[str]:
 
 
 def _rule_lines(findings: Findings) -> Iterator[str]:
-    rules, excused = findings.excuses.rules, dict(findings.passed.excused)
+    rules, passed_over = findings.engine.skipped_rules, findings.passed.passed_over
     if rules:
-        counts = ", ".join(f"{excused.get(rule, 0):,} for {rule}" for rule in rules)
+        counts = ", ".join(f"{passed_over[rule]:,} for {rule}" for rule in rules)
         yield f"Wrong answers passed over: {counts}."
         yield f"To accept these differences: {' '.join(f'--skip {rule}' for rule in rules)}"
         yield "A skipped rule can hide other faults, so run again after a fix."

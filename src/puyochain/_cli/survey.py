@@ -35,7 +35,7 @@ def _draw(found: Survey) -> str:
     width = max(len(f"{max(counts):,}"), len("boards"))
     lines = [f"chains  {'boards':>{width}}    share"]
     for chains, count in enumerate(counts):
-        bar = "#" * round(_BAR * count / max(counts)) or "." * (count > 0)
+        bar = "#" * round(_BAR * count / max(counts)) or ("." if count else "")
         lines.append(f"{chains:6}  {count:{width},} {count / sum(counts):8.3%}  {bar}".rstrip())
     lines += ["", f"The longest, at index {found.longest_index}:", str(found.longest)]
     return "\n".join(lines)

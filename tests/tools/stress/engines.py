@@ -2,7 +2,9 @@
 
 import subprocess
 import sys
+from collections import Counter
 from functools import lru_cache
+from itertools import starmap
 
 import numpy as np
 
@@ -73,6 +75,58 @@ def with_wrong_entry(table, entry, error):
     return engine
 
 
+# Ways to score wrongly, and the rule that each breaks.
+QUIRKS = {
+    "all clear": "all-clear",
+    "multiplier 0": "multiplier",
+    "power 2": "chain-power",
+    "power 5": "chain-power",
+    "no group bonus": "group-bonus",
+    "first group only": "group-bonus",
+    "last group only": "group-bonus",
+    "color total": "group-bonus",
+    "no largest bonus": "group-bonus",
+    "three colors": "color-bonus",
+    "five colors": "color-bonus",
+    "groups as colors": "color-bonus",
+}
+
+
+@lru_cache(10_000)
+def groups_of(board):
+    return [[(each.color, len(each.cells)) for each in step.groups] for step in trace(board).steps]
+
+
+def with_quirks(*quirks):
+    """An engine with some of the `QUIRKS`."""
+
+    def group_bonus(size):
+        if size > 11 and "no largest bonus" in quirks:
+            return size - 1
+        return 0 if "no group bonus" in quirks else oracle.GROUP_BONUS.get(size, 10)
+
+    def step_score(step, groups):
+        totals = Counter()
+        for color, size in groups:
+            totals[color] += size
+        sizes = [*totals.values()] if "color total" in quirks else [size for _, size in groups]
+        sizes = sizes[:1] if "first group only" in quirks else sizes
+        sizes = sizes[-1:] if "last group only" in quirks else sizes
+        colors = min(len(groups), 5) if "groups as colors" in quirks else len(totals)
+        slips = {("three colors", 3), ("five colors", 5)} & {(quirk, colors) for quirk in quirks}
+        bonus = oracle.COLOR_BONUS[colors] + len(slips) + sum(map(group_bonus, sizes))
+        bonus += oracle.CHAIN_POWER[step - 1] + (f"power {step}" in quirks)
+        return 10 * totals.total() * (bonus if "multiplier 0" in quirks else max(bonus, 1))
+
+    def engine(cells, *play):
+        boards = Boards(cells).place(*play) if play else Boards(cells)
+        outcomes = boards.resolve()
+        score = [sum(starmap(step_score, enumerate(groups_of(board), 1))) for board in boards]
+        return outcomes.chains, score + outcomes.all_clear * (2100 if "all clear" in quirks else 0)
+
+    return engine
+
+
 # Text of examples/engine.c, and what takes its place. @ is the text, and BUG the switch.
 BUGS = {
     "3 colors": ("COLOR_BONUS[colors]", "@ + (BUG && colors == 3)"),
@@ -132,6 +186,7 @@ BUGS = {
     ),
     "step 2": ("CHAIN_POWER[step]", "@ + 4 * (BUG && step == 1)"),
     "NaN": ("printf(", 'if (BUG && score > 9999) { puts("1 NaN"); continue; } @'),
+    "last group": ("        bonus += GROUP_BONUS", "bonus *= !BUG; @"),
     "line 300": ("for (int points;", "chains += BUG && ++lines == 300; @"),
 }
 _PRELUDE = """

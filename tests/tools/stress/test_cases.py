@@ -9,7 +9,6 @@ import oracle
 from puyochain import Boards
 from puyochain._engine.kernels.dispatch import use_kernel
 from puyochain._tools.stress import cases as making
-from puyochain._tools.stress.answers import right_answers
 from puyochain._tools.stress.cases import Options, engine_cases
 from support import LETTERS, to_rows
 
@@ -67,11 +66,11 @@ def test_a_case_depends_only_on_its_index(moves, start):
 @pytest.mark.parametrize("moves", [None, "all"])
 def test_every_kernel_makes_the_same_cases_and_answers_as_the_oracle(kernel, moves):
     def make():
-        making._models.cache_clear()
+        making._templates.cache_clear()
         return engine_cases(options(moves=moves), range(1000, 1100))
 
     cases = make()
-    chains, score, finals = right_answers(cases)
+    chains, score, finals = cases.right_answers()
     for i, line in enumerate(cases.text().decode().splitlines()):
         board = to_rows(cases.cells[i])
         if moves:

@@ -1,33 +1,19 @@
-"""How a solver's command is started, corrected, and written out for a shell."""
+"""How a solver's command is started, and written out for a shell."""
 
+import errno
 import json
 import os
-import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
-from puyochain import stress
-from puyochain._tools.stress import commands
+from puyochain import stress, stress_engine
 from support import run
 
-PYTHON = "python" if sys.platform == "win32" else "python3"
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX's programs and modes")
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-def refusal(*words, **options):
-    with pytest.raises(ValueError, match=r"^cannot start") as caught:
-        stress(words, **options)
-    return str(caught.value).partition(": ")[2]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 
 
 def test_a_name_is_looked_up_on_the_path_before_the_system_sees_it(monkeypatch):
@@ -42,111 +28,27 @@ def test_a_name_is_looked_up_on_the_path_before_the_system_sees_it(monkeypatch):
     found = stress([python.name, "-c", "print(1)"], timeout=60)
     assert python.samefile(started[0][0])
     assert os.path.isabs(started[0][0]) or sys.platform == "win32"  # which looks in "." first
-    assert f" {python.name} " in found.command
-
-
-def test_the_command_suggests_the_interpreter(folder):
-    (folder / "solver.py").write_text("print(0)")
-    assert run("stress", "solver.py", "a b") == (
-        2,
-        "",
-        "puyochain: cannot start 'solver.py': name the program that runs it; "
-        f"try: puyochain stress -- {PYTHON} solver.py 'a b'\n",
-    )
+    assert f"| {python.name} " in found.command
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-@pytest.mark.parametrize(
-    ("name", "advice"),
-    [
-        ("./solver.py", f"name the program that runs it; try: ['{PYTHON}', './solver.py']"),
-        ("Main.java", "name the program that runs it; try: ['java', 'Main.java']"),
-        ("main.cpp", "it is source code; compile it, and name the program"),
-    ],
-)
-def test_source_code_is_no_program(folder, name, advice, workers):
-    (folder / name).write_text("text")
-    assert refusal(name, workers=workers) == advice
+@pytest.mark.parametrize("tester", [stress, stress_engine])
+def test_a_command_that_does_not_start_gets_the_error_of_the_system(tester, workers):
+    with pytest.raises(ValueError, match=r"^cannot start 'no such program': \w") as caught:
+        tester(["no such program"], workers=workers)
+    assert caught.value.__cause__.errno == errno.ENOENT
+
+
+def test_a_run_leaves_no_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    assert stress([sys.executable, "-c", "print(1)"], timeout=60).got == 1
+    assert list(tmp_path.iterdir()) == []
 
 
 @posix_only
-@pytest.mark.parametrize(
-    ("name", "text", "mode", "advice"),
-    [
-        ("mine", b"#!/bin/sh\n", 0o755, "it is not on the PATH; try: ['./mine']"),
-        ("./mine", b"#!/bin/sh\n", 0o644, "Permission denied"),
-        ("./mine", b"#!/bin/sh\r\n", 0o755, "it exists, but its interpreter does not"),
-        ("./mine.sh", b"echo 0\n", 0o755, "name the program that runs it; try: ['sh', "),
-        ("sh mine", None, None, "no shell splits it into words; try: ['sh', 'mine']"),
-        ("missing.py", None, None, "No such file or directory"),
-    ],
-)
-def test_other_commands_that_do_not_start(folder, name, text, mode, advice):
-    if text:
-        (folder / name).write_bytes(text)
-        (folder / name).chmod(mode)
-    assert refusal(name).startswith(advice)
-
-
-ROWS = ["......", "RRGG.."]
-ECHO = "import json, sys; print(json.dumps([sys.stdin.read().splitlines(), sys.argv[1:]]))"
-PLAIN_TEXT = ["a b", "it's", "\u2019; echo no", "$HOME", "%PATH%", "a&b|c>d", "`x`", "-a.b", "1e3"]
-GARBLED_TEXT = ["", 'print("a b")', '\\" "', "C:\\my folder\\", "--%", "$(echo no)"]
-
-
-@pytest.fixture
-def windows(monkeypatch):
-    monkeypatch.setattr(commands, "sys", SimpleNamespace(platform="win32"))
-
-
-@pytest.mark.usefixtures("windows")
-@pytest.mark.parametrize(
-    ("word", "written"),
-    [
-        ("solver.py", "solver.py"),
-        ("C:\\work\\a.exe", "C:\\work\\a.exe"),
-        ("a b", "'a b'"),
-        ("it's", "'it''s'"),
-        ("\u2019; x", "'\u2019\u2019; x'"),
-        ("$HOME", "'$HOME'"),
-        ("%PATH%&x", "'%PATH%&x'"),
-        ("-a.b", "'-a.b'"),
-        ("1e3", "'1e3'"),
-    ],
-)
-def test_a_word_in_powershell(word, written):
-    assert commands.reproducing_command(ROWS, [word, word]) == (
-        f"'......','RRGG..' | & {written} {written}  # in PowerShell"
-    )
-
-
-@pytest.mark.usefixtures("windows")
-@pytest.mark.parametrize(
-    ("word", "written"),
-    [
-        ("", '""'),
-        ('say "a b"', '"say ""a b"""'),
-        ('\\"', '"\\\\\\""'),
-        ("a b\\", '"a b\\\\"'),
-        ("--%", '"--%"'),
-    ],
-)
-def test_a_word_that_windows_powershell_would_garble(word, written):
-    assert commands.reproducing_command(ROWS, ["x", word]) == (
-        "& { $PSNativeCommandArgumentPassing = 'Legacy'; "
-        f"'......','RRGG..' | & x '{written}' }}  # in PowerShell"
-    )
-
-
-@pytest.mark.parametrize("text", [PLAIN_TEXT, GARBLED_TEXT], ids=["plain", "garbled"])
-@pytest.mark.parametrize("shell", ["sh", "pwsh"])
-def test_text_stays_text_in_a_real_shell(monkeypatch, shell, text):
-    if not shutil.which(shell) or (shell, os.name) == ("sh", "nt"):
-        pytest.skip(f"needs {shell}")
-    platform = "linux" if shell == "sh" else "win32"
-    monkeypatch.setattr(commands, "sys", SimpleNamespace(platform=platform))
-    command = commands.reproducing_command(ROWS, [sys.executable, "-c", ECHO, *text])
-    quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
-    status, out, err = run(command, program=[shell, "-c"], env=quiet)
-    assert status == 0, err
-    assert json.loads(out) == [ROWS, text]
+def test_text_stays_text_in_the_command_that_reproduces_a_fault():
+    echo = "import json, sys; print(json.dumps([sys.stdin.read().splitlines(), sys.argv[1:]]))"
+    text = ["a b", "it's", "$HOME", "a&b|c>d", "`x`", "", 'print("a b")', "\\", "$(echo no)"]
+    found = stress([sys.executable, "-c", echo, *text], timeout=60)
+    status, out, err = run(found.command, program=["sh", "-c"])
+    assert (status, json.loads(out)) == (0, [["......"] * 12, text]), err

@@ -1,5 +1,6 @@
 """`stress_engine` on callables: faults, answers of the wrong form, and executors."""
 
+import dataclasses
 import itertools
 import pickle
 import threading
@@ -13,7 +14,7 @@ from engines import right, stops_at_three, with_wrong_entry, wrong_when_late
 
 import oracle
 from puyochain import Board, Boards, Counterexample, stress_engine
-from puyochain._tools.stress import reducing
+from puyochain._tools.stress import shrink
 from puyochain._tools.stress.cases import Options, _drawn_cases, _first_cases
 from support import stopped_by_ctrl_c
 
@@ -33,7 +34,7 @@ def test_a_right_engine_passes(kernel, options):
 @pytest.mark.parametrize(("table", "entry"), ENTRIES)
 def test_any_wrong_entry_of_a_score_table_is_found_on_any_seed(monkeypatch, table, entry, moves):
     """The drawn cases suffice, and they are the same for every seed."""
-    monkeypatch.setattr(reducing, "SHRINK_SECONDS", -1)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", -1)
     drawn = _first_cases(Options(0, 13, 5, True, moves))
     assert drawn.text() == _first_cases(Options(entry, 13, 5, True, moves)).text()
     assert stress_engine(with_wrong_entry(table, entry, 0), n=len(drawn), moves=moves) is None
@@ -270,6 +271,13 @@ def test_the_report_draws_both_final_boards():
     assert "expected        got\n|. . . . . . |  |" in found.detail
 
 
+def test_counterexamples_compare_all_their_fields():
+    found = stress_engine(stops_at_three)
+    assert found == dataclasses.replace(found)
+    assert found != dataclasses.replace(found, index=0)
+    assert found != dataclasses.replace(found, rule="walls")
+
+
 def test_the_fields_of_the_first_release_still_come_first():
     found = Counterexample(Board(), 0, 1, "wrong", "", True, None)
     assert (found.field, found.pair, found.move, found.earlier) == ("chains", None, None, ())
@@ -294,7 +302,7 @@ class NewestFirst(Executor):
 
 
 @pytest.mark.slow
-def test_the_verdict_is_the_same_on_any_executor():
+def test_the_result_is_the_same_on_any_executor():
     n = 5 * 2**16
     alone = stress_engine(wrong_when_late, n=n)
     assert alone is not None

@@ -13,7 +13,7 @@ from test_stress import has_ended, linux_only, program_with_children, wait_for
 from puyochain import Board, stress_engine
 from puyochain._tools.stress.answers import read_output
 from puyochain._tools.stress.cases import Options, engine_cases
-from puyochain._tools.stress.process import Limits, run_program
+from puyochain._tools.stress.process import run_program
 from support import COMMAND, run
 
 pytestmark = pytest.mark.slow
@@ -54,7 +54,6 @@ def test_the_example_passes(planted, moves):
 def test_crashes_hangs_and_state(planted, bug, reason, puyos, earlier):
     found = stress_engine(planted(bug), timeout=0.25 if reason == "timeout" else 60)
     assert (found.reason, sum(found.board.heights), len(found.earlier)) == (reason, puyos, earlier)
-    assert "did not start" not in str(found)
     if bug == "stale crash":
         assert run(found.command, program=["sh", "-c"])[0] == 3
 
@@ -66,7 +65,7 @@ def test_a_slow_program_that_buffers_does_not_hang(planted):
 
 
 @pytest.mark.integration
-def test_copies_that_disturb_each_other_are_not_convicted(planted, tmp_path):
+def test_copies_that_disturb_each_other_are_no_fault(planted, tmp_path):
     jealous = """
 import fcntl, os
 try:
@@ -145,22 +144,23 @@ def test_output_of_the_wrong_form(code, message):
 @pytest.mark.parametrize(("code", "timeout"), [("time.sleep(99)", 0.1), ("import nothing", 60)])
 def test_a_program_that_never_reads(code, timeout, moves):
     found = stress_engine(program(code), moves=moves, timeout=timeout)
-    assert found.board == Board()
-    assert "probably did not start, or does not read standard input" in str(found)
+    assert (found.board, found.index) == (Board(), 0)
+    assert found.reason == ("timeout" if timeout < 1 else "crash")
 
 
 @pytest.mark.parametrize("text", ["\n", ".", "thinking\n", "0\n"])
 def test_output_that_is_no_new_answer_does_not_stop_the_clock(text):
     code = f"for _ in range(80): print(end={text!r}, flush=True); time.sleep(0.05)"
-    run = run_program(program(code), b"", Limits(0.3, answers=1 if text == "0\n" else 99))
-    assert run.failure == "timeout"
+    run = run_program(program(code), b"", 0.3, answers=1 if text == "0\n" else 99)
+    assert run.exceeded == "time"
 
 
 def test_each_answer_starts_the_clock_again():
     code = (
         "for _ in range(12): print(0, end=' ', flush=True); time.sleep(0.1); print(0, flush=True)"
     )
-    assert run_program(program(code), b"", Limits(1, answers=12)).failure is None
+    lines = [f"0 0{os.linesep}".encode()] * 12  # looking at the output must not disturb it
+    assert run_program(program(code), b"", 1, answers=12) == (None, 0, b"".join(lines), "")
 
 
 @linux_only
@@ -178,7 +178,7 @@ def test_ctrl_c_leaves_nothing_running(tmp_path, workers):
 
 @linux_only
 @pytest.mark.parametrize("workers", [1, 2])
-def test_a_verdict_ends_the_programs_of_later_tasks(workers):
+def test_a_fault_ends_the_programs_of_later_tasks(workers):
     engine = program("sys.exit(1) if len(sys.stdin.readlines()) < 16 else time.sleep(9999)")
     with ThreadPoolExecutor(2) as pool:
         found = stress_engine(engine, timeout=9999, workers=workers, executor=pool)
@@ -228,7 +228,6 @@ def test_the_command_reports_a_fault():
         (["--no-garbage", "x"], "--no-garbage needs --engine"),
         (["--engine", "--colors", "0", "x"], "colors must"),
         (["--engine", "no-such-program"], "cannot start 'no-such-program'"),
-        (["--engine", __file__], "try: puyochain stress --engine -- python"),
         (["--engine", sys.executable, "-V"], "line 1 of the engine's output is 'Python"),
     ],
 )

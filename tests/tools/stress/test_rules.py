@@ -7,11 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from engines import build_engine, right, with_wrong_entry
+from engines import QUIRKS, build_engine, right, with_quirks, with_wrong_entry
 
 import oracle
 from puyochain import Board, Boards, stress_engine
-from puyochain._tools.stress.cases import Options, engine_cases
+from puyochain._tools.stress.answers import Engine
+from puyochain._tools.stress.cases import Case, Cases, Options, engine_cases
 from puyochain._tools.stress.rules import RULES, Facts
 from support import ROOT, run, to_rows
 
@@ -112,7 +113,7 @@ def rules_by_the_oracle(board, pair, move):
         "walls": bool(heights[0] and heights[5]),
         "large-score": score > 32_767,
         "all-clear": not any(oracle.heights(final)),
-        "multiplier": chains > 0 and steps[0][0] == 4,
+        "multiplier": chains > 0 and steps[0][0] == 4 * steps[0][1] and steps[0][2] == 1,
         "chain-power": chains >= 2,
         "group-bonus": any(
             puyos > 4 * groups or groups > colors for puyos, groups, colors, *_ in steps
@@ -122,8 +123,9 @@ def rules_by_the_oracle(board, pair, move):
 
 
 def test_which_cases_meet_each_rule(kernel):
-    cases = engine_cases(Options(0, 13, 5, True, "all"), range(150))
-    facts = Facts(cases)
+    options = Options(0, 13, 5, True, "all")
+    cases = engine_cases(options, range(150))
+    facts = Facts(cases, Engine(right, options, 1).probes(), None, None)
     expected = [
         rules_by_the_oracle(to_rows(cells), *cases.case(at)[1:])
         for at, cells in enumerate(cases.cells)
@@ -154,6 +156,121 @@ def test_five_rules_in_one_run(planted, moves, bugs):
     with ThreadPoolExecutor(2) as pool:
         shared = stress_engine(planted(*bugs), keep_going=True, workers=2, executor=pool, **options)
     assert (shared, listed(shared)) == (found, listed(found))
+
+
+# Two boards on the two sides of each rule's boundary. The first does not meet it.
+ELEVEN = "/".join(["G.....", "B....."] * 5) + "/G....."
+BOUNDARIES = {
+    "purple": ("Y.....", "P....."),
+    "hidden-garbage": (f"#...../{ELEVEN}", f"#...../R...../{ELEVEN}"),
+    "hidden-row": (f"R...../{ELEVEN}", f"Y...../R...../{ELEVEN}"),
+    "death": ("/".join(["..G...", "..B..."] * 6)[7:], "/".join(["..G...", "..B..."] * 6)),
+    "reach": (ELEVEN[7:], ELEVEN),
+    "garbage": (f"#...../R...../{ELEVEN}", f"#...../{ELEVEN}"),
+    "walls": ("R...G.", "R....G"),
+    "all-clear": ("RRRRG.", "RRRR.."),
+    "multiplier": ("RRRRR.", "RR.RR./RR.RR."),
+    "chain-power": ("G...../RRRR../GG....", "G...../RRRR../GGGB.."),
+    "group-bonus": ("RRRR../GGGG..", "RRRR../GGGGG."),
+    "color-bonus": ("RR.RR./RR.RR.", "RR.GG./RR.GG."),
+}
+
+
+def meets(rule, cases):
+    engine = Engine(right, Options(0, 13, 5, True, None), 1)
+    return RULES[rule].meets(Facts(Cases.of(cases, 13), engine.probes(), None, None)).tolist()
+
+
+@pytest.mark.parametrize("rule", BOUNDARIES)
+def test_the_boundary_of_a_rule(rule):
+    assert meets(rule, [Case(Board(text)) for text in BOUNDARIES[rule]]) == [False, True]
+
+
+def test_the_boundary_of_row_14():
+    kick = Board([row[0] * 2 + "...." for row in ELEVEN.split("/")])
+    twelve = kick.drop(0, "R")  # a floor kick on column 1 reaches it
+    assert meets("row-14", [Case(kick, "RY", 0), Case(twelve, "RY", 0)]) == [False, True]
+
+
+def test_the_boundary_of_large_score():
+    boards = Boards(engine_cases(Options(0, 13, 5, True, None), range(200_000)).cells)
+    score = boards.resolve().score
+    order = score.argsort()
+    nearest = order[np.searchsorted(score[order], 32_768) + np.array([-1, 0])]
+    assert np.ptp(score[nearest]) < 200
+    assert meets("large-score", [Case(boards[int(at)]) for at in nearest]) == [False, True]
+
+
+@pytest.mark.parametrize("kind", [np.int16, np.uint16])
+def test_a_score_of_16_bits_is_named_and_skipped(kind):
+    engine = altered(lambda cells, chains, score, _: (chains, score.astype(kind)))
+    found = stress_engine(engine, n=4096, keep_going=True)
+    assert [fault[0] for fault in listed(found)] == ["large-score"]
+
+
+def named(engine, **options):
+    return [fault[0] for fault in listed(stress_engine(engine, keep_going=True, **options))]
+
+
+@pytest.mark.parametrize("moves", [None, "legal"])
+@pytest.mark.parametrize("quirk", QUIRKS)
+def test_each_way_to_score_wrongly_has_one_name(quirk, moves):
+    assert named(with_quirks(quirk), n=1000, moves=moves) == [QUIRKS[quirk]]
+
+
+@pytest.mark.parametrize("moves", [None, "legal"])
+@pytest.mark.parametrize(
+    "quirks",
+    [
+        ("five colors", "last group only"),
+        ("five colors", "no group bonus"),
+        ("multiplier 0", "first group only"),
+        ("all clear", "last group only"),
+        ("power 2", "color total"),
+    ],
+    ids=" and ".join,
+)
+def test_two_wrong_terms_are_both_named(quirks, moves):
+    found = named(with_quirks(*quirks), n=1000, moves=moves)
+    assert sorted(found, key=str) == sorted(QUIRKS[quirk] for quirk in quirks)
+
+
+@pytest.mark.integration
+def test_the_example_with_two_slips_keeps_its_scores_compared(planted):
+    found = named(planted("5 colors", "last group"), n=4096, **PATIENT)
+    assert found == ["color-bonus", "group-bonus"]
+
+
+def test_a_multiplier_of_0_is_named_on_two_fours_of_one_color():
+    engine = with_quirks("multiplier 0")
+    assert stress_engine(engine, n=1000, skip="multiplier") is None
+    found = stress_engine(engine, n=1000, skip="all-clear", moves="legal")
+    assert found.rule == "multiplier"
+
+
+def without(erase):
+    """An engine that reads some puyos as empty cells, and lets the rest fall."""
+    return lambda cells, *play: right(Boards(erase(cells)).settle().to_array(), *play)
+
+
+@pytest.mark.parametrize(("moves", "fields"), [(None, 1), (None, 3), ("all", 1), ("all", 3)])
+def test_an_engine_with_no_garbage_has_one_name_and_is_told_the_option(moves, fields):
+    def engine(*case):
+        return without(lambda cells: cells % 6)(*case)[:fields]
+
+    assert named(engine, n=4096, moves=moves) == ["garbage"]
+    assert "--no-garbage" in stress_engine(engine, n=4096, moves=moves).detail
+    assert stress_engine(engine, n=4096, moves=moves, skip="garbage") is None
+
+
+def test_an_engine_with_no_hidden_row_has_one_name():
+    engine = without(lambda cells: cells * (np.arange(13) > 0)[:, None])
+    assert named(engine, n=4096) == ["hidden-row"]
+
+
+def test_an_engine_that_crashes_on_garbage_is_told_the_option():
+    found = stress_engine(lambda cells: right(np.arange(6, dtype=np.uint8)[cells]))
+    assert (found.reason, found.rule, "--no-garbage" in found.detail) == ("crash", "garbage", True)
 
 
 def altered(change):
@@ -244,7 +361,7 @@ def test_a_crash_is_never_passed_over(planted):
 def test_the_command_ends_with_the_list(planted):
     boards = Boards(engine_cases(Options(0, 13, 5, True, None), range(300)).cells)
     outcomes = boards.resolve()
-    lone_fours = np.count_nonzero(boards.steps().score == 40)
+    lone_fours = np.count_nonzero(boards.steps().score == 40)  # all that this bug gets wrong
     all_clears = np.count_nonzero(outcomes.all_clear)
     engine = planted("multiplier 0", "all clear", "garbage groups")
     words = ["stress", "--engine", "-n", 300, "--timeout", 60]

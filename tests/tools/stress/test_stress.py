@@ -1,4 +1,4 @@
-"""`stress` convicts faulty solvers, acquits right ones, and survives unruly programs."""
+"""`stress` finds faulty solvers, passes right ones, and survives unruly programs."""
 
 import os
 import pickle
@@ -15,7 +15,7 @@ import solver
 
 import oracle
 from puyochain import Board, Counterexample, count_chains, stress, stress_engine
-from puyochain._tools.stress import PROGRAM_BOARDS, solvers
+from puyochain._tools.stress import PROGRAM_BOARDS, shrink
 from support import COMMAND, run, run_into_closed_pipe
 
 pytestmark = pytest.mark.slow
@@ -34,7 +34,7 @@ def without_each_puyo(board):
 
 
 @pytest.mark.parametrize("mistake", solver.MISTAKES)
-def test_a_faulty_callable_is_convicted_on_a_minimal_board(mistake):
+def test_a_faulty_callable_fails_on_a_minimal_board(mistake):
     faulty = partial(solver.solve, mistake=mistake)
     found = stress(faulty)
     assert found.expected == oracle.count(oracle.draw(str(found.board)))
@@ -49,7 +49,7 @@ def test_a_faulty_callable_is_convicted_on_a_minimal_board(mistake):
     assert stress(faulty, n=PROGRAM_BOARDS) is not None
 
 
-def test_right_solvers_are_acquitted():
+def test_right_solvers_pass():
     assert stress(solver.solve, n=600) is None
     assert stress(SOLVER, n=10, **PATIENT) is None
 
@@ -73,12 +73,12 @@ def test_a_solver_gets_only_what_the_judge_allows_and_may_ruin_it():
 @pytest.mark.parametrize("answer", [None, "0", False, 0.5, [0]])
 def test_an_answer_that_is_no_integer_is_wrong(answer):
     found = stress(lambda rows: answer)
-    assert found == Counterexample(Board(), 0, answer, "wrong")
+    assert found == Counterexample(Board(), 0, answer, "wrong", index=0)
     assert pickle.loads(pickle.dumps(found)) == found
 
 
 def test_shrinking_stops_when_its_time_is_up(monkeypatch):
-    monkeypatch.setattr(solvers, "SHRINK_SECONDS", -1)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", -1)
     found = stress(partial(solver.solve, mistake="pops exactly four"))
     assert not found.minimal
     assert "ran out of time" in str(found)
@@ -89,7 +89,7 @@ def test_a_program_that_hangs_on_some_boards(monkeypatch):
     start = time.monotonic()
     assert stress(SOLVER, n=1, **PATIENT) is None
     timeout = max(1, 4 * (time.monotonic() - start))
-    monkeypatch.setattr(solvers, "SHRINK_SECONDS", 600)
+    monkeypatch.setattr(shrink, "SHRINK_SECONDS", 600)
     found = stress([*SOLVER, "hangs"], timeout=timeout)
     assert (found.reason, found.got, sum(found.board.heights)) == ("timeout", None, 8)
 
@@ -113,17 +113,18 @@ def test_an_unruly_program(code, reason, report):
 
 
 def program_with_children(pid_file, then):
-    """One child stays in the program's process group; the other starts its own session."""
+    """It has a child and a grandchild, which stay in its process group."""
     code = f"""
 import os, time
 pids = [os.getpid()]
-for leaves in (False, True):
-    pids.append(os.fork())
-    if not pids[-1]:
-        leaves and os.setsid()
-        time.sleep(100)
-        os._exit(0)
-time.sleep(0.1)
+read, write = os.pipe()
+pids.append(os.fork())
+if not pids[-1]:
+    if grandchild := os.fork():
+        os.write(write, b"%d" % grandchild)
+    time.sleep(100)
+    os._exit(0)
+pids.append(int(os.read(read, 99)))
 open({str(pid_file)!r}, "a").write(" ".join(map(str, pids)) + "\\n")
 {then}
 """
@@ -153,7 +154,7 @@ def test_children_are_ended_and_strangers_are_not(tmp_path):
         stranger.communicate(b"\n")
 
 
-def hear_signals():
+def restore_signals():
     """A shell starts a background job with these ignored."""
     for number in (signal.SIGINT, signal.SIGQUIT):
         signal.signal(number, signal.SIG_DFL)
@@ -165,7 +166,7 @@ def test_a_signal_leaves_nothing_running(tmp_path, sent, workers):
     pids = tmp_path / "pids"
     program = program_with_children(pids, "time.sleep(99)")
     words = [*COMMAND, "stress", "--timeout", "99", "--workers", workers, *program]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, preexec_fn=hear_signals) as process:
+    with subprocess.Popen(words, stderr=subprocess.PIPE, preexec_fn=restore_signals) as process:
         wait_for(lambda: pids.exists() and pids.read_text().count("\n") == int(workers))
         process.send_signal(getattr(signal, f"SIG{sent}"))
         assert (process.wait(30), process.stderr.read()) == (130, b"")
@@ -219,24 +220,44 @@ def test_a_program_that_fails_on_the_empty_board_is_blamed_not_the_board():
     status, out, _ = run("stress", "--timeout", 60, "--", *PYTHON, "no-such-solver.py")
     assert status == 1
     assert out.startswith("Crash even on the empty board.\n\nexpected  0\n")
-    assert "The program probably did not start, or does not read standard input." in out
     assert "can't open file" in out
     assert "Our trace" not in out
     assert str(stress(lambda rows: 1)).startswith("Wrong answer on this board.")
 
 
 @pytest.mark.parametrize("tester", [stress, stress_engine])
-@pytest.mark.parametrize("code", ["input(); 1 / 0", "print('hello'); 1 / 0"])
-def test_a_program_that_reads_or_writes_has_started(tester, code):
-    report = str(tester([*PYTHON, "-c", code], **PATIENT))
-    assert report.startswith("Crash even on the empty board.")
-    assert "did not start" not in report
+@pytest.mark.parametrize("frames", [0, 23, 24, 50_000])
+def test_a_crash_report_keeps_both_ends_of_standard_error(tester, frames):
+    code = f"raise SystemExit('TypeError: first\\n' + '  at frame\\n' * {frames} + 'last')"
+    lines = tester([*PYTHON, "-c", code], **PATIENT).detail.splitlines()
+    assert (lines[1], lines[-1], len(lines)) == ("TypeError: first", "last", min(frames + 3, 26))
+    assert (f"[{frames - 22:,} lines left out]" in lines) == (frames > 23)
+
+
+@pytest.mark.parametrize("tester", [stress, stress_engine])
+def test_a_crash_report_keeps_both_ends_of_an_exception(tester):
+    def crashes(given):
+        raise KeyError from ValueError("first\n" + "more\n" * 40)
+
+    detail = tester(crashes).detail
+    assert (detail.startswith("ValueError: first\n"), detail.endswith("KeyError")) == (True, True)
+
+
+def test_a_solver_that_keeps_state_is_told_so():
+    longest = [0]
+
+    def forgets_to_reset(rows):
+        longest[0] = max(longest[0], count_chains(rows))
+        return longest[0]
+
+    found = stress(forgets_to_reset)
+    assert (found.index, found.minimal, len(found.earlier)) == (2, False, 1)
+    assert "the solver now fails on the empty board" in found.detail
 
 
 def test_a_program_that_prints_more_than_the_count_is_told_so():
     report = str(stress([*PYTHON, "-c", "print(0, 0)"], **PATIENT))
     assert "Its last line was '0 0'. Expected a last line with the count alone" in report
-    assert "did not start" not in report
 
 
 def test_progress(capsys):
@@ -269,7 +290,7 @@ def test_a_closed_pipe_does_not_hide_a_fault():
     assert run_into_closed_pipe("stress", *PYTHON, "-c", "print(5)") == (1, b"")
 
 
-def test_the_command_acquits():
+def test_the_command_passes_a_right_solver():
     assert run("stress", "-n", 1, "--timeout", 60, *SOLVER)[:2] == (
         0,
         "No fault found in 1 board. Only the count was compared.\n"

@@ -1,10 +1,10 @@
-"""The verdict is the same for any number of workers."""
+"""The result is the same for any number of workers."""
 
 import sys
 import threading
 import time
 from concurrent.futures import CancelledError
-from itertools import islice
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -12,17 +12,27 @@ import solver
 
 from puyochain import count_chains, stress
 from puyochain._tasks import stop_if_cancelled
-from puyochain._tools.stress.cases import judge_boards
-from puyochain._tools.stress.solvers import Reply, first_fault
+from puyochain._tools.stress import answers
+from puyochain._tools.stress.cases import Options, solver_cases
+from puyochain._tools.stress.process import Run
+from support import to_rows
 
-BOARDS = list(islice(judge_boards(0), 60))
+BOARDS = [
+    to_rows(cells)[-12:] for cells in solver_cases(Options(0, 12, 5, False, None), range(60)).cells
+]
 PATIENCE = 60  # seconds, which only a failing test waits
 
 
 def search(ask, threads):
-    """The first fault, and how many boards passed before it."""
-    passed = []
-    return first_fault(ask, 0, len(BOARDS), threads, passed.append), sum(passed)
+    """The index of the first fault of a program whose output is `ask(rows)`, or None."""
+
+    def run_program(words, given, timeout, answers):
+        output = ask(given.decode().split())
+        return Run("time" if output is None else None, 0, str(output).encode(), "")
+
+    with mock.patch.object(answers, "run_program", run_program):
+        found = stress(["solver"], n=len(BOARDS), workers=threads)
+    return found and found.index
 
 
 def test_a_program_gets_the_same_report():
@@ -38,9 +48,9 @@ def test_runs_overlap():
 
     def ask(rows):
         together.wait()
-        return Reply(count_chains(rows))
+        return count_chains(rows)
 
-    assert search(ask, 3) == (None, 60)
+    assert search(ask, 3) is None
 
 
 def test_the_first_fault_wins_though_a_later_one_ends_sooner():
@@ -51,21 +61,20 @@ def test_the_first_fault_wins_though_a_later_one_ends_sooner():
             later_ended.set()  # the same thread has finished board 5
         if rows == BOARDS[4]:
             assert later_ended.wait(PATIENCE)
-        return Reply(-1 if rows in BOARDS[4:6] else count_chains(rows))
+        return -1 if rows in BOARDS[4:6] else count_chains(rows)
 
-    assert search(ask, 2) == ((4, BOARDS[4], Reply(-1)), 4)
+    assert search(ask, 2) == 4
 
 
 @pytest.mark.parametrize("threads", [1, 2, 5, 100])
 @pytest.mark.parametrize("faulty", [0, 1, 30, 59, None])
-def test_a_failure_in_company_is_no_fault(threads, faulty):
+def test_a_failure_counts_only_if_it_recurs_alone(threads, faulty):
     def ask(rows):
         if threading.current_thread() is not threading.main_thread():
-            return Reply(failure="timeout")
-        return Reply(-1 if BOARDS.index(rows) == faulty else count_chains(rows))
+            return None
+        return -1 if faulty is not None and rows == BOARDS[faulty] else count_chains(rows)
 
-    expected = (None, 60) if faulty is None else ((faulty, BOARDS[faulty], Reply(-1)), faulty)
-    assert search(ask, threads) == expected
+    assert search(ask, threads) == faulty
 
 
 def wait_to_be_cancelled():
@@ -86,9 +95,9 @@ def test_later_runs_are_ended_before_a_fault_is_confirmed():
             with pytest.raises(CancelledError):
                 wait_to_be_cancelled()
             events.append("cancelled")
-        return Reply(-1)
+        return -1
 
-    assert search(ask, 2) == ((0, BOARDS[0], Reply(-1)), 0)
+    assert search(ask, 2) == 0
     assert events[0] == events[-1] == "first"
     assert set(events[1:-1]) == {"cancelled"}
 

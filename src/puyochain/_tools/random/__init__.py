@@ -1,13 +1,14 @@
-"""Random boards that a seed and an index name for good."""
+"""Random boards that a seed and an index name, in every release."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puyochain._engine.aliases import Integer
 from puyochain._engine.arguments import read_bounded
+from puyochain._engine.constants import COLUMNS, VISIBLE_ROWS
 from puyochain._names import public
 from puyochain._threads import run_parts
-from puyochain._tools.random.streams import Stream
+from puyochain._tools.random.streams import Stream  # type: ignore[import-not-found]
 
 _INDEXES = 2**63 - 1
 
@@ -32,7 +33,7 @@ def random_boards(
         1 to 5, or 4 or 5 for "long". Except there, each puyo's color is uniform.
     """
     stream, indexes = Stream(seed, kind, colors), read_range(start, n)
-    cells = np.empty((indexes.stop - indexes.start, 12, 6), np.uint8)
+    cells = np.empty((indexes.stop - indexes.start, VISIBLE_ROWS, COLUMNS), np.uint8)
 
     def fill(part: slice) -> None:
         stream.fill(indexes[part.start], cells[part])

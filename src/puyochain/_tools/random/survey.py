@@ -18,7 +18,7 @@ from puyochain._names import public
 from puyochain._tasks import check_executor, items_a_task, run_tasks
 from puyochain._threads import run_parts
 from puyochain._tools.random import part_size, random_boards, read_range
-from puyochain._tools.random.streams import CHAIN_LENGTHS, Stream
+from puyochain._tools.random.streams import CHAIN_LENGTHS, Stream  # type: ignore[import-not-found]
 
 
 @public
@@ -71,18 +71,18 @@ def survey(
     check_executor(executor)
     indexes = read_range(read_integer(start, "start"), n)
     with progress_bar(n, "boards", progress) as advance:
-        total = _Total(advance)
+        counts = _Sum(advance)
         if executor is None:
-            total.count(seed, kind, colors, workers, indexes)
+            counts.count(seed, kind, colors, workers, indexes)
         else:
             size = task_size(n, kind, colors, workers)
             ranges = (indexes[at : at + size] for at in range(0, n, size))
             task = partial(_tally, seed, kind, colors, workers)
             with run_tasks(task, ranges, executor, in_order=False) as tallies:
                 for tally in tallies:
-                    total.add(*tally)
+                    counts.add(*tally)
 
-    histogram, index = np.array(total.histogram, np.int64), total.longest_index
+    histogram, index = np.array(counts.histogram, np.int64), counts.longest_index
     if not indexes:
         return Survey(histogram, None, None)
     longest = random_boards(1, seed=seed, start=index, kind=kind, colors=colors)[0]
@@ -92,25 +92,23 @@ def survey(
 def task_size(n: int, kind: str, colors: int, workers: int) -> int:
     # Boards a second, roughly, on a vector kernel. Only four colors need no redrawing.
     rate = 1_500 if kind == "long" else 40_000_000 if colors == 4 else 16_000_000
-    threads = max(workers, 1)  # what -1 means on a distant worker is not known here
-    return items_a_task(n, threads * rate)
+    return items_a_task(n, max(workers, 1) * rate)  # a distant worker's cores are not known here
 
 
 def _tally(
     seed: int, kind: str, colors: int, workers: int, indexes: range
 ) -> tuple[list[int], int]:
-    total = _Total()
-    total.count(seed, kind, colors, workers, indexes)
-    return total.histogram, total.longest_index
+    counts = _Sum()
+    counts.count(seed, kind, colors, workers, indexes)
+    return counts.histogram, counts.longest_index
 
 
-class _Total:
+class _Sum:
     """Sums tallies, each a histogram and the index of its first longest chain, in any order."""
 
     def __init__(self, advance: Callable[[int], object] = lambda boards: None) -> None:
         self.histogram = [0] * CHAIN_LENGTHS
-        self.longest_index = 0
-        self._longest = -1
+        self._longest, self.longest_index = -1, 0
         self._advance = advance
         self._lock = threading.Lock()
 

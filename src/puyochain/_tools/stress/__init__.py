@@ -1,27 +1,21 @@
 """Finds a small case on which someone else's code fails: `stress`, and `stress_engine`."""
 
+import math
+import numbers
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
-from contextlib import nullcontext
-from functools import partial
 from typing import Literal
 
-import numpy as np
-
 from puyochain._engine.aliases import Integer
-from puyochain._engine.arguments import read_bounded, read_integer, read_workers
+from puyochain._engine.arguments import read_bounded, read_flag
+from puyochain._engine.constants import COLORS, ROWS, VISIBLE_ROWS
 from puyochain._names import public
-from puyochain._tasks import check_executor
-from puyochain._tools.stress.answers import Excuses
-from puyochain._tools.stress.asking import Examiner, Function, Program
+from puyochain._tools.stress.answers import Engine, Solver
 from puyochain._tools.stress.cases import Options
-from puyochain._tools.stress.commands import read_command
-from puyochain._tools.stress.engines import Search
-from puyochain._tools.stress.process import ending_programs_on_signals, read_timeout
 from puyochain._tools.stress.report import Counterexample
 from puyochain._tools.stress.rules import read_rules
-from puyochain._tools.stress.solvers import ask_callable, ask_program, try_solver
+from puyochain._tools.stress.search import search
 
 __all__ = ["Counterexample", "stress", "stress_engine"]
 
@@ -45,7 +39,7 @@ def stress(
     """Try a solver of BOJ 11559, and return its first fault, shrunk, or None if it has none.
 
     It gets only boards that the judge allows: edge cases first, then random ones. Shrinking
-    takes at most 30 seconds, and the one run that is under way then.
+    stops after 30 seconds, or for a time-out after twice that.
 
     Parameters
     ----------
@@ -58,23 +52,16 @@ def stress(
     timeout
         The seconds that a program gets for each board.
     workers
-        How many copies of a program run at once, or -1 for one on every core. The verdict is
+        How many copies of a program run at once, or -1 for one on every core. The result is
         the same for any number. A callable is always called from this thread alone.
     progress
         Whether to show a progress bar on standard error.
     """
-    timeout = read_timeout(timeout)
-    threads = read_workers(workers)
-    if callable(solver):
-        words, ask, default, threads = None, partial(ask_callable, solver), CALLABLE_BOARDS, 1
-    else:
-        words = read_command(solver, "solver")
-        ask, default = partial(ask_program, words, timeout), PROGRAM_BOARDS
-    count = default if n is None else read_bounded(n, "n", 0, 2**31 - 1)
-    seed = read_bounded(seed, "seed", 0, 2**64 - 1)
-
-    with ending_programs_on_signals() if words else nullcontext():
-        return try_solver(ask, words, seed, count, threads, progress)
+    options = read_options(seed, VISIBLE_ROWS, COLORS, garbage=False, moves=None)
+    tested = Solver(_read_target(solver, "solver"), options, _read_timeout(timeout))
+    if n is None:
+        n = CALLABLE_BOARDS if callable(solver) else PROGRAM_BOARDS
+    return search(tested, n, workers, progress).counterexample()
 
 
 @public
@@ -125,38 +112,19 @@ def stress_engine(
         The seconds that a program may be silent on one case. A callable has no time limit.
     workers
         How many copies of a program run at once, or -1 for one on every core. With an executor,
-        for each task. The verdict is the same for any number, and for any executor.
+        for each task. The result is the same for any number, and for any executor.
     executor
         Any `concurrent.futures.Executor` whose workers can import or start the engine. Without
         one, a callable is called from this thread alone.
     progress
         Whether to show a progress bar on standard error.
     """
-    options = read_options(seed, rows, colors, garbage, moves)
-    examiner = read_examiner(engine, options, timeout, skip)
-    search = read_search(n, keep_going, workers, executor, progress)
-    with nullcontext() if callable(engine) else ending_programs_on_signals():
-        return search.run(examiner).counterexample()
+    tested = read_engine(engine, read_options(seed, rows, colors, garbage, moves), timeout, skip)
+    return search(tested, n, workers, progress, keep_going, executor).counterexample()
 
 
-def read_examiner(
-    given: Callable[..., object] | Sequence[str | os.PathLike[str]],
-    options: Options,
-    timeout: float,
-    skip: Iterable[str],
-) -> Examiner:
-    timeout = read_timeout(timeout)
-    engine = Function(given) if callable(given) else Program(read_command(given, "engine"), timeout)
-    return Examiner(engine, options, Excuses(read_rules(skip)))
-
-
-def read_search(
-    n: Integer, keep_going: bool, workers: Integer, executor: Executor | None, progress: bool
-) -> Search:
-    n, workers = read_bounded(n, "n", 0, 2**63 - 1), read_integer(workers, "workers")
-    read_workers(workers)  # bad arguments are refused here, not on a distant worker
-    check_executor(executor)
-    return Search(n, _read_flag(keep_going, "keep_going"), workers, executor, progress)
+def read_engine(engine: object, options: Options, timeout: float, skip: Iterable[str]) -> Engine:
+    return Engine(_read_target(engine, "engine"), options, _read_timeout(timeout), read_rules(skip))
 
 
 def read_options(
@@ -166,19 +134,29 @@ def read_options(
         raise ValueError(f'moves must be None, "legal" or "all", not {moves!r}')
     options = Options(
         read_bounded(seed, "seed", 0, 2**64 - 1),
-        read_bounded(rows, "rows", 12, 13),
-        read_bounded(colors, "colors", 1, 5),
-        _read_flag(garbage, "garbage"),
+        read_bounded(rows, "rows", VISIBLE_ROWS, ROWS),
+        read_bounded(colors, "colors", 1, COLORS),
+        read_flag(garbage, "garbage"),
         moves,
     )
-    if moves and options.rows == 12:
+    if moves and options.rows < ROWS:
         raise ValueError("moves need 13 rows, not 12: a pair can land in the hidden row")
     if moves and options.colors < 3:
         raise ValueError(f"moves need 3 to 5 colors, not {colors}: a tall board must not pop")
     return options
 
 
-def _read_flag(value: object, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise TypeError(f"{name} must be True or False, not {value!r}")
-    return bool(value)
+def _read_target(target: object, name: str) -> Callable[..., object] | list[str]:
+    if callable(target):
+        return target
+    if isinstance(target, str | bytes) or not isinstance(target, Sequence):
+        raise TypeError(f'{name} must be a callable, or a list such as ["python3", "{name}.py"]')
+    if not target:
+        raise ValueError(f"the {name}'s argument list is empty")
+    return [os.fsdecode(word) for word in target]
+
+
+def _read_timeout(timeout: float) -> float:
+    if not isinstance(timeout, numbers.Real) or not 0 < timeout < math.inf:
+        raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
+    return float(timeout)

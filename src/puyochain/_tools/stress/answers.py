@@ -1,28 +1,44 @@
-"""Reads an engine's answers, and compares them with ours."""
+"""Gives cases to the code under test, reads its answers, and compares them with ours."""
 
+import numbers
+import re
 import reprlib
+import shlex
+import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puyochain._engine.batch.boards import Boards
-from puyochain._engine.board import Board
-from puyochain._engine.constants import LETTERS
+from puyochain._engine.constants import COLUMNS, LETTERS
 from puyochain._errors import BoardError
 from puyochain._formats.wording import counted
-from puyochain._tools.stress.bulk import read_lines
-from puyochain._tools.stress.cases import Cases, Mask, is_in_reach
-from puyochain._tools.stress.report import Field, Reason
-from puyochain._tools.stress.rules import RULES, Facts
+from puyochain._tools.stress.bulk import read_lines  # type: ignore[import-not-found]
+from puyochain._tools.stress.cases import (
+    SKIPPED,
+    UNREACHABLE,
+    Case,
+    Cases,
+    Integers,
+    Mask,
+    Options,
+    engine_cases,
+    solver_cases,
+)
+from puyochain._tools.stress.process import MAX_OUTPUT, Run, run_program
+from puyochain._tools.stress.report import Fault, Field, Passed, describe_error, describe_exit
+from puyochain._tools.stress.rules import RULES, Facts, Probes
 
-UNREACHABLE, SKIPPED = -1, -2
+_GROWTH = 16  # from one batch to the next
+LARGEST_BATCH = _GROWTH**4
+_SOLVER_BATCH = 64  # boards for a callable: enough to prepare in bulk, and few for a progress bar
+_PIECES = 16  # of a silent batch. A piece that passes is cheap; one that hangs costs the time limit
 _QUOTED = 200  # bytes of a line
-
-Integers = NDArray[np.integer[Any]]
+_TOO_MUCH = f"wrote more than {MAX_OUTPUT >> 20} MB"
 
 
 class Given(NamedTuple):
@@ -47,49 +63,176 @@ class WrongFormError(ValueError):
 
 
 @dataclass(frozen=True)
-class Excuses:
-    """Which wrong answers are passed over."""
+class Engine:
+    """The code under test, the cases that it may be given, and the wrong answers to pass over."""
 
-    rules: tuple[str, ...] = ()
-    fields: frozenset[Field] = frozenset()  # that are no longer compared
+    name: ClassVar[str] = "engine"
+    unit: ClassVar[str] = "cases"
+
+    target: Callable[..., object] | list[str]  # a callable, or a program's arguments
+    options: Options
+    timeout: float
+    skipped_rules: tuple[str, ...] = ()
+    skipped_fields: frozenset[Field] = frozenset()
+    # A callable cannot be restarted. The nearest thing is a call with the empty board, which
+    # leaves the same state behind every time. These are the cases of that call, if it is made.
+    reset: Cases | None = None
+
+    def cases(self, indexes: range) -> Cases:
+        return engine_cases(self.options, indexes)
+
+    def batch_of(self, index: int) -> range:
+        """Batches start at 0, 1, 16, 256, 4,096 and every 65,536, so a plain fault shows soon."""
+        if index >= LARGEST_BATCH:
+            start = index - index % LARGEST_BATCH
+            return range(start, start + LARGEST_BATCH)
+        start, stop = 0, 1
+        while stop <= index:
+            start, stop = stop, stop * _GROWTH
+        return range(start, stop)
+
+    def command(self, cases: Sequence[Case]) -> str | None:
+        """A POSIX shell's command that gives the cases to a program."""
+        if callable(self.target):
+            return None
+        lines = shlex.join(self._lines(Cases.of(cases, self.options.rows)))
+        return f"printf '%s\\n' {lines} | {shlex.join(self.target)}"
+
+    def _lines(self, cases: Cases) -> list[str]:
+        return cases.text().decode().splitlines()
+
+    def probes(self) -> Probes:
+        return Probes(self.options, replace(self, skipped_rules=(), skipped_fields=frozenset()).run)
+
+    def check(self, cases: Cases) -> Passed | Fault:
+        """Find the first fault of a batch. It may need the cases before it to show."""
+        found, grace = self.run(cases), 0.0
+        if len(cases) > 1 and isinstance(found, Fault) and found.reason == "timeout":
+            started = time.monotonic()
+            if fault := self._fault_in_pieces(cases):
+                return fault
+            # Either it is slow and buffers, or it hangs only after other cases. Give it time.
+            grace = 2 * (time.monotonic() - started)
+            found = self.run(cases, grace)
+
+        # With no answers to go by, bisect for the shortest prefix that shows the fault.
+        passed = Passed()
+        while isinstance(found, Fault) and found.reason != "wrong":
+            if found.index <= passed.cases:
+                return found.after(passed)
+            shorter = self.run(cases[: (passed.cases + found.index + 1) // 2], grace)
+            if isinstance(shorter, Fault):
+                found = shorter
+            else:
+                passed = shorter
+        return found
+
+    def _fault_in_pieces(self, cases: Cases) -> Fault | None:
+        size, passed = -(-len(cases) // _PIECES), Passed()
+        for start in range(0, len(cases), size):
+            found = self.check(cases[start : start + size])
+            if isinstance(found, Fault):
+                return replace(found, index=start + found.index).after(passed)
+            passed += found
+        return None
+
+    def run(self, cases: Cases, grace: float = 0) -> Passed | Fault:
+        """Run the engine once. Any fault but a wrong answer is put on the last case."""
+        n = len(cases)
+        try:
+            if callable(self.target):
+                if self.reset:
+                    with suppress(Exception, SystemExit):
+                        _call(self.target, self.reset)
+                try:
+                    result = _call(self.target, cases)
+                except (Exception, SystemExit) as error:
+                    return Fault(n - 1, "crash", describe_error(error))
+                return compare(cases, read_result(result, cases), self)
+            run = run_program(self.target, cases.text(), self.timeout + grace, answers=n)
+            _refuse_flood(run, n)
+            return self._failure(run, n - 1) or compare(cases, read_output(run.output, cases), self)
+        except WrongFormError as error:
+            return Fault(n - 1, "form", str(error), got=error.line)
+
+    def _failure(self, run: Run, index: int) -> Fault | None:
+        if run.exceeded == "time":
+            return Fault(index, "timeout", f"It was still running after {self.timeout:g} s.")
+        if run.exceeded:
+            where = " to standard error" if run.exceeded == "errors" else ""
+            return Fault(index, "crash", f"It {_TOO_MUCH}{where}.")
+        return Fault(index, "crash", describe_exit(run.status, run.errors)) if run.status else None
 
 
-@dataclass(frozen=True)
-class Passed:
-    """How many cases an engine did not fail, how many of them it skipped, and what it gave."""
+class Solver(Engine):
+    """An engine that gets one board at a time, as 12 rows, and gives only the chain's length."""
 
-    cases: int = 0
-    skipped: int = 0
-    fields: frozenset[Field] = frozenset()
-    excused: tuple[tuple[str, int], ...] = ()  # how many wrong answers each rule passed over
+    name, unit = "solver", "boards"
 
-    def __add__(self, more: "Passed") -> "Passed":
-        fields = self.fields | more.fields
-        excused = tuple((Counter(dict(self.excused)) + Counter(dict(more.excused))).items())
-        return Passed(self.cases + more.cases, self.skipped + more.skipped, fields, excused)
+    def cases(self, indexes: range) -> Cases:
+        return solver_cases(self.options, indexes)
+
+    def batch_of(self, index: int) -> range:
+        size = _SOLVER_BATCH if callable(self.target) else 1
+        return range(index - index % size, index - index % size + size)
+
+    def _lines(self, cases: Cases) -> list[str]:
+        return [row for rows in _as_rows(cases) for row in rows]
+
+    def check(self, cases: Cases) -> Passed | Fault:
+        if self.reset:
+            self.ask(_as_rows(self.reset)[0], 0)
+        counts = cases.right_answers()[0].tolist()
+        for index, (rows, chains) in enumerate(zip(_as_rows(cases), counts, strict=True)):
+            if fault := self.ask(rows, chains):
+                return replace(fault, index=index, before=Passed(index))
+        return Passed(len(cases))
+
+    def ask(self, rows: list[str], chains: int) -> Fault | None:
+        if callable(self.target):
+            try:
+                answer = self.target(rows)
+            except (Exception, SystemExit) as error:
+                return Fault(0, "crash", describe_error(error))
+            is_number = isinstance(answer, numbers.Integral) and not isinstance(answer, bool)
+            return None if is_number and answer == chains else Fault(0, "wrong", got=answer)
+        run = run_program(self.target, "\n".join([*rows, ""]).encode(), self.timeout, answers=0)
+        if failure := self._failure(run, 0):
+            return failure
+        line = (run.output.decode(errors="replace").strip().splitlines() or [""])[-1].strip()
+        if re.fullmatch("-?[0-9]{1,20}", line):
+            return None if int(line) == chains else Fault(0, "wrong", got=int(line))
+        came = f"Its last line was {line[:_QUOTED]!r}" if line else "It printed nothing"
+        detail = f"{came}. Expected a last line with the count alone, such as '0'."
+        return Fault(0, "wrong", detail, got=line)
 
 
-@dataclass(frozen=True)
-class Fault:
-    at: int  # the index of the case
-    reason: Reason | Literal["form"]
-    detail: str = ""
-    field: Field = "chains"
-    got: object = None
-    final: Board | None = None  # the engine's, if it gave one
-    started: bool = True  # whether a program that gave no answer read or wrote anything
-    before: Passed = Passed()  # the cases up to this one
+def _as_rows(cases: Cases) -> list[list[str]]:
+    letters = np.array(list(LETTERS))[cases.cells]
+    boards: list[list[str]] = letters.view(f"U{COLUMNS}")[..., 0].tolist()
+    return boards
 
-    def after(self, passed: Passed) -> "Fault":
-        return replace(self, before=passed + self.before)
+
+def _call(function: Callable[..., object], cases: Cases) -> object:
+    play = () if cases.plays is None else (cases.pairs, cases.moves)
+    return function(cases.cells.copy(), *play)  # copies, which it may change
 
 
 # A program's answers
 
 
+def _refuse_flood(run: Run, n: int) -> None:
+    came = f"the engine {_TOO_MUCH}"
+    if run.exceeded == "errors":
+        raise WrongFormError(f"{came} to standard error, such as {run.errors[-60:]!r}")
+    if run.exceeded == "output":
+        start = run.output[:60].decode(errors="replace")
+        raise WrongFormError(f"{came}, such as {start!r}; expected {counted(n, 'line')}")
+
+
 def read_output(output: bytes, cases: Cases) -> Answers:
     n, size = len(cases), cases.cells[0].size
-    count, stop, numbers, flags, codes = read_lines(output, n, size)
+    count, stop, integers, flags, codes = read_lines(output, n, size)
     expected = f"CHAINS, CHAINS SCORE or CHAINS SCORE CELLS, with {size} cells of {LETTERS}"
     if stop >= 0:
         line = output[stop : stop + _QUOTED].partition(b"\n")[0].decode(errors="replace").strip()
@@ -104,7 +247,7 @@ def read_output(output: bytes, cases: Cases) -> Answers:
     if count < n:
         came = f"the engine answered {counted(n, 'case')} with {counted(count, 'line')}"
         raise WrongFormError(f"{came}; expected one for each line of its input: {expected}")
-    chains, score = np.frombuffer(numbers, np.int64).reshape(n, 2).T
+    chains, score = np.frombuffer(integers, np.int64).reshape(n, 2).T
     has_score, has_cells = np.frombuffer(flags, np.bool_).reshape(n, 2).T
     cells = np.frombuffer(codes, np.uint8).reshape(cases.cells.shape)
     return Answers(chains, Given(score, has_score), Given(cells, has_cells))
@@ -155,19 +298,9 @@ def _read_integers(values: Any, name: str, shape: tuple[int, ...]) -> Integers:
 # Comparing
 
 
-def right_answers(cases: Cases) -> tuple[Integers, Integers, Boards]:
-    boards = Boards(cases.cells)
-    if cases.plays is None:
-        outcomes = boards.resolve()
-        return outcomes.chains, outcomes.score, outcomes.boards
-    in_reach = is_in_reach(boards, cases.moves)
-    outcomes = boards.play(cases.pairs, cases.moves, where=in_reach)
-    return np.where(in_reach, outcomes.chains, UNREACHABLE), outcomes.score, outcomes.boards
-
-
-def compare(cases: Cases, answers: Answers, excuses: Excuses) -> Passed | Fault:
+def compare(cases: Cases, answers: Answers, engine: Engine) -> Passed | Fault:
     """Find the first case with a wrong field. Of several fields, the one that explains most."""
-    chains, score, finals = right_answers(cases)
+    chains, score, finals = cases.right_answers()
     compared = tried = answers.chains != SKIPPED
     wrong: dict[Field, Mask] = {}
     if cases.plays is not None:
@@ -185,10 +318,11 @@ def compare(cases: Cases, answers: Answers, excuses: Excuses) -> Passed | Fault:
         if theirs != finals:
             wrong["board"] = compared & (theirs.to_array() != finals.to_array()).any((1, 2))
 
-    excused = _pass_over(cases, theirs, wrong, excuses) if excuses != Excuses() else {}
+    skips = engine.skipped_rules or engine.skipped_fields
+    passed_over = _pass_over(cases, theirs, wrong, engine) if skips else {}
     faults = [(int(mask.argmax()), field) for field, mask in wrong.items() if mask.any()]
     at, field = min(faults, key=lambda fault: fault[0], default=(len(cases), None))
-    counts = tuple((rule, int(np.count_nonzero(mask[:at]))) for rule, mask in excused.items())
+    counts = Counter({rule: int(mask[:at].sum()) for rule, mask in passed_over.items()})
     passed = Passed(at, at - int(np.count_nonzero(tried[:at])), frozenset(wrong), counts)
     if field is None:
         return passed
@@ -200,25 +334,25 @@ def compare(cases: Cases, answers: Answers, excuses: Excuses) -> Passed | Fault:
 
 
 def _pass_over(
-    cases: Cases, theirs: Boards | None, wrong: dict[Field, Mask], excuses: Excuses
+    cases: Cases, theirs: Boards | None, wrong: dict[Field, Mask], engine: Engine
 ) -> dict[str, Mask]:
-    """Take out of `wrong` what is excused. Return the cases in which each rule excused any."""
-    for field in wrong:
-        if field in excuses.fields:
-            wrong[field] = np.zeros(len(cases), np.bool_)
-    suspects = np.logical_or.reduce(list(wrong.values()))
-    if not suspects.any():
+    """Take what is skipped out of `wrong`. Return the cases that each rule passed over."""
+    for field in wrong.keys() & engine.skipped_fields:
+        wrong[field] = np.zeros(len(cases), np.bool_)
+    failed = np.logical_or.reduce(list(wrong.values()))
+    if not failed.any():
         return {}
-    finals = None if theirs is None else theirs.to_array()[suspects]
-    facts = Facts(cases[suspects], finals, wrong["reach"][suspects] if "reach" in wrong else None)
-    unexcused, excused = dict(wrong), {}
-    for name in excuses.rules:
-        meets, excused[name] = np.zeros((2, len(cases)), np.bool_)
-        meets[suspects] = RULES[name].meets(facts)
+    finals = None if theirs is None else theirs[failed.nonzero()[0]]
+    refused = wrong["reach"][failed] if "reach" in wrong else None
+    facts = Facts(cases[failed], engine.probes(), finals, refused)
+    all_wrong, passed_over = dict(wrong), {}
+    for name in engine.skipped_rules:
+        meets, passed_over[name] = np.zeros((2, len(cases)), np.bool_)
+        meets[failed] = RULES[name].meets(facts)
         for field in wrong.keys() & RULES[name].covers:
-            excused[name] |= meets & unexcused[field]
+            passed_over[name] |= meets & all_wrong[field]
             wrong[field] = wrong[field] & ~meets
-    return excused
+    return passed_over
 
 
 def _read_boards(cells: Given, finals: Boards) -> Boards:

@@ -1,9 +1,6 @@
-"""Runs a program that may misbehave, and leaves nothing of it running."""
+"""Runs a program that may misbehave, and ends it with its process group."""
 
 import codecs
-import contextlib
-import math
-import numbers
 import os
 import re
 import shutil
@@ -13,46 +10,33 @@ import sys
 import tempfile
 import threading
 import time
-import uuid
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
 from puyochain._tasks import stop_if_cancelled
-from puyochain._tools.stress.commands import explain_failed_start
 
 MAX_OUTPUT = 16 << 20  # bytes
-_TAIL = 64 << 10  # bytes that are kept of the standard error
-_MARK = "PUYOCHAIN_STRESS_RUN"
+_ERROR_BYTES = 1024  # more on standard error for each answer: enough to draw its board
 _ANSWER = re.compile(rb"^[ \t]*-?[0-9].*\n", re.MULTILINE)
-_PEEK = 4096  # bytes at the end of new output, in which an answer is looked for
+_NEWEST_BYTES = 4096  # of new output, in which an answer is looked for
 _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT")
 _ENDING_SECONDS = 1  # for other threads to end their programs
 
-_running: set[str] = set()  # marks
+Limit = Literal["time", "output", "errors"]
 
-
-class Limits(NamedTuple):
-    seconds: float
-    answers: int = 0  # the clock starts again at a line that starts with a number, so many times
-    errors: int = MAX_OUTPUT  # bytes
+_running: set[str] = set()  # the folders of the runs that are under way
 
 
 class Run(NamedTuple):
-    output: bytes
-    errors: str  # only their end
-    failure: Literal["crash", "timeout", "flood", "flood of errors"] | None
+    exceeded: Limit | None
     status: int
-    started: bool  # whether it read any input or wrote any output
+    output: bytes
+    errors: str  # read only after a failure
 
 
-def read_timeout(timeout: float) -> float:
-    if not isinstance(timeout, numbers.Real) or not 0 < timeout < math.inf:
-        raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
-    return float(timeout)
-
-
-@contextlib.contextmanager
+@contextmanager
 def ending_programs_on_signals(resend: bool = True) -> Iterator[None]:
     """A program has a session of its own, so a signal that ends us would leave it running.
 
@@ -68,7 +52,7 @@ def ending_programs_on_signals(resend: bool = True) -> Iterator[None]:
         if os.getpid() != our_id:  # an executor has forked a worker meanwhile
             signal.signal(number, signal.SIG_DFL)
             signal.raise_signal(number)
-        elif not caught:  # a second one must not cut the ending short
+        elif not caught:  # a second signal must not interrupt the cleanup
             caught.append(number)
             raise KeyboardInterrupt
 
@@ -86,122 +70,92 @@ def ending_programs_on_signals(resend: bool = True) -> Iterator[None]:
             signal.raise_signal(caught[0])
 
 
-def run_program(words: list[str], given: bytes | bytearray, limits: Limits) -> Run:
-    # Windows looks beside our own executable before the PATH, and so finds a venv's base Python.
-    program = shutil.which(words[0]) or words[0]
-    # Files, not pipes: a child that keeps one open cannot hold us up.
+def run_program(words: list[str], given: bytes | bytearray, timeout: float, answers: int) -> Run:
+    """The clock restarts at each line of output that starts with a number, `answers` times."""
+    stop_if_cancelled()
+    # Files, not pipes: a child that keeps one open cannot hold us up. The output has a second
+    # handle for the whole run, as reading from the first would move the program's own position.
     with (
+        _folder_of_run() as folder,
         tempfile.TemporaryFile() as stdin,
-        tempfile.TemporaryFile() as stdout,
         tempfile.TemporaryFile() as stderr,
+        Path(folder, "output").open("wb") as stdout,
+        Path(folder, "output").open("rb", buffering=0) as reader,
     ):
         stdin.write(given)
         stdin.seek(0)
-        mark, older, process = uuid.uuid4().hex, _process_ids(), None
-        unread = _signs_of_reading(stdin)
+        # Windows would look beside our own executable first, and find a venv's base Python.
+        program = [shutil.which(words[0]) or words[0], *words[1:]]
         try:
-            _running.add(mark)
-            stop_if_cancelled()
-            try:
-                process = subprocess.Popen(
-                    [program, *words[1:]],
-                    stdin=stdin,
-                    stdout=stdout,
-                    stderr=stderr,
-                    env={**os.environ, _MARK: mark},
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise explain_failed_start(words, error) from error
-            stopped = _watch(process, stdout, stderr, limits)
+            process = subprocess.Popen(
+                program, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+            )
+        except OSError as error:
+            raise ValueError(f"cannot start {words[0]!r}: {error.strerror}") from error
+        try:
+            exceeded = _watch(process, reader, stderr, timeout, answers)
         finally:
-            if process:
-                _end_group(process)
-            _end_marked(mark, older)
-            _running.discard(mark)
-        stdout.seek(0)
-        output = stdout.read(min(_size(stdout), MAX_OUTPUT)).removeprefix(codecs.BOM_UTF8)
-        failure = stopped or ("crash" if process.returncode else None)
-        started = bool(output) or _signs_of_reading(stdin) != unread
-        return Run(output, _tail(stderr), failure, process.returncode, started)
+            _end_group(process)
+        output = _read(reader, 0, MAX_OUTPUT).removeprefix(codecs.BOM_UTF8)
+        has_failed = exceeded or process.returncode
+        errors = _read(stderr, 0, _most_errors(answers)) if has_failed else b""
+        return Run(exceeded, process.returncode, output, errors.decode("utf-8-sig", "replace"))
+
+
+@contextmanager
+def _folder_of_run() -> Iterator[str]:
+    # On Windows, a child that outlives the program keeps the folder from being deleted.
+    folder = tempfile.TemporaryDirectory(prefix="puyochain-", ignore_cleanup_errors=True)
+    _running.add(folder.name)
+    try:
+        yield folder.name
+    finally:
+        folder.cleanup()
+        _running.discard(folder.name)
 
 
 def _watch(
-    process: subprocess.Popen[bytes], stdout: IO[bytes], stderr: IO[bytes], limits: Limits
-) -> Literal["timeout", "flood", "flood of errors"] | None:
-    deadline, answers, seen = time.monotonic() + limits.seconds, 0, 0
+    process: subprocess.Popen[bytes], output: IO[bytes], errors: IO[bytes], timeout: float, n: int
+) -> Limit | None:
+    deadline, answered, seen = time.monotonic() + timeout, 0, 0
     while True:
-        exited, written = _has_exited(process), _size(stdout)
+        has_exited, written = process.poll() is not None, _size(output)
         if written > MAX_OUTPUT:
-            return "flood"
-        if _size(stderr) > limits.errors:
-            return "flood of errors"
-        if exited:
+            return "output"
+        if _size(errors) > _most_errors(n):
+            return "errors"
+        if has_exited:
             return None
-        if written > seen and answers < limits.answers:
-            seen = max(seen, written - _PEEK)
-            new = _peek(stdout, seen, written - seen)
+        if written > seen and answered < n:
+            seen = max(seen, written - _NEWEST_BYTES)
+            new = _read(output, seen, written)
             seen += new.rfind(b"\n") + 1
             if _ANSWER.search(new):
-                deadline, answers = time.monotonic() + limits.seconds, answers + 1
+                deadline, answered = time.monotonic() + timeout, answered + 1
         if time.monotonic() > deadline:
-            return "timeout"
+            return "time"
         stop_if_cancelled()
         time.sleep(0.001)
 
 
-def _peek(output: IO[bytes], start: int, size: int) -> bytes:
-    """Read without moving the file's position, which the running program shares."""
-    if sys.platform != "win32":
-        return os.pread(output.fileno(), size, start)
-    with open(os.open(output.name, os.O_RDONLY | os.O_BINARY | os.O_TEMPORARY), "rb") as again:
-        again.seek(start)
-        return again.read(size)
+def _most_errors(answers: int) -> int:
+    return MAX_OUTPUT + answers * _ERROR_BYTES
 
 
-def _signs_of_reading(given: IO[bytes]) -> tuple[int, int]:
-    """A program moves the position that it shares with us, unless it opens /dev/stdin anew."""
-    return os.lseek(given.fileno(), 0, os.SEEK_CUR), os.fstat(given.fileno()).st_atime_ns
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
 
 
-def _size(output: IO[bytes]) -> int:
-    return os.fstat(output.fileno()).st_size
-
-
-def _has_exited(process: subprocess.Popen[bytes]) -> bool:
-    if sys.platform == "linux":
-        # Left unreaped, it keeps its number from being given to a stranger.
-        return bool(os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT))
-    return process.poll() is not None
+def _read(file: IO[bytes], start: int, stop: int) -> bytes:
+    file.seek(start)
+    return file.read(max(min(stop, _size(file)) - start, 0))
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
     if sys.platform != "win32":
-        with contextlib.suppress(ProcessLookupError, PermissionError):
+        with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     elif process.poll() is None:
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
         process.kill()
     process.wait()
-
-
-def _process_ids() -> set[str]:
-    return set(filter(str.isdigit, os.listdir("/proc"))) if sys.platform == "linux" else set()
-
-
-def _end_marked(mark: str, older: set[str]) -> None:
-    """End descendants that left the group. They inherited the mark, and nobody else has it."""
-    seen, found = set(older), True
-    while found:  # one may have forked since the list was made
-        found = False
-        for pid in _process_ids() - seen:
-            seen.add(pid)
-            with contextlib.suppress(OSError):
-                if f"{_MARK}={mark}".encode() in Path("/proc", pid, "environ").read_bytes():
-                    os.kill(int(pid), 9)
-                    found = True
-
-
-def _tail(output: IO[bytes]) -> str:
-    output.seek(max(output.seek(0, os.SEEK_END) - _TAIL, 0))
-    return output.read(_TAIL).decode("utf-8-sig", "replace")
