@@ -1,11 +1,13 @@
 """How a solver's command is started, and written out for a shell."""
 
+import _thread
 import errno
 import json
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,22 @@ def test_a_command_that_does_not_start_gets_the_error_of_the_system(tester, work
     with pytest.raises(ValueError, match=r"^cannot start 'no such program': \w") as caught:
         tester(["no such program"], workers=workers)
     assert caught.value.__cause__.errno == errno.ENOENT
+
+
+def test_ctrl_c_while_a_program_starts_still_ends_it(monkeypatch):
+    started, start = [], subprocess.Popen
+
+    def interrupted(words, **options):
+        monkeypatch.undo()
+        started.append(start(words, **options))
+        _thread.interrupt_main()
+        time.sleep(0.05)
+        return started[0]
+
+    monkeypatch.setattr(subprocess, "Popen", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        stress([sys.executable, "-c", "import time; time.sleep(20)"], timeout=60)
+    assert started[0].wait(10) != 0
 
 
 def test_a_run_leaves_no_file(tmp_path, monkeypatch):

@@ -12,10 +12,11 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
-from puyochain._tasks import stop_if_cancelled
+from puyochain._tasks import run_tasks, stop_if_cancelled
 
 MAX_OUTPUT = 16 << 20  # bytes
 _ERROR_BYTES = 1024  # more on standard error for each answer: enough to draw its board
@@ -72,6 +73,11 @@ def ending_programs_on_signals(resend: bool = True) -> Iterator[None]:
 
 def run_program(words: list[str], given: bytes | bytearray, timeout: float, answers: int) -> Run:
     """The clock restarts at each line of output that starts with a number, `answers` times."""
+    if threading.current_thread() is threading.main_thread():
+        # Ctrl-C inside Popen can lose the program, or leave a lock held so that `wait` hangs.
+        task = partial(run_program, words, timeout=timeout, answers=answers)
+        with run_tasks(task, [given], 2) as results:
+            return next(results)
     stop_if_cancelled()
     # Files, not pipes: a child that keeps one open cannot hold us up. The output has a second
     # handle for the whole run, as reading from the first would move the program's own position.
