@@ -10,6 +10,7 @@ The action mask has a 1 for each move in reach. For a pair of one color it leave
 """
 
 from collections.abc import Iterable
+from functools import cache, partial
 from itertools import product
 from typing import Any
 
@@ -30,7 +31,15 @@ from puyochain import Board, Boards, Color, IllegalMoveError, pair_sequence
 from puyochain._engine.arguments import read_move
 from puyochain._engine.constants import CELLS, COLUMNS, MOVE_COUNT, ROWS
 from puyochain.versus import Match, Player, Side, novice
-from puyochain.versus._match import MAX_FALL, SEEDS, SEQUENCE_PAIRS, TARGETS, VISIBLE_PAIRS
+from puyochain.versus._match import (
+    MAX_FALL,
+    SEEDS,
+    SEQUENCE_PAIRS,
+    TARGETS,
+    VISIBLE_PAIRS,
+    deal,
+    visible_pairs,
+)
 
 __all__ = ["PuyoEnv", "PuyoVectorEnv", "PuyoVersusEnv", "observe", "pettingzoo_env"]
 
@@ -91,7 +100,30 @@ def _draw(sides: Iterable[Side], names: Iterable[str], scores: Iterable[int]) ->
     return np.array(picture(list(map(shot_of, sides, names, scores))))
 
 
+def _mask(side: Side, is_over: bool) -> NDArray[np.int8]:
+    """Once a game is over any action will do, as a policy still needs one."""
+    moves = range(MOVE_COUNT) if is_over else side.board.legal_moves(side.pairs[0])
+    return _mask_of(moves).copy()
+
+
+@cache
+def _mask_of(moves: Iterable[int]) -> NDArray[np.int8]:
+    return np.isin(range(MOVE_COUNT), list(moves)).astype(np.int8)
+
+
 # Solo play
+
+
+def _solo_space() -> spaces.Dict:
+    board = spaces.Box(0, int(Color.GARBAGE), (ROWS, COLUMNS), np.uint8)
+    pairs = spaces.Box(int(Color.RED), int(Color.YELLOW), (VISIBLE_PAIRS, 2), np.int32)
+    return spaces.Dict(board=board, pairs=pairs)
+
+
+def _render_solo(mode: str | None, side: Side, points: int) -> Any:
+    if mode == "rgb_array":
+        return _draw([side], ["solo"], [points])
+    return str(side.board) if mode == "ansi" else None
 
 
 class PuyoVectorEnv(VectorEnv[_Arrays, Any, Any]):
@@ -109,10 +141,7 @@ class PuyoVectorEnv(VectorEnv[_Arrays, Any, Any]):
         """A `max_episode_steps` of -1 is no limit."""
         self.num_envs, self.render_mode = num_envs, _read_render_mode(render_mode)
         self.single_action_space = spaces.Discrete(MOVE_COUNT)
-        self.single_observation_space = spaces.Dict(
-            board=spaces.Box(0, int(Color.GARBAGE), (ROWS, COLUMNS), np.uint8),
-            pairs=spaces.Box(int(Color.RED), int(Color.YELLOW), (VISIBLE_PAIRS, 2), np.int32),
-        )
+        self.single_observation_space = _solo_space()
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
 
@@ -158,12 +187,9 @@ class PuyoVectorEnv(VectorEnv[_Arrays, Any, Any]):
         return mask
 
     def render(self) -> tuple[Any, ...] | None:
-        games = zip(self._boards, self._pairs.swapaxes(0, 1).tolist(), self._points, strict=True)
-        if self.render_mode == "ansi":
-            return tuple(str(board) for board, _, _ in games)
-        if self.render_mode == "rgb_array":
-            return tuple(_draw([Side(*game[:2])], ["solo"], game[2:]) for game in games)
-        return None
+        sides = map(Side, self._boards, self._pairs.swapaxes(0, 1).tolist())
+        frames = map(partial(_render_solo, self.render_mode), sides, self._points.tolist())
+        return tuple(frames) if self.render_mode else None
 
     def _restart(self, games: NDArray[np.bool_]) -> None:
         """Start these games again, and look up every game's visible pairs, as (3, N, 2)."""
@@ -184,38 +210,44 @@ class PuyoVectorEnv(VectorEnv[_Arrays, Any, Any]):
 
 
 class PuyoEnv(gymnasium.Env[_Arrays, Any]):
-    """One game of `PuyoVectorEnv`."""
+    """One game of `PuyoVectorEnv`. It is played on a `Board`, which is several times as fast."""
 
     metadata = _METADATA
 
     def __init__(self, render_mode: str | None = None) -> None:
-        self._games, self.render_mode = PuyoVectorEnv(1, -1, render_mode), render_mode
-        self.observation_space = self._games.single_observation_space
-        self.action_space = self._games.single_action_space
+        self.render_mode = _read_render_mode(render_mode)
+        self.observation_space, self.action_space = _solo_space(), spaces.Discrete(MOVE_COUNT)
 
     def reset(self, *, seed: int | None = None, options: _Info | None = None) -> _Start:
         super().reset(seed=seed)
-        self._games.np_random = self.np_random
-        return self._only_game(*self._games.reset())
+        self._dealt = deal(int(self.np_random.integers(SEEDS)))
+        self._turn, self._points, self._ended = 0, 0, False
+        return self._observe(Board())
 
     def step(self, action: Any) -> _Step:
-        if self._games._ended[0]:
+        if self._ended:
             raise gymnasium.error.ResetNeeded(_OVER)
-        observations, rewards, terminated, _, infos = self._games.step([read_move(action)])
-        observation, info = self._only_game(observations, infos)
-        return observation, float(rewards[0]), bool(terminated[0]), False, info
+        move, board = read_move(action), self._side.board
+        try:
+            outcome = board.play(self._side.pairs[0], move)
+            board, score, self._ended = outcome.board, outcome.score, outcome.board.dead
+        except IllegalMoveError:
+            score, self._ended = 0, True
+        self._turn, self._points = self._turn + 1, self._points + score
+        observation, info = self._observe(board)
+        return observation, float(score), self._ended, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The action mask, where sb3-contrib looks for it."""
-        return self._games.action_masks().ravel()
+        return _mask(self._side, self._ended).view(bool)
 
     def render(self) -> Any:
-        return (self._games.render() or [None])[0]
+        return _render_solo(self.render_mode, self._side, self._points)
 
-    @staticmethod
-    def _only_game(observations: _Arrays, infos: _Info) -> _Start:
-        observation = {name: values[0] for name, values in observations.items()}
-        return observation, {"action_mask": infos["action_mask"][0]}
+    def _observe(self, board: Board) -> _Start:
+        self._side = side = Side(board, visible_pairs(self._dealt, self._turn))
+        observation = {"board": board.to_array(), "pairs": np.array(side.pairs, np.int32)}
+        return observation, {"action_mask": _mask(side, self._ended)}
 
 
 # Two players
@@ -247,12 +279,7 @@ class _Game:
         return observe(self.sides[seat], self.sides[1 - seat])
 
     def mask(self, seat: int) -> NDArray[np.int8]:
-        """Once the match is over any action will do, as a policy still needs one."""
-        side, mask = self.sides[seat], bytearray(MOVE_COUNT)
-        is_over = self.to_move is None
-        for move in range(MOVE_COUNT) if is_over else side.board.legal_moves(side.pairs[0]):
-            mask[move] = 1
-        return np.frombuffer(mask, np.int8)
+        return _mask(self.sides[seat], self.to_move is None)
 
     def reward(self, seat: int) -> float:
         return 0.0 if self.winner is None else 1.0 if self.winner == seat else -1.0

@@ -145,12 +145,13 @@ def test_it_renders_each_game(make):
         assert not np.array_equal(first, second)
 
 
-def test_one_game_is_as_one_of_many(make):
+@pytest.mark.parametrize("masked", [True, False])
+def test_one_game_is_as_one_of_many(make, masked):
     import gymnasium
 
     one = gymnasium.make("puyochain.envs:Puyo-v0")
     observation, info = one.reset(seed=4)
-    for before, mask, actions, _, rewards, terminated, _ in play(make(1), 4, 200):
+    for before, mask, actions, _, rewards, terminated, _ in play(make(1), 4, 200, masked):
         np.testing.assert_equal(observation, {name: each[0] for name, each in before.items()})
         assert info["action_mask"].tolist() == mask[0].tolist()
         assert one.unwrapped.action_masks().tolist() == mask[0].tolist()
