@@ -29,6 +29,7 @@ except ImportError as error:
 
 from puyochain import Board, Boards, Color, IllegalMoveError, pair_sequence
 from puyochain._engine.arguments import read_move
+from puyochain._engine.board import codes_of
 from puyochain._engine.constants import CELLS, COLUMNS, MOVE_COUNT, ROWS
 from puyochain.versus import Match, Player, Side, novice
 from puyochain.versus._match import (
@@ -51,14 +52,16 @@ _Step = tuple[Any, Any, Any, Any, _Info]
 _METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 2}
 _SOLO_MOVES = 500
 _AHEAD = np.arange(VISIBLE_PAIRS)[:, None]
-_PLANES = np.arange(Color.RED, Color.GARBAGE + 1, dtype=np.uint8).reshape(-1, 1, 1)
-_DEALT = np.arange(Color.RED, Color.YELLOW + 1)  # the colors of a sequence
+# `observe` joins bytes, as each call of NumPy would cost more than all of them.
+_PLANES = [bytes(code == color for code in range(256)) for color in list(Color)[1:]]
+_DEALT = range(Color.RED, Color.YELLOW + 1)  # the colors of a sequence
 _ONE_HOT_PAIRS = {
-    pair: np.equal.outer(pair, _DEALT).astype(np.float32).ravel()
-    for pair in product(_DEALT.tolist(), repeat=2)
+    pair: bytes(puyo == color for puyo in pair for color in _DEALT)
+    for pair in product(_DEALT, repeat=2)
 }
-_LONGEST_CHAIN = 1800  # frames: over 19 steps, each with the longest fall
-_SIDE_NUMBERS = len(_PLANES) * CELLS + VISIBLE_PAIRS * 2 * len(_DEALT) + 6
+_LONGEST_CHAIN = 1800  # frames: more than 19 steps take, each with the longest fall
+_MEASURES = 6  # the numbers after a side's board and pairs
+_SIDE_NUMBERS = len(_PLANES) * CELLS + VISIBLE_PAIRS * 2 * len(_DEALT) + _MEASURES
 _OVER = "the game is over: call reset()"
 
 
@@ -70,18 +73,24 @@ def observe(me: Side, opponent: Side) -> NDArray[np.float32]:
     chain_left / 1800, carry / 70, all_clear and target / 70. What is not yet due is due when the
     other side's chain ends.
     """
-    parts: list[Any] = []
+    parts: list[bytes] = []
     for side in (me, opponent):
-        due = sum(count for count, frames in side.incoming if not frames)
-        later = sum(count for count, frames in side.incoming if frames)
-        garbage = due / (due + MAX_FALL), later / (later + MAX_FALL)
-        chain = side.chain_left / _LONGEST_CHAIN
-        parts.append((side.board.to_array() == _PLANES).ravel())
-        parts += [_ONE_HOT_PAIRS[pair] for pair in side.pairs]
-        parts.append(
-            (*garbage, chain, side.carry / TARGETS[0], side.all_clear, side.target / TARGETS[0])
-        )
-    return np.concatenate(parts, dtype=np.float32)
+        parts += map(codes_of(side.board).translate, _PLANES)
+        parts += map(_ONE_HOT_PAIRS.__getitem__, side.pairs)
+        parts.append(bytes(_MEASURES))
+    numbers = np.frombuffer(b"".join(parts), np.uint8).astype(np.float32)
+    numbers[_SIDE_NUMBERS - _MEASURES : _SIDE_NUMBERS] = _measures(me)
+    numbers[-_MEASURES:] = _measures(opponent)
+    return numbers
+
+
+def _measures(side: Side) -> tuple[float, ...]:
+    due = later = 0
+    for count, frames in side.incoming:
+        due, later = (due, later + count) if frames else (due + count, later)
+    garbage = due / (due + MAX_FALL), later / (later + MAX_FALL)
+    carry, target = side.carry / TARGETS[0], side.target / TARGETS[0]
+    return *garbage, side.chain_left / _LONGEST_CHAIN, carry, float(side.all_clear), target
 
 
 def _match_space() -> spaces.Box:
