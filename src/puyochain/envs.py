@@ -218,7 +218,7 @@ class PuyoVectorEnv(VectorEnv[_Arrays, Any, Any]):
         return {"board": self._boards.to_array(), "pairs": pairs}, info
 
 
-class PuyoEnv(gymnasium.Env[_Arrays, Any]):
+class PuyoEnv(gymnasium.Env[Any, Any]):
     """One game of `PuyoVectorEnv`. It is played on a `Board`, which is several times as fast."""
 
     metadata = _METADATA
