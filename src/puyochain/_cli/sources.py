@@ -44,10 +44,8 @@ def read_boards(source: str, rows: int | None) -> Iterator[tuple[bytes, Link | N
     """Yield each board's 78 codes, and the link that it came from, if any. Boards may be short."""
 
     def padded(cells: bytes, height: int) -> bytes:
-        size = height * COLUMNS
-        return b"".join(
-            cells[at : at + size].rjust(CELLS, b"\0") for at in range(0, len(cells), size)
-        )
+        starts = range(0, len(cells), height * COLUMNS)
+        return b"".join(cells[at : at + starts.step].rjust(CELLS, b"\0") for at in starts)
 
     return _confirmed(_read(source, rows, "show"), padded, CELLS)
 

@@ -155,3 +155,15 @@ def test_text_needs_no_numpy(kernel):
     code = "import sys, puyochain as p; print(p.count_chains(input()), 'numpy' in sys.modules)"
     _, out, _ = run_python(code, text=" ".join(SAMPLE).lower(), env={"PUYOCHAIN_KERNEL": kernel})
     assert out == "3 False\n"
+
+
+@pytest.mark.subprocess
+def test_the_usual_spellings_need_no_grammar():
+    texts = [
+        SAMPLE_TEXT.lower(),
+        SAMPLE_TEXT.replace("\n", "\r\n"),
+        "RG..../RRGG..",
+        "\n  RG....\n",
+    ]
+    code = f"import sys, puyochain as p; list(map(p.Board, {[*texts, ['rg....']]}))"
+    assert run_python(f"{code}; print('puyochain._formats.text' in sys.modules)")[1] == "False\n"

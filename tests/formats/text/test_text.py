@@ -239,6 +239,7 @@ def test_a_sheet_keeps_its_empty_rows(boards, gap):
     ("text", "counts"),
     [
         (sheet(FLAT) * 2, [1, 1]),
+        (sheet(SAMPLE).replace(",,,,,\n", ",\n"), [3]),
         (sheet(FULL) + sheet(["......"] * 12) + sheet(SAMPLE), [0, 0, 3]),
         ("\n".join([sheet(SAMPLE), sheet(["......"] * 12), SAMPLE_TEXT]), [3, 0, 3]),
         (sheet(FULL) + sheet(["......"] * 12) + sheet(FULL), [0, 0, 0]),
@@ -248,7 +249,7 @@ def test_a_sheet_keeps_its_empty_rows(boards, gap):
         (sheet(FULL, between="\n,,,,,\n"), [0]),
         (",,,,,\n" * 12 + joined(",") + ",,,,,\n" * 12, [3]),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bare_separators(text, counts):
     assert read(text) == (counts, None)

@@ -54,7 +54,7 @@ def _scan(text: str) -> tuple[bytes, bool, bytes | None]:
     has_commas, is_blank = "," in text or ";" in text, not marks_of(text)
     row = sheet_row(text.translate(_NARROW), "[,;]" if has_commas else "\t")
     fields = None
-    if is_blank and (has_commas or row):
+    if is_blank and has_commas:  # an empty row may be saved with fewer fields
         fields = bytes(COLUMNS)
     elif re.fullmatch(CELL + "+", row) and not {".", "/"} & set(text.translate(_NARROW)):
         fields = row.translate(_CODES).encode()
