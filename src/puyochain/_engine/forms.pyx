@@ -73,9 +73,8 @@ cdef int read_board(object board, bint may_be_short, Packed* packed) except -1:
     return read_any(board, may_be_short, packed)
 
 
-# The general reader
-
 cdef int read_any(object board, bint may_be_short, Packed* packed) except -1:
+    """The general reader, for what the fast paths decline."""
     cdef Letters letters
     if isinstance(board, Position):
         packed[0] = (<Position>board).packed
@@ -99,9 +98,7 @@ cdef str to_str(object text):
 
 cdef object grammar():
     """It is imported late, as most programs never need it."""
-    from puyochain._formats import text
-
-    return text
+    return __import__("puyochain._formats.text", fromlist=["read_one"])
 
 
 cdef int read_text(str text, bint may_be_short, Packed* packed) except -1:
