@@ -155,6 +155,14 @@ def test_output_that_is_no_new_answer_does_not_stop_the_clock(text):
     assert run.exceeded == "time"
 
 
+@pytest.mark.parametrize(("stream", "limit"), [("stdout", "output"), ("stderr", "errors")])
+@pytest.mark.parametrize("over", [0, 1])
+def test_the_boundary_of_the_cap_on_output(stream, limit, over):
+    size = 16 * 2**20 + (3 * 1024 if stream == "stderr" else 0) + over
+    run = run_program(program(f"sys.{stream}.buffer.write(bytes({size}))"), b"", 60, answers=3)
+    assert run.exceeded == (limit if over else None)
+
+
 def test_each_answer_starts_the_clock_again():
     code = (
         "for _ in range(12): print(0, end=' ', flush=True); time.sleep(0.1); print(0, flush=True)"

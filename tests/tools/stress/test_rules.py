@@ -241,6 +241,11 @@ def test_the_example_with_two_slips_keeps_its_scores_compared(planted):
     assert found == ["color-bonus", "group-bonus"]
 
 
+def test_a_bonus_for_each_of_two_fours_is_the_group_bonus():
+    found = stress_engine(with_wrong_entry("group", 4, 1), n=300, moves="legal")
+    assert found.rule == "group-bonus"
+
+
 def test_a_multiplier_of_0_is_named_on_two_fours_of_one_color():
     engine = with_quirks("multiplier 0")
     assert stress_engine(engine, n=1000, skip="multiplier") is None
@@ -312,6 +317,15 @@ def test_an_engine_of_12_rows_that_gives_only_chains():
 
     assert stress_engine(engine, n=300).rule == "hidden-row"
     assert stress_engine(engine, n=4096, skip=["hidden-row"]) is None
+
+
+@pytest.mark.parametrize(("steps", "rule"), [(2, "garbage"), (3, None)])
+def test_garbage_is_blamed_only_in_a_short_chain(steps, rule):
+    engine = altered(
+        lambda cells, chains, *_: chains + (chains == steps) * (cells == 6).any((1, 2))
+    )
+    found = stress_engine(engine, n=4096)
+    assert (found.expected, found.rule) == (steps, rule)
 
 
 def test_a_fault_with_no_rule_ends_its_field_or_the_search():

@@ -26,6 +26,7 @@ from puyochain._tools.stress.report import Fault, Field, Passed
 
 _EVERY: tuple[Field, ...] = get_args(Field)
 _SCORE: tuple[Field, ...] = ("score",)
+_TWO_FOURS_AS_COLORS = 80 * 3 - 80  # the error, if two groups of one color count as two colors
 
 
 class Probes(NamedTuple):
@@ -64,8 +65,7 @@ class Probes(NamedTuple):
         return None
 
     def counts_groups_as_colors(self) -> bool:
-        """Then two fours of one color have the multiplier 3, not 1."""
-        return self.error_on(*drawings.TWO_FOURS) == 80 * 3 - 80
+        return self.error_on(*drawings.TWO_FOURS) == _TWO_FOURS_AS_COLORS
 
 
 class Facts:
@@ -323,11 +323,12 @@ def _group_bonus(fault: Diagnosis) -> str | None:
         is_needed = size > 11 and fault.case.pair and size in fault.sizes[-1]
         if is_needed or fault.probes.error_on(*drawings.lone_group(size)):
             return f"the bonus for a group of {size}"
-    # Two fives have a bonus of 4, which is 3 more in an engine that counts them as two colors.
     steps = zip(fault.sizes, fault.colors, strict=True)
     if any(len(sizes) > 1 and sum(sizes) > MIN_GROUP * colors for sizes, colors in steps):
-        for_colors = 300 if fault.probes.counts_groups_as_colors() else 0
-        if fault.probes.error_on(*drawings.TWO_FIVES) not in (None, for_colors):
+        # Other rules explain a multiplier of 0 for two fours, and the bonus for two colors.
+        fours, fives = (fault.probes.error_on(*x) for x in (drawings.TWO_FOURS, drawings.TWO_FIVES))
+        for_colors = 300 if fours == _TWO_FOURS_AS_COLORS else 0
+        if fours not in (None, 0, -80, _TWO_FOURS_AS_COLORS) or fives not in (None, for_colors):
             return "the group bonus: each group has its own, and they are added"
     return None
 
