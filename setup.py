@@ -36,7 +36,6 @@ LEVELS = {
     "puyochain._engine.arguments": "-O2",
     "puyochain._engine.batch.arguments": "-O1",
     "puyochain._engine.batch.arrays": "-O2",
-    "puyochain._engine.batch.boards": "-O2",
     "puyochain._engine.batch.job": "-O2",
     "puyochain._engine.forms": "-O2",
     "puyochain._engine.kernels.dispatch": "-O1",

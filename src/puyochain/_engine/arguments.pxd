@@ -21,6 +21,8 @@ cpdef object read_bounded(object value, str name, object lowest, object highest)
 cdef int64_t read_int64(object value, str name) except? -1
 cdef str show_integer(object number)
 cdef bint view_integers(object array, IntegerArray* view) except -1
+cdef object from_array_like(object value)
+cdef bint is_masked(object value) except -1
 cpdef plain_array(array)
 cdef tuple read_items(object sequence, Py_ssize_t limit)
 cdef int read_pair(object pair) except -1

@@ -115,12 +115,30 @@ cdef bint view_integers(object array, IntegerArray* view) except -1:
 
 # Sequences
 
+cdef object from_array_like(object value):
+    """Convert what has `__array__`, such as a pandas Series, whose [0] may not be its first item.
+
+    NumPy's own types, and all others, are returned as they are.
+    """
+    if <void*>Py_TYPE(value) == ndarray or isinstance(value, (int, str, list, tuple)):
+        return value
+    if value is None or not hasattr(type(value), "__array__"):
+        return value
+    import numpy
+
+    return value if isinstance(value, (numpy.ndarray, numpy.generic)) else numpy.asarray(value)
+
+
+cdef bint is_masked(object value) except -1:
+    masked = None if <void*>Py_TYPE(value) == ndarray else modules.get("numpy.ma")
+    return masked is not None and isinstance(value, masked.MaskedArray)
+
+
 cpdef plain_array(array):
-    """Return a view that no subclass can lie about, and that no other thread can reshape."""
-    masked = sys.modules.get("numpy.ma")
-    if masked is not None and isinstance(array, masked.MaskedArray):
+    """Return a view whose shape is true, as a subclass's may not be, and that nobody else has."""
+    if is_masked(array):
         raise TypeError("a masked array cannot be read; use its filled() method")
-    view = sys.modules["numpy"].asarray(array).view()
+    view = modules["numpy"].asarray(array).view()
     if view.dtype.kind not in "iuSUTO":
         raise TypeError(f"an array of {view.dtype} holds no puyos; use integers or letters")
     return view
@@ -128,6 +146,7 @@ cpdef plain_array(array):
 
 cdef tuple read_items(object sequence, Py_ssize_t limit):
     """Copy a sequence or an array, which its owner may go on changing. None for other types."""
+    sequence = from_array_like(sequence)
     numpy = sys.modules.get("numpy")  # nobody has an array before NumPy is imported
     if numpy is not None and isinstance(sequence, numpy.ndarray):
         sequence = plain_array(sequence)
@@ -145,7 +164,7 @@ cdef tuple read_items(object sequence, Py_ssize_t limit):
 cdef bint is_sequence(object value) except -1:
     if isinstance(value, (list, tuple)):
         return True
-    if isinstance(value, (int, str, bytes)):
+    if value is None or isinstance(value, (int, str, bytes)):
         return False
     numpy = sys.modules.get("numpy")
     if numpy is not None and isinstance(value, numpy.ndarray):
@@ -157,7 +176,7 @@ def in_order(values, str name):
     """Return an iterable, unless it would give its items in an order that nobody chose."""
     if isinstance(values, (Set, Mapping)) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be a sequence, not {type(values).__name__}")
-    return values
+    return from_array_like(values)
 
 
 cdef bint holds_pairs(object value) except -1:
@@ -178,7 +197,7 @@ cdef bint holds_pairs(object value) except -1:
 cdef int64_t read_code(object puyo, str name) except? -1:
     """A letter's code, or any integer."""
     if isinstance(puyo, str):
-        return code_of_letter(str.__getitem__(puyo, 0)) if str.__len__(puyo) == 1 else 0
+        return code_of_letter(puyo[0]) if len(puyo) == 1 else 0
     return read_int64(puyo, name)
 
 
@@ -235,6 +254,7 @@ cdef int read_max_added(object number) except -1:
 cdef int read_queue(object pairs, Pair* queue, int longest, bint may_go_on) except -1:
     """Read 1 to `longest` pairs, and return their number. If it `may_go_on`, the rest is left."""
     cdef int length = 0
+    pairs = from_array_like(pairs)
     if not holds_pairs(pairs):
         if isinstance(pairs, (str, bytes)) or is_sequence(pairs):
             raise TypeError(f'a queue is a list of pairs, such as ["RG"], not {repr(pairs)[:40]}')
@@ -263,6 +283,7 @@ def first_pairs(pairs, int most):
 
 cpdef object list_queues(object queues, Py_ssize_t most):
     """Give them a length, by which to refuse more than `most` before any is read."""
+    queues = from_array_like(queues)
     return queues if is_sequence(queues) else list(islice(in_order(queues, "queues"), most + 1))
 
 

@@ -73,6 +73,9 @@ One position. Immutable, hashable and picklable.
         """Return the (13, 6) uint8 codes, with the hidden row first."""
         return as_grid(cells_of(self))
 
+    def __array__(self, dtype=None, copy=None):
+        return as_array(self, dtype, copy)
+
     def cell(self, row, column):
         """Return `to_array()[row, column]` as an int, with no array made. Row -1 is the floor."""
         cdef int code = boards.cell(
@@ -297,7 +300,88 @@ One position. Immutable, hashable and picklable.
         return make_board(<Packed*>words) if is_well_formed(<Packed*>words) else None
 
 
-include "results.pxi"
+# What the calls return
+
+@cython.final
+@cython.no_gc
+@cython.freelist(64)
+@cython.dataclasses.dataclass(frozen=True, unsafe_hash=True)
+cdef class Outcome:
+    """The `board` that a chain leaves, its length `chains`, its Tsu `score`, and `all_clear`.
+
+    `all_clear` is whether a chain left the board empty. Its bonus is not in the score.
+    """
+
+    board: Board
+    chains: cython.int
+    score: cython.int
+    all_clear: cython.bint
+
+    @property
+    def _numba_type_(self):
+        return numba_type_of(Outcome)
+
+    def __reduce__(self):
+        return reduce_record(self)
+
+
+@cython.final
+@cython.dataclasses.dataclass(frozen=True, unsafe_hash=True)
+cdef class Trigger:
+    """The `chains` and `score` that `added` puyos of `color` fire when piled on `column`."""
+
+    chains: cython.int
+    score: cython.int
+    column: cython.int
+    color: cython.int
+    added: cython.int
+
+    @property
+    def _numba_type_(self):
+        return numba_type_of(Trigger)
+
+    def __reduce__(self):
+        return reduce_record(self)
+
+
+@cython.final
+@cython.dataclasses.dataclass(frozen=True, unsafe_hash=True)
+cdef class Line:
+    """The `chains` and `score` that the last of some `moves` fires."""
+
+    chains: cython.int
+    score: cython.int
+    moves: tuple
+
+    def __reduce__(self):
+        return reduce_record(self)
+
+
+cdef inline Outcome make_outcome(const Packed* final, int chains, int score):
+    cdef Outcome outcome = Outcome.__new__(Outcome)
+    outcome.board, outcome.chains, outcome.score = make_board(final), chains, score
+    outcome.all_clear = boards.is_all_clear(final, chains)
+    return outcome
+
+
+cdef inline Trigger make_trigger(FiredPile fired):
+    cdef Trigger trigger = Trigger.__new__(Trigger)
+    trigger.chains, trigger.score, trigger.added = fired.chains, fired.score, fired.pile.added
+    trigger.column, trigger.color = fired.pile.column, fired.pile.color
+    return trigger
+
+
+cdef dict NUMBA_TYPES = {}
+
+
+cdef object numba_type_of(type kind):
+    """`numba.typeof` asks for this even before Numba has loaded its extensions."""
+    if not NUMBA_TYPES:
+        if sys.modules.get("numba") is None:
+            raise AttributeError("_numba_type_")
+        NUMBA_TYPES.update(__import__("puyochain._numba", fromlist=["register"]).register())
+    return NUMBA_TYPES[kind]
+
 
 # What _names.public does for a Python class.
 (<PyTypeObject*>Board).tp_name = "puyochain.Board"
@@ -305,6 +389,8 @@ include "results.pxi"
 (<PyTypeObject*>Trigger).tp_name = "puyochain.Trigger"
 (<PyTypeObject*>Line).tp_name = "puyochain.Line"
 
+
+# All that the package's Python code sees of a board's inside
 
 cdef bytearray cells_of(Board board):
     cdef bytearray cells = bytearray(CELLS)
@@ -357,9 +443,86 @@ cdef object as_grid(bytearray cells):
     return numpy.frombuffer(cells, numpy.uint8).reshape(ROWS, COLUMNS)
 
 
+cdef object as_array(object boards, object dtype, object copy):
+    """The `__array__` of a `Board` or a `Boards`."""
+    if copy is False:
+        raise ValueError("boards are stored packed, so an array of their cells is always a copy")
+    codes = boards.to_array()
+    return codes if dtype is None else codes.astype(dtype, copy=False)
+
+
 cdef tuple heights_of(const Packed* board):
     return tuple([height(board, column) for column in range(COLUMNS)])
 
 
-include "refusals.pxi"
-include "steps.pxi"
+# Why a board cannot take a move. `Boards` raises the same errors.
+
+cdef inline int require_settled(const Packed* board) except -1:
+    if not is_settled(board):
+        raise floating_error(board, "")
+    return 0
+
+
+cdef inline int read_legal_move(const Packed* board, move) except -1:
+    cdef int index = read_move(move)
+    if not can_play(board, index):
+        raise move_error(board, index, "")
+    return index
+
+
+cdef inline int place_checked(const Packed* board, pair, move, Packed* after) except -1:
+    cdef Pair puyos = read_pair(pair)
+    place_pair(board, puyos, read_legal_move(board, move), after)
+    return 0
+
+
+cdef inline unsigned floating_cells(const Packed* board, int column) noexcept nogil:
+    """Nonzero if there is a gap: adding the top puyo carries through a solid column."""
+    cdef unsigned puyos = occupied(board, column)
+    return (puyos + (puyos & (0 - puyos))) & FIELD
+
+
+cdef object floating_error(const Packed* board, str place):
+    cdef int column = 0
+    while column < COLUMNS - 1 and not floating_cells(board, column):
+        column += 1
+    row = lowest_bit(floating_cells(board, column) | 1 << ROWS) - 1
+    cause = f"the puyo at index [{row}, {column}] is floating"
+    return BoardError(f"{place}{cause}; moves need a settled board (in Python, call settle())")
+
+
+cdef object move_error(const Packed* board, int move, str place):
+    if not is_settled(board):
+        return floating_error(board, place)
+    from puyochain._formats.wording import describe_move
+
+    named = f"move {move} ({describe_move(('axis', 'child'), column_of(move), rotation_of(move))})"
+    cause = "the board is dead" if is_dead(board) else f"the heights are {heights_of(board)}"
+    return IllegalMoveError(f"{place}{named} is out of reach: {cause}")
+
+
+# What the flood engine does in each step of a chain, for `trace`
+
+cdef tuple cells_at(const uint8_t* places, int start, int stop):
+    return tuple(sorted([(places[i] // COLUMNS, places[i] % COLUMNS) for i in range(start, stop)]))
+
+
+def record_steps(Board board not None):
+    """Return (groups, garbage cells, score, board after) for each step."""
+    cdef flood.Grid grid
+    cdef flood.Cleared step
+    cdef Packed after
+    cdef int group, start
+    steps = []
+    flood.load(&grid, &board.packed)
+    while flood.advance(&grid, &step):
+        groups, start = [], 0
+        for group in range(step.groups):
+            cells = cells_at(step.stack, start, step.group_ends[group])
+            groups.append((step.group_colors[group], cells))
+            start = step.group_ends[group]
+        groups.sort(key=lambda found: found[1])
+        garbage = cells_at(step.stack, step.popped, step.cleared)
+        pack(grid.cells, ROWS, &after)
+        steps.append((groups, garbage, flood.score_of(&step, len(steps) + 1), make_board(&after)))
+    return steps

@@ -22,7 +22,18 @@ StoredArray = tuple[str, tuple[int, ...], bytes]
 
 
 class Record:
-    """Makes a dataclass pickle by name, wherever it is defined."""
+    """Makes a dataclass pickle by name, wherever it is defined.
+
+    One that holds arrays is declared with `eq=False`, and so gets the comparison below.
+    """
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return all(map(_are_equal, _fields_of(self).values(), _fields_of(other).values()))
+
+    def __sizeof__(self) -> int:
+        return super().__sizeof__() + sum(map(sys.getsizeof, _fields_of(self).values()))
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         if type(self).__module__ == "puyochain":
@@ -92,6 +103,12 @@ def _fields_of(record: Any) -> dict[str, Any]:
 
 def _is_array(value: Any) -> bool:
     return type(value).__name__ == "ndarray" and value.dtype.kind in "biuf"
+
+
+def _are_equal(a: Any, b: Any) -> bool:
+    if _is_array(a) or _is_array(b):
+        return bool(sys.modules["numpy"].array_equal(a, b))
+    return bool(a == b)
 
 
 def _spell(value: Any) -> bytes:

@@ -3,14 +3,16 @@
 import copy
 import dataclasses
 import inspect
+import sys
 import typing
 
+import numpy as np
 import pytest
 
 import puyochain
 from puyochain import Board, Boards
 
-BOARDS = Boards([Board("RRR...")] * 2)
+BOARDS = Boards([Board("RRR..."), Board("GGGG..")] * 2)
 RECORDS = {
     "Outcomes": (BOARDS.resolve(), "boards chains score all_clear"),
     "Children": (BOARDS.expand("RG"), "boards chains score all_clear parent move"),
@@ -39,12 +41,32 @@ def test_record(kind):
         assert array.dtype == ("bool" if name == "all_clear" else "int32")
 
 
-def test_a_subclass_may_call_init():
-    class Beam(Boards):
-        def __init__(self, boards):
-            super().__init__(boards)
+@pytest.mark.parametrize("kind", RECORDS)
+def test_records_compare_by_value(kind):
+    record, names = RECORDS[kind][0], RECORDS[kind][1].split()
+    assert record == copy.deepcopy(record)
+    assert record not in [other for name, (other, _) in RECORDS.items() if name != kind]
+    for name in names:
+        value = getattr(record, name)
+        changed = value.drop(5, "#") if name == "boards" else value == 0
+        assert record != dataclasses.replace(record, **{name: changed}), name
+        assert record != dataclasses.replace(record, **{name: value[:1]}), name
 
-    assert Beam([Board()]) == Boards([Board()])
+
+def test_the_other_records_of_arrays_compare_by_value():
+    def plans(pair):
+        return puyochain.beam_search(BOARDS[0], [[pair]], width=2)
+
+    assert plans("RG") == plans("RG") != plans("GG")
+    assert (
+        puyochain.survey(50, seed=1) == puyochain.survey(50, seed=1) != puyochain.survey(9, seed=1)
+    )
+
+
+def test_the_size_in_memory_counts_the_boards():
+    many = Boards(np.zeros((10_000, 12, 6), np.uint8))
+    assert 360_000 < sys.getsizeof(many) < 361_000
+    assert 450_000 < sys.getsizeof(many.resolve()) < 452_000
 
 
 def test_every_method_has_a_signature():

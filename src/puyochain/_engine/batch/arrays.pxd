@@ -13,3 +13,4 @@ cdef class PackedBoards:
 cdef object new_array(Kind kind, int ndim, const Py_ssize_t* shape)
 cdef object new_words(Py_ssize_t n)
 cdef void* data_of(object array) noexcept
+cdef Py_ssize_t stride_of(object array) noexcept

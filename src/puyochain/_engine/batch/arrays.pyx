@@ -26,3 +26,7 @@ cdef object new_words(Py_ssize_t n):
 
 cdef void* data_of(object array) noexcept:
     return cnp.PyArray_DATA(<cnp.ndarray>array)
+
+
+cdef Py_ssize_t stride_of(object array) noexcept:
+    return cnp.PyArray_STRIDE(<cnp.ndarray>array, 0)

@@ -4,25 +4,31 @@ from collections.abc import Iterable, Mapping, Set
 
 import numpy as np
 
-cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 cimport puyochain._engine.kernels.dispatch as dispatch
-from puyochain._engine.batch.arrays cimport PackedBoards, data_of, new_words
-from puyochain._engine.batch.job cimport LIGHT, Job
-from puyochain._engine.arguments cimport IntegerArray, view_integers
+from puyochain._engine.arguments cimport IntegerArray, from_array_like, plain_array, view_integers
+from puyochain._engine.batch.arrays cimport INT32, UINT16, PackedBoards, data_of, new_words
+from puyochain._engine.batch.job cimport LIGHT, Block, Job, new_job
 from puyochain._engine.kernels.layout cimport (
-    CELLS, COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, Packed, prefetch,
+    CELLS, COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, WORDS, Packed, prefetch,
 )
-from puyochain._engine.kernels.scratch cimport Scratch
 from puyochain._engine.kernels.table cimport BLOCK, Results
 from puyochain._engine.rules.trials cimport resolve_block
 
-from puyochain._errors import BoardError
-from puyochain._engine.arguments import plain_array, read_workers
+from puyochain._engine.arguments import read_workers
 from puyochain._engine.forms import letter_codes, pack_each
+from puyochain._errors import BoardError
 from puyochain._names import public
+
+# An array with one cell in each element.
+cdef struct CellArray:
+    int rows
+    const char* items  # NULL unless each board's are integers in one run
+    int item_size
+    Py_ssize_t stride  # from board to board
+    bint is_counted  # or else it is packed
 
 cdef object CODE_OF_LETTER = np.frombuffer(letter_codes(), np.uint8)
 
@@ -44,28 +50,32 @@ def count_chains_batch(boards, *, workers=1):
         As `count_chains` does, naming the board's index.
     """
     read_workers(workers)
-    cdef ReadCells cells = cells_of(boards)
-    if cells is not None:
-        cells.chains, cells.needs_scratch = cells.output_numbers(cells.n), True
-        return cells.run(cells.n, workers, LIGHT)
-    cdef Count job = Count.__new__(Count)
-    job.words = pack(boards, False)
-    job.boards, job.needs_scratch = <const Packed*>data_of(job.words), True
-    job.chains = job.output_numbers(len(job.words))
-    return job.run(len(job.words), workers, LIGHT)
+    cdef CellArray cells
+    cdef Job job = job_on_cells(boards, &cells)
+    cdef bint has_cells = job is not None
+    if not has_cells:
+        words = pack(boards, False)
+        job = new_job(len(words))
+        job.source, job.boards = words, <const Packed*>data_of(words)
+    job.needs_scratch = cells.is_counted = True
+    job.output(INT32)
+    return job.run(read_cells if has_cells else count_packed, LIGHT, workers)
 
 
 public(count_chains_batch)
 
 
-cdef object pack(object boards, bint short_forms):
+cpdef object pack(object boards, bint short_forms):
     """Return the words of a batch in any form."""
     if isinstance(boards, PackedBoards):
         return (<PackedBoards>boards).words
-    cdef ReadCells cells = cells_of(boards)
-    if cells is not None:
-        cells.packed = cells.output_boards(cells.n)
-        return cells.run(cells.n, 1, LIGHT)
+    cdef CellArray cells
+    boards = from_array_like(boards)
+    cdef Job job = job_on_cells(boards, &cells)
+    if job is not None:
+        cells.is_counted = False
+        job.output(UINT16, WORDS)
+        return job.run(read_cells)
     if type(boards) is not list and (
         not isinstance(boards, Iterable) or isinstance(boards, (str, bytes, Set, Mapping))
     ):
@@ -77,20 +87,13 @@ cdef object pack(object boards, bint short_forms):
     return words
 
 
-@cython.final
-cdef class Count(Job):
-    cdef object words
-    cdef int32_t* chains
-
-    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Results out = Results(self.chains + start, NULL, NULL)
-        resolve_block(self.boards + start, stop - start, out, scratch.kernel)
-        return 0
+cdef int count_packed(Job job, Block block) except -1 nogil:
+    resolve_block(block.boards, block.n, Results(<int32_t*>block.out, NULL, NULL), block.scratch)
 
 
 # Arrays with one cell in each element
 
-cdef ReadCells cells_of(object boards):
+cdef Job job_on_cells(object boards, CellArray* cells):
     """None for any other form."""
     if not isinstance(boards, np.ndarray):
         return None
@@ -101,65 +104,52 @@ cdef ReadCells cells_of(object boards):
     shape = boards.shape
     if shape[1:] not in ((VISIBLE_ROWS, COLUMNS), (ROWS, COLUMNS)):
         raise BoardError(f"shape {shape}, where (N, 12, 6) or (N, 13, 6) is expected")
-    cdef ReadCells job = ReadCells.__new__(ReadCells)
+    cdef Job job = new_job(shape[0])
     cdef IntegerArray view
-    job.cells, job.n, job.rows = boards, shape[0], shape[1]
+    job.source, job.context, cells.rows, cells.items = boards, cells, shape[1], NULL
     if view_integers(boards, &view) and boards.strides[1:] == (COLUMNS * size, size):
-        job.items, job.item_size, job.stride = view.data, size, view.strides[0]
+        cells.items, cells.item_size, cells.stride = view.data, size, view.strides[0]
         job.needs_scratch, job.extra_bytes = True, BLOCK * CELLS
     else:
         job.block_size = LIGHT  # NumPy converts it, and is slow to call
     return job
 
 
-@cython.final
-cdef class ReadCells(Job):
-    cdef object cells
-    cdef Py_ssize_t n
-    cdef int rows
-    cdef const char* items  # NULL unless each board's are integers in one run
-    cdef int item_size
-    cdef Py_ssize_t stride  # from board to board
-    cdef int32_t* chains  # one of these two is the output
-    cdef Packed* packed
+cdef int read_cells(Job job, Block block) except -1 nogil:
+    cdef const CellArray* cells = <const CellArray*>job.context
+    cdef int size = cells.rows * COLUMNS, i
+    if cells.items == NULL:
+        return convert_and_read(job, block)
+    cdef const char* items = cells.items + block.start * cells.stride
+    if cells.item_size == 1 and cells.stride == size:
+        return read_codes(job, block, <const uint8_t*>items)
+    for i in range(block.n):
+        narrow(items + i * cells.stride, cells.item_size, size, <uint8_t*>block.extra + i * size)
+    return read_codes(job, block, <const uint8_t*>block.extra)
 
-    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef int size = self.rows * COLUMNS
-        cdef Py_ssize_t i
-        if self.items == NULL:
-            with gil:
-                return self.convert_and_read(start, stop, scratch)
-        if self.item_size == 1 and self.stride == size:
-            return self.read(<const uint8_t*>self.items + start * size, start, stop, scratch)
-        cdef uint8_t* codes = <uint8_t*>scratch.extra
-        for i in range(start, stop):
-            narrow(self.items + i * self.stride, self.item_size, size, codes + (i - start) * size)
-        return self.read(codes, start, stop, scratch)
 
-    cdef int convert_and_read(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1:
-        converted = to_codes(self.cells[start:stop])
-        cdef const uint8_t* codes = <const uint8_t*>data_of(converted)
-        with nogil:
-            return self.read(codes, start, stop, scratch)
+cdef int convert_and_read(Job job, Block block) except -1 with gil:
+    converted = to_codes(job.source[block.start:block.start + block.n])
+    cdef const uint8_t* codes = <const uint8_t*>data_of(converted)
+    with nogil:
+        return read_codes(job, block, codes)
 
-    cdef int read(
-        self, const uint8_t* codes, Py_ssize_t start, Py_ssize_t stop, Scratch scratch
-    ) except -1 nogil:
-        cdef Py_ssize_t n = stop - start
-        if (
-            dispatch.active.count_cells(codes, self.rows, n, self.chains + start, scratch.kernel)
-            if self.chains != NULL
-            else dispatch.active.pack_cells(codes, self.rows, n, self.packed + start)
-        ):
-            return 0
-        with gil:
-            return self.refuse(start, stop)
 
-    cdef int refuse(self, Py_ssize_t start, Py_ssize_t stop) except -1:
-        highest = to_codes(self.cells[start:stop]).max(axis=(1, 2))
-        index = start + int(np.argmax(highest >= NO_CELL))
-        pack_each([self.cells[index]], first_index=index)  # raises, with the cell's place
-        raise BoardError(f"board {index}: the array changed while it was read")
+cdef int read_codes(Job job, Block block, const uint8_t* codes) except -1 nogil:
+    cdef const CellArray* cells = <const CellArray*>job.context
+    cdef bint are_cells = (
+        dispatch.active.count_cells(codes, cells.rows, block.n, <int32_t*>block.out, block.scratch)
+        if cells.is_counted
+        else dispatch.active.pack_cells(codes, cells.rows, block.n, <Packed*>block.out)
+    )
+    return 0 if are_cells else refuse(job, block)
+
+
+cdef int refuse(Job job, Block block) except -1 with gil:
+    highest = to_codes(job.source[block.start:block.start + block.n]).max(axis=(1, 2))
+    index = block.start + int(np.argmax(highest >= NO_CELL))
+    pack_each([job.source[index]], first_index=index)  # raises, with the cell's place
+    raise BoardError(f"board {index}: the array changed while it was read")
 
 
 ctypedef fused wide:

@@ -1,7 +1,6 @@
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from puyochain._engine.kernels.layout cimport Packed
-from puyochain._engine.kernels.scratch cimport Scratch
 from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
 from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair
 
@@ -27,5 +26,5 @@ cdef struct Firing:
 cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept nogil
 cdef void expand_block(
     const Packed* boards, const Pair* pairs, const uint64_t* moves, int n,
-    Results out, uint8_t* all_clear, Scratch scratch,
+    Results out, uint8_t* all_clear, Firing* firing, void* scratch,
 ) noexcept nogil

@@ -8,7 +8,6 @@ from puyochain._engine.kernels.drops cimport landing_cell
 from puyochain._engine.kernels.layout cimport (
     COLORS, COLUMNS, PLANES, ROWS, WORDS, Packed, count_bits, lowest_bit,
 )
-from puyochain._engine.kernels.scratch cimport Scratch
 from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
 from puyochain._engine.rules.boards cimport is_all_clear
 from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, distinct_moves, make_pair, place_pair
@@ -67,12 +66,12 @@ cdef inline void place_each(
 
 
 cdef void run_firing(
-    const Packed* boards, const uint64_t* moves, Results out, uint8_t* all_clear, Scratch scratch
+    const Packed* boards, const uint64_t* moves, Results out, uint8_t* all_clear, Firing* firing,
+    void* scratch,
 ) noexcept nogil:
-    cdef Firing* firing = <Firing*>scratch.extra
     cdef Results results = Results(&firing.chains[0], &firing.scores[0], &firing.finals[0])
     cdef int trial, parent, child
-    run_trials(boards, &firing.trials, results, scratch.kernel)
+    run_trials(boards, &firing.trials, results, scratch)
     for trial in range(firing.trials.count):
         parent = firing.trials.parents[trial]
         child = firing.first_children[parent]
@@ -85,18 +84,17 @@ cdef void run_firing(
 
 cdef void expand_block(
     const Packed* boards, const Pair* pairs, const uint64_t* moves, int n,
-    Results out, uint8_t* all_clear, Scratch scratch,
+    Results out, uint8_t* all_clear, Firing* firing, void* scratch,
 ) noexcept nogil:
-    """Play a bit set of `moves` on each of up to BLOCK boards. `scratch.extra` is a Firing.
+    """Play a bit set of `moves` on each of up to BLOCK boards.
 
     Most moves fire nothing. So all are only placed, and those that may fire are then tried.
     """
-    cdef Firing* firing = <Firing*>scratch.extra
     cdef int total = 0, i
     firing.trials.count = 0
     if n == 1:  # screening a single board would cost more than it saves
         list_moves(&firing.trials, 0, pairs[0], moves[0])
-        run_trials(boards, &firing.trials, out, scratch.kernel)
+        run_trials(boards, &firing.trials, out, scratch)
         for i in range(firing.trials.count):
             all_clear[i] = is_all_clear(out.finals + i, out.chains[i])
         return
@@ -113,4 +111,4 @@ cdef void expand_block(
     for i in range(n):
         list_moves(&firing.trials, i, pairs[i], moves[i] & firing.moves[i])
         if firing.trials.count > BLOCK - MOVE_COUNT or i == n - 1:
-            run_firing(boards, moves, out, all_clear, scratch)
+            run_firing(boards, moves, out, all_clear, firing, scratch)

@@ -4,7 +4,7 @@ from puyochain._engine.kernels.layout cimport Packed
 from puyochain._engine.rules.moves cimport Pair
 from puyochain._engine.search.duplicates cimport Slot
 
-cdef struct Limits:
+cdef struct BeamLimits:
     int width  # below 2**20
     int depth
     int32_t stop_at
@@ -33,15 +33,15 @@ cdef struct Ranked:
 
 
 cdef class Beam:
-    cdef Limits limits
+    cdef BeamLimits limits
     cdef const Pair* queue
     cdef PlanArrays plans
     cdef int turn
     cdef int width  # this turn's, up to that of the limits
-    cdef int unheard  # boards since the last look for Ctrl-C
+    cdef int unchecked  # boards since signals were last checked
 
     cdef Packed* boards  # the best first
-    cdef double* totals  # of the rewards on the way to each
+    cdef double* rewards  # their sum on the way to each
     cdef int size
     cdef Route* history  # `width` for each turn
     cdef Packed* children
@@ -49,17 +49,17 @@ cdef class Beam:
     cdef Route* routes  # of the children
     cdef Chain* fired  # by the children, or NULL in a search with no reward
     cdef Slot* slots
-    cdef Ranked* heap  # starts the one allocation
+    cdef Ranked* heap  # the start of the one allocation that holds all these arrays
 
-    cdef int allocate(self, Limits limits, bint rewarded) except -1
+    cdef int allocate(self, BeamLimits limits, bint rewarded) except -1
     cdef void start(self, const Packed* root, const Pair* queue, PlanArrays plans) noexcept nogil
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil
-    cdef int keep(self, const double* values, const double* totals) except -1 nogil
+    cdef int keep(self, const double* values, const double* rewards) except -1 nogil
     cdef void note_chain(self, Route route, Chain chain) noexcept nogil
     cdef void note_plan(self, Route route, Chain chain) noexcept nogil
 
 
-cdef int listen(Beam beam, int boards) except -1 nogil
+cdef int count_work(Beam beam, int boards) except -1 nogil
 
 
 cdef inline int parent_of(Route route) noexcept nogil:

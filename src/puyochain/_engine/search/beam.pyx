@@ -12,10 +12,10 @@ from puyochain._engine.search.duplicates cimport (
     SLOTS_A_BOARD, Seen, Slot, first_equal, hash_ahead, none_seen,
 )
 
-from puyochain import _threads
+from puyochain._threads import check_signals
 
 cdef enum:
-    LISTEN_EVERY = 16384  # boards between looks for Ctrl-C
+    CHECK_EVERY = 16384  # boards
 
 
 cdef inline Route make_route(int parent, int first_move, int move) noexcept nogil:
@@ -26,7 +26,7 @@ cdef class Beam:
     def __dealloc__(self):
         PyMem_RawFree(self.heap)
 
-    cdef int allocate(self, Limits limits, bint rewarded) except -1:
+    cdef int allocate(self, BeamLimits limits, bint rewarded) except -1:
         cdef size_t width = limits.width, most = MOVE_COUNT * width
         self.limits = limits
         self.heap = <Ranked*>PyMem_RawMalloc(
@@ -37,8 +37,8 @@ cdef class Beam:
         )
         if self.heap == NULL:
             raise MemoryError
-        self.totals = <double*>(self.heap + width)
-        self.slots = <Slot*>(self.totals + width)
+        self.rewards = <double*>(self.heap + width)
+        self.slots = <Slot*>(self.rewards + width)
         self.history = <Route*>(self.slots + SLOTS_A_BOARD * most)
         self.routes = self.history + limits.depth * width
         self.boards = <Packed*>(self.routes + most)
@@ -49,10 +49,10 @@ cdef class Beam:
     cdef void start(self, const Packed* root, const Pair* queue, PlanArrays plans) noexcept nogil:
         """`root` is settled."""
         self.queue, self.plans, self.turn, self.width = queue, plans, 0, self.limits.width
-        self.boards[0], self.totals[0], self.size = root[0], 0, 1
+        self.boards[0], self.rewards[0], self.size = root[0], 0, 1
 
     cdef Py_ssize_t expand(self, void* scratch) except -1 nogil:
-        """Note the next pair's chains. Return how many children go on: none, at the queue's end."""
+        """Play the next pair, and note its chains. Return the number of children, or 0 to end."""
         cdef Trials trials
         cdef Results out
         cdef int32_t chains[BLOCK]
@@ -72,14 +72,14 @@ cdef class Beam:
             out = Results(&chains[0], &scores[0], self.children + self.child_count)
             run_trials(self.boards + first, &trials, out, scratch)
             sift_children(self, &trials, first, out, &seen)
-            listen(self, trials.count)
+            count_work(self, trials.count)
         for move in range(MOVE_COUNT):
             if self.plans.scores[move] >= self.limits.stop_at:
                 self.child_count = 0
         return self.child_count
 
-    cdef int keep(self, const double* values, const double* totals) except -1 nogil:
-        """Make the best children the beam. Each has a value, not NaN, and a total unless NULL."""
+    cdef int keep(self, const double* values, const double* rewards) except -1 nogil:
+        """Make the best children the beam. No value is NaN. `rewards` may be NULL."""
         cdef Ranked* heap = self.heap
         cdef Route* routes = routes_kept(self, self.turn)
         cdef int size = min(self.child_count, self.width), rank, move
@@ -91,18 +91,18 @@ cdef class Beam:
         for child in range(size, self.child_count):
             if values[child] > heap[0].value:
                 sink(heap, size, 0, Ranked(values[child], child))
-                listen(self, 1)
+                count_work(self, 1)
 
         for move in range(MOVE_COUNT):
             self.plans.values[move] = -INFINITY
         for rank in range(size - 1, -1, -1):  # the worst comes off first
             child = heap[0].child
             self.boards[rank], routes[rank] = self.children[child], self.routes[child]
-            if totals != NULL:
-                self.totals[rank] = totals[child]
+            if rewards != NULL:
+                self.rewards[rank] = rewards[child]
             self.plans.values[first_move_of(routes[rank])] = heap[0].value
             sink(heap, rank, 0, heap[rank])
-            listen(self, 1)
+            count_work(self, 1)
         self.size, self.turn = size, self.turn + 1
         return 0
 
@@ -122,20 +122,20 @@ cdef class Beam:
             moves[turn] = last_move_of(route)
 
 
-cdef int listen(Beam beam, int boards) except -1 nogil:
-    """After some work, raise if there was a Ctrl-C or another thread has failed."""
-    beam.unheard += boards
-    if beam.unheard >= LISTEN_EVERY:
-        beam.unheard = 0
+cdef int count_work(Beam beam, int boards) except -1 nogil:
+    """Now and then, raise if there was a Ctrl-C or another thread has failed."""
+    beam.unchecked += boards
+    if beam.unchecked >= CHECK_EVERY:
+        beam.unchecked = 0
         with gil:
-            _threads.listen()
+            check_signals()
     return 0
 
 
 cdef inline void sift_children(
     Beam beam, const Trials* trials, int first, Results out, Seen* seen
 ) noexcept nogil:
-    """Close up the boards that go on, of those that were just made behind the children."""
+    """The new boards lie just after the children. Append those that stay in the search."""
     cdef uint64_t hashes[BLOCK]
     cdef const Route* above = routes_kept(beam, max(beam.turn - 1, 0))
     cdef Py_ssize_t kept = beam.child_count

@@ -24,7 +24,7 @@ from puyochain._engine.search.transpositions cimport (
     table_size_for,
 )
 
-from puyochain._threads import listen
+from puyochain._threads import check_signals
 
 cdef enum:
     LISTEN_EVERY = 1 << 18  # trials: some milliseconds, and a fraction of a second on flood
@@ -124,7 +124,7 @@ cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 
         if walk.unheard > LISTEN_EVERY:
             walk.unheard = 0
             with gil:
-                listen()
+                check_signals()
     return 0
 
 

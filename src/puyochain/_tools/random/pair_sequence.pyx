@@ -1,15 +1,12 @@
 """The pair sequences of Puyo Puyo eSports."""
 
-cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
-from puyochain._engine.batch.arguments cimport Values, read_numbers
+from puyochain._engine.arguments cimport from_array_like, is_sequence, read_bounded
+from puyochain._engine.batch.arguments cimport read_numbers
 from puyochain._engine.batch.arrays cimport INT32
-from puyochain._engine.batch.job cimport Job
-from puyochain._engine.arguments cimport read_bounded
-from puyochain._engine.arguments cimport is_sequence
-from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.batch.job cimport Block, Job, new_job
 
 from puyochain._names import public
 
@@ -27,15 +24,13 @@ def pair_sequence(seed):
     The result has shape (128, 2): the axis's color, then the child's, as codes 1 to 4.
     A sequence or an array of N seeds gives (N, 128, 2).
     """
+    seed = from_array_like(seed)
     cdef bint many = is_sequence(seed)
-    cdef Py_ssize_t n = len(seed) if many else 1
-    cdef Deal job = Deal.__new__(Deal)
-    job.seeds = read_numbers(seed, n, "seeds", 0, LAST_SEED, read_seed, None)
-    if many:
-        job.puyos = <int32_t*>job.output(INT32, n, PUYOS // 2, 2)
-    else:
-        job.puyos = <int32_t*>job.output(INT32, PUYOS // 2, 2)
-    return job.run(n, 1, 4096)
+    cdef Job job = new_job(len(seed) if many else 1)
+    job.numbers = read_numbers(job, seed, "seeds", 0, LAST_SEED, read_seed)
+    job.output(INT32, PUYOS // 2, 2)
+    sequences = job.run(deal_each, 4096)
+    return sequences if many else sequences[0]
 
 
 public(pair_sequence)
@@ -45,16 +40,10 @@ cdef int read_seed(object seed) except -1:
     return read_bounded(seed, "seed", 0, LAST_SEED)
 
 
-@cython.final
-cdef class Deal(Job):
-    cdef Values seeds
-    cdef int32_t* puyos
-
-    cdef int work(self, Py_ssize_t start, Py_ssize_t stop, Scratch scratch) except -1 nogil:
-        cdef Py_ssize_t i
-        for i in range(start, stop):
-            deal(self.seeds.items[i], self.puyos + PUYOS * i)
-        return 0
+cdef int deal_each(Job job, Block block) except -1 nogil:
+    cdef int i
+    for i in range(block.n):
+        deal(job.numbers[block.start + i], <int32_t*>block.out + PUYOS * i)
 
 
 cdef inline uint32_t next_state(uint32_t state) noexcept nogil:

@@ -1,1 +1,0 @@
-cdef object pack(object boards, bint short_forms)
