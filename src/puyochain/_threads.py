@@ -11,7 +11,7 @@ class _StoppedError(Exception):
     """This thread gave up, as another has an error to report."""
 
 
-def listen() -> None:
+def check_signals() -> None:
     """For a long part to call now and then. Raises after a Ctrl-C, or if another thread failed."""
     if (stop := _STOP.get(None)) and stop.is_set():
         raise _StoppedError

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import oracle
 
-PROMISE = ("chains", "added", "trigger_height", "room")
-PAYOFF = ("score", "ones_left", "threes_left")
+RANKING_TERMS = ("chains", "added", "trigger_height", "room")
+OUTCOME_TERMS = ("score", "ones_left", "threes_left")
 SURE = 2**16
 
 
@@ -46,7 +46,9 @@ def value(weights, shape, triggers):
     def weigh(terms, names):
         return sum(getattr(weights, name) * terms[name] for name in names)
 
-    best = max(((weigh(each, PROMISE), weigh(each, PAYOFF)) for each in triggers), default=())
+    best = max(
+        ((weigh(each, RANKING_TERMS), weigh(each, OUTCOME_TERMS)) for each in triggers), default=()
+    )
     return weigh(shape, shape) + sum(best)
 
 
@@ -73,18 +75,44 @@ def beam(root, queue, evaluate, width, stop_at=None, prune_at=5000, reward=None)
             break
         boards = [list(board) for board in children]
         judged = zip(evaluate(boards), boards, children.values(), strict=True)
-        valued = [(worth + total, board, moves, total) for worth, board, (moves, total) in judged]
+        valued = [(number + total, board, moves, total) for number, board, (moves, total) in judged]
         best = sorted(valued, key=lambda child: -child[0])[:width]
         kept = [child[1:] for child in best]
         values = [
-            max((worth for worth, _, moves, _ in best if moves[0] == first), default=float("-inf"))
+            max(
+                (number for number, _, moves, _ in best if moves[0] == first), default=float("-inf")
+            )
             for first in range(22)
         ]
     return plans, values
 
 
+def risks(board, seen, goal):
+    """What `suggest` stands to gain and to lose on a board, with `seen` pairs known."""
+
+    def chance(odds):
+        return SURE * 10_000 // (10_000 + odds)
+
+    garbage = "".join(board).count("#")
+    held_back = min(4 * garbage, 14)
+    spare = "".join(board[1:]).count(".") - held_back
+    return {
+        "goal_gain": (goal or 2**31 - 1) * max(spare + 1, 4) // 2,
+        "by_move": chance(150 if goal else 0),
+        "by_free_cells": [
+            min(
+                chance(min(6 * max(11 + held_back - free, 0) ** 2, 2500)),
+                chance(200 * max(7 - free, 0) ** 2),
+            )
+            for free in range(73)
+        ],
+        "by_start_height": [chance(200 * max(h - 7, 0) ** 2 if garbage else 0) for h in range(14)],
+        "safe_turns": 0 if garbage else seen - 1,
+    }
+
+
 class Way(NamedTuple):
-    """A board in a wary beam, and how it was reached."""
+    """A board in a beam of `suggest`, and how it was reached."""
 
     board: list
     moves: tuple
@@ -92,8 +120,8 @@ class Way(NamedTuple):
     trigger: int = 0  # its value, where children are shortlisted
 
 
-def wary_beam(root, queue, falls, stakes, values, width, goal, shortlists):
-    """Return each first move's plan in one guess of `suggest`, as (worth, score, turns, chains).
+def risky_beam(root, queue, falls, risks, values, width, goal, shortlists):
+    """Return each first move's plan in one guess of `suggest`, as (expected, score, turns, chains).
 
     `values` takes a list of boards, and gives two lists: the values of shapes and of triggers.
     """
@@ -104,9 +132,9 @@ def wary_beam(root, queue, falls, stakes, values, width, goal, shortlists):
             for move in oracle.distinct_moves(way.board, pair):
                 chains, score, board = oracle.play(way.board, pair, move)
                 moves = (*way.moves, move)
-                worth = (stakes["goal_gain"] if score >= goal else score) * way.chance
-                if not oracle.is_dead(board) and worth > plans[moves[0]][0]:
-                    plans[moves[0]] = worth, score, len(moves), chains
+                expected = (risks["goal_gain"] if score >= goal else score) * way.chance
+                if not oracle.is_dead(board) and expected > plans[moves[0]][0]:
+                    plans[moves[0]] = expected, score, len(moves), chains
                 if not oracle.is_dead(board) and score < 5000:
                     children.setdefault(tuple(board), way._replace(board=board, moves=moves))
         if not children or any(score >= goal for _, score, _, _ in plans):
@@ -119,7 +147,7 @@ def wary_beam(root, queue, falls, stakes, values, width, goal, shortlists):
             valued = list(compress(valued, [estimate >= least for estimate in estimates]))
         best = sorted(valued, key=lambda child: -child[0] - child[1])[:places]
         kept = [
-            after_move(way, turn, falls[turn], stakes)._replace(trigger=trigger)
+            after_move(way, turn, falls[turn], risks)._replace(trigger=trigger)
             for _, trigger, way in best
         ]
         if max(way.chance for way in kept) < SURE // 16:
@@ -127,10 +155,14 @@ def wary_beam(root, queue, falls, stakes, values, width, goal, shortlists):
     return plans
 
 
-def after_move(way, turn, columns, stakes):
-    heights, chance = oracle.heights(way.board), way.chance * stakes["by_time"] // SURE
-    if turn >= stakes["safe_turns"]:
-        room = "".join(way.board[1:]).count(".")
-        chance = chance * (stakes["by_room"][room] * stakes["by_start"][heights[2]] // SURE) // SURE
+def after_move(way, turn, columns, risks):
+    heights, chance = oracle.heights(way.board), way.chance * risks["by_move"] // SURE
+    if turn >= risks["safe_turns"]:
+        free = "".join(way.board[1:]).count(".")
+        chance = (
+            chance
+            * (risks["by_free_cells"][free] * risks["by_start_height"][heights[2]] // SURE)
+            // SURE
+        )
     board = oracle.drop_garbage(way.board, [columns >> column & 1 for column in range(6)])
     return way._replace(board=board, chance=chance)

@@ -10,6 +10,7 @@ import oracle
 from puyochain import (
     Board,
     BoardError,
+    Color,
     Suggestion,
     format_url,
     pair_sequence,
@@ -66,8 +67,23 @@ def test_pairs_past_the_depth_are_ignored():
 def test_the_evaluation_decides_where_nothing_fires():
     ranked = suggest(Board(), ["RR"], lambda boards: boards.heights[:, 4], depth=1)
     assert [each.move for each in ranked[:3]] == [4, 9, 10]
-    assert ranked[0] == Suggestion(move=4, value=0, chains=0, score=0)
-    assert (ranked[0].turns, ranked[0].guesses, ranked[0].found) == (0, 1, 0)
+    assert ranked[0] == Suggestion(move=4, value=0, chains=0, score=0, turns=0, guesses=1, found=0)
+    assert ranked[0] != Suggestion(4, 0, 0, 0, turns=0, guesses=2, found=0)
+
+
+@pytest.mark.parametrize("pair", ["GR", "RG", "PR"])
+def test_an_evaluation_and_a_reward_see_the_callers_colors(pair):
+    board = Board(".....Y")
+
+    def evaluate(boards):
+        assert (boards.to_array()[:, -1, 5] == Color.YELLOW).all()
+        return (boards.to_array()[:, -1, 0] == Color.RED) * 1
+
+    def reward(parents, moves, chains, score):
+        return evaluate(parents) * 0
+
+    best = suggest(board, [pair], evaluate, reward=reward, width=2, depth=2)[0]
+    assert board.play(pair, best.move).board.cell(-1, 0) == Color.RED
 
 
 def test_a_reward_counts_with_the_evaluation():

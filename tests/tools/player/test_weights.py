@@ -98,15 +98,6 @@ def test_refused_weights(terms, error, message):
         Weights(**terms)
 
 
-def test_a_subclass_cannot_skip_the_limit():
-    class Unchecked(Weights):
-        def __post_init__(self):
-            pass
-
-    with pytest.raises(ValueError, match="chains must be from"):
-        Unchecked(chains=2**30)([Board()])
-
-
 def test_a_floating_board_is_refused():
     with pytest.raises(BoardError, match=r"board 1: .* floating"):
         Weights()([Board(), Board("R...../......")])

@@ -6,9 +6,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from puyochain._engine import arguments as moves
 from puyochain._engine.aliases import Integer, Pair
-from puyochain._engine.arguments import read_integer
+from puyochain._engine.arguments import MAX_DEPTH, list_queues, read_integer, read_queues
 from puyochain._engine.batch.boards import Boards
 from puyochain._tools.player.weights import Weights
 
@@ -46,14 +45,14 @@ def read_score(score: Integer | None, name: str) -> int:
     return min(points, NEVER)
 
 
-def read_queues(queues: Queues, width: int) -> NDArray[np.uint16]:
+def read_beam_queues(queues: Queues, width: int) -> NDArray[np.uint16]:
     """Return a (Q, D) array of axis | child << 8."""
     most = MAX_BOARDS // width
-    listed = moves.list_queues(queues, most)
+    listed = list_queues(queues, most)
     if len(listed) > most:
         raise ValueError(f"queues times width is at most {MAX_BOARDS:,}, so {most:,} queues here")
     form = "queues is (Q, D, 2), so one queue is [pairs]"
-    pairs, depth = moves.read_queues(listed, len(listed), moves.MAX_DEPTH, "queue", form)
+    pairs, depth = read_queues(listed, len(listed), MAX_DEPTH, "queue", form)
     return np.frombuffer(pairs, np.uint16).reshape(-1, depth)
 
 
@@ -64,8 +63,8 @@ def values_of(evaluate: Evaluation, boards: Boards) -> NDArray[np.float64]:
     return values
 
 
-def totals_after(reward: Reward, moves: Moves, before: ArrayLike) -> NDArray[np.float64]:
-    """Add each move's reward to the total `before` it."""
+def add_rewards(reward: Reward, moves: Moves, before: ArrayLike) -> NDArray[np.float64]:
+    """Add each move's reward to the sum of those `before` it."""
     parents = moves[0]
     rewards = _read_numbers(reward(*moves), len(parents), "reward")
     with np.errstate(over="ignore"):

@@ -18,14 +18,14 @@ from puyochain._tools.player.arguments import (
     Evaluation,
     Queues,
     Reward,
+    add_rewards,
     check_reward,
+    read_beam_queues,
     read_evaluation,
-    read_queues,
     read_score,
-    totals_after,
     values_of,
 )
-from puyochain._tools.player.native import Search
+from puyochain._tools.player.native import BeamSearch
 from puyochain._tools.player.weights import terms_if_plain
 
 
@@ -69,14 +69,16 @@ def beam_search(
     root, evaluate, threads = Board(board), read_evaluation(evaluate), read_workers(workers)
     check_reward(reward)
     width = read_bounded(width, "width", 1, MAX_BOARDS)
-    pairs = read_queues(queues, width)
-    search = Search(
+    pairs = read_beam_queues(queues, width)
+    search = BeamSearch(
         root, pairs, width, read_score(stop_at, "stop_at"), read_score(prune_at, "prune_at")
     )
     return run_search(search, evaluate, reward, threads)
 
 
-def run_search(search: Search, evaluate: Evaluation, reward: Reward | None, threads: int) -> Plans:
+def run_search(
+    search: BeamSearch, evaluate: Evaluation, reward: Reward | None, threads: int
+) -> Plans:
     plans = Plans(*search.results)
     count = len(plans.score)
 
@@ -90,10 +92,10 @@ def run_search(search: Search, evaluate: Evaluation, reward: Reward | None, thre
     search.start_beams(count, reward is not None)
     share(count, search.expand)
     while count := search.drop_finished():
-        totals = None if reward is None else totals_after(reward, *search.moves())
+        rewards = None if reward is None else add_rewards(reward, *search.moves())
         values = values_of(evaluate, search.children())
-        if totals is not None:
-            values += totals
-        search.keep(values, totals)
+        if rewards is not None:
+            values += rewards
+        search.keep(values, rewards)
         share(count, search.expand)
     return plans

@@ -1,7 +1,7 @@
 """`suggest`: ranks the moves by the chains that they lead to, over guesses at the pairs to come."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,21 +9,20 @@ from puyochain._engine.aliases import BoardLike, Integer, Pair
 from puyochain._engine.arguments import MAX_DEPTH, first_pairs, read_bounded, read_workers
 from puyochain._engine.batch.boards import Boards
 from puyochain._engine.board import Board
-from puyochain._engine.constants import Color
 from puyochain._formats.pickles import Record
 from puyochain._names import public
 from puyochain._tools.player.arguments import (
     MAX_BOARDS,
     Evaluation,
     Reward,
+    add_rewards,
     check_reward,
     read_evaluation,
     read_score,
-    totals_after,
     values_of,
 )
 from puyochain._tools.player.beam import Plans, run_search
-from puyochain._tools.player.native import Search
+from puyochain._tools.player.native import BeamSearch
 from puyochain._tools.player.outlook import MAX_GUESSES, SURE, outlook_from
 
 _PRUNE_AT = 5000
@@ -42,10 +41,10 @@ class Suggestion(Record):
     value: int
     chains: int
     score: int
-    # Older code and pickles know only the four above, and their suggestions must still be equal.
-    turns: int | None = field(default=None, compare=False)
-    guesses: int | None = field(default=None, compare=False)
-    found: int | None = field(default=None, compare=False)
+    # These are None in a suggestion that version 0.3 pickled.
+    turns: int | None = None
+    guesses: int | None = None
+    found: int | None = None
 
 
 @public
@@ -67,41 +66,29 @@ def suggest(
     score, but a larger chain is weighed against the risk of waiting for it. Garbage on the board
     is taken as a sign that more may fall. It knows nothing of an opponent.
 
-    `evaluate` and `reward` are as in `beam_search`, but get boards with renamed colors. A dead
-    board has no moves.
+    `evaluate` and `reward` are as in `beam_search`. A dead board has no moves.
     """
     evaluate, threads = read_evaluation(evaluate), read_workers(workers)
     check_reward(reward)
     width = read_bounded(width, "width", 1, MAX_BOARDS // MAX_GUESSES)
     depth, goal = read_bounded(depth, "depth", 1, MAX_DEPTH), read_score(stop_at, "stop_at")
-    root, seen = _rename_colors(Board(board), first_pairs(pairs, depth))
+    root, seen = Board(board), first_pairs(pairs, depth)
     outlook = outlook_from(root, seen, depth, goal)
-    search = Search(root, outlook.queues, width, goal, _PRUNE_AT)
-    worths = search.be_wary(outlook.stakes, outlook.falls)
+    search = BeamSearch(root, outlook.queues, width, goal, _PRUNE_AT)
+    expected_scores = search.weigh_risks(outlook.risks, outlook.falls)
     plans = run_search(search, evaluate, reward, threads)
     children = Boards([root]).expand(seen[0])
     if not len(children.move):
         return []
 
     # Where plans do not decide: the best board that a move led to, and then its own board.
-    ranks = np.where(children.boards.dead, -1, worths.sum(axis=0)[children.move])
+    ranks = np.where(children.boards.dead, -1, expected_scores.sum(axis=0)[children.move])
     ahead = plans.value.max(axis=0)[children.move]
     moves = Boards([root])[children.parent], children.move.copy(), children.chains, children.score
-    totals = 0 if reward is None else totals_after(reward, moves, 0)
-    order = np.lexsort((-values_of(evaluate, children.boards) - totals, -ahead, -ranks))
-    values = ranks // (SURE * len(worths))
+    rewards = 0 if reward is None else add_rewards(reward, moves, 0)
+    order = np.lexsort((-values_of(evaluate, children.boards) - rewards, -ahead, -ranks))
+    values = ranks // (SURE * len(expected_scores))
     return [_describe(int(children.move[at]), int(values[at]), plans) for at in order]
-
-
-def _rename_colors(
-    board: Board, pairs: list[tuple[int, int]]
-) -> tuple[Board, list[tuple[int, int]]]:
-    """Number the colors as they appear, on the board and then in the pairs."""
-    counts, codes = board.color_counts(), board.canonical_codes()
-    on_board = [color for color in range(Color.RED, Color.GARBAGE) if counts[color]]
-    order = dict.fromkeys([*sorted(on_board, key=codes.__getitem__), *sum(pairs, ())])
-    new_codes = {color: code for code, color in enumerate(order, 1)}
-    return board.canonical(), [(new_codes[axis], new_codes[child]) for axis, child in pairs]
 
 
 def _describe(move: int, value: int, plans: Plans) -> Suggestion:

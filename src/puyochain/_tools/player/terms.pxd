@@ -1,17 +1,19 @@
 # What `Weights` measures; weights.py says what each term means.
 #
-# Running the triggers is most of the work. So all are run for their length alone, which gives
-# each its promise, and only a board's most promising are run again for their score and remains.
+# Running the triggers is most of the work. So all are first run for their length alone, which is
+# enough to rank them. Only a board's best are run again, for the terms of their outcome: the score
+# and the groups that are left.
 
 from libc.stdint cimport INT32_MIN, int16_t, int32_t, uint16_t
 
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.layout cimport COLUMNS, Packed, height
-from puyochain._engine.kernels.scratch cimport Scratch
 from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, Trials
 from puyochain._engine.rules.colors cimport count_garbage
 from puyochain._engine.rules.trials cimport run_trials
-from puyochain._engine.rules.triggers cimport MAX_ADDED, Pile, find_triggers, list_triggers, pile_of_label
+from puyochain._engine.rules.triggers cimport (
+    MAX_ADDED, Pile, find_triggers, list_triggers, pile_of_label,
+)
 
 cdef struct TermWeights:
     int32_t puyos, edges, lean, high, roughness, wells, twos, threes, garbage
@@ -32,9 +34,9 @@ cdef struct Workspace:
     GroupCounts groups[BLOCK]
     int32_t chains[BLOCK]
     int32_t scores[BLOCK]
-    int32_t promises[BLOCK]  # of the long trials
-    int32_t best_promises[BLOCK]  # of boards
-    int32_t best_payoffs[BLOCK]
+    int32_t ranks[BLOCK]  # of the long trials
+    int32_t best_ranks[BLOCK]  # of boards
+    int32_t best_outcomes[BLOCK]
     uint16_t long_trials[BLOCK]
     int32_t height_values[BLOCK]
     int16_t heights[COLUMNS][BLOCK]  # by column first, so that loops over boards become vector code
@@ -84,7 +86,7 @@ cdef inline void find_rooms(Workspace* work, int n) noexcept nogil:
             work.rooms[x][i] = room
 
 
-cdef inline int32_t promise_of(
+cdef inline int32_t rank_of(
     const TermWeights* weights, const Workspace* work, int board, Pile pile, int chains
 ) noexcept nogil:
     return (
@@ -95,7 +97,7 @@ cdef inline int32_t promise_of(
     )
 
 
-cdef inline int32_t payoff_of(
+cdef inline int32_t outcome_value(
     const TermWeights* weights, int score, GroupCounts left
 ) noexcept nogil:
     return (
@@ -105,7 +107,7 @@ cdef inline int32_t payoff_of(
     )
 
 
-cdef inline int find_promises(const TermWeights* weights, Workspace* work) noexcept nogil:
+cdef inline int rank_triggers(const TermWeights* weights, Workspace* work) noexcept nogil:
     """Of the trials that have just run, list the long ones. Return how many there are."""
     cdef const Trials* trials = &work.trials
     cdef int count = 0, trial, board, i
@@ -116,8 +118,8 @@ cdef inline int find_promises(const TermWeights* weights, Workspace* work) noexc
     for i in range(count):
         trial = work.long_trials[i]
         board, pile = trials.parents[trial], pile_of_label(trials.labels[trial])
-        work.promises[i] = promise_of(weights, work, board, pile, work.chains[trial])
-        work.best_promises[board] = max(work.best_promises[board], work.promises[i])
+        work.ranks[i] = rank_of(weights, work, board, pile, work.chains[trial])
+        work.best_ranks[board] = max(work.best_ranks[board], work.ranks[i])
     return count
 
 
@@ -127,7 +129,7 @@ cdef inline void choose_trials(Workspace* work, int long_count) noexcept nogil:
     for i in range(long_count):
         trial = work.long_trials[i]
         work.chosen.parents[at], work.chosen.drops[at] = trials.parents[trial], trials.drops[trial]
-        at += work.promises[i] == work.best_promises[trials.parents[trial]]
+        at += work.ranks[i] == work.best_ranks[trials.parents[trial]]
     work.chosen.count = at
 
 
@@ -140,17 +142,16 @@ cdef inline void run_chosen(
     dispatch.active.count_groups_many(work.remains, work.chosen.count, <int32_t*>work.groups)
     for trial in range(work.chosen.count):
         board = work.chosen.parents[trial]
-        work.best_payoffs[board] = max(
-            work.best_payoffs[board], payoff_of(weights, work.scores[trial], work.groups[trial])
+        work.best_outcomes[board] = max(
+            work.best_outcomes[board], outcome_value(weights, work.scores[trial], work.groups[trial])
         )
     work.chosen.count = 0
 
 
-# Each of these takes up to BLOCK settled boards. `scratch.extra` is a Workspace.
+# Each of these takes up to BLOCK settled boards.
 
-cdef inline void measure_heights(const Packed* boards, int n, Scratch scratch) noexcept nogil:
+cdef inline void measure_heights(const Packed* boards, int n, Workspace* work) noexcept nogil:
     """The other two need it first."""
-    cdef Workspace* work = <Workspace*>scratch.extra
     cdef int i, x
     for i in range(n):
         for x in range(COLUMNS):
@@ -158,9 +159,8 @@ cdef inline void measure_heights(const Packed* boards, int n, Scratch scratch) n
 
 
 cdef inline void value_shapes(
-    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
+    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Workspace* work
 ) noexcept nogil:
-    cdef Workspace* work = <Workspace*>scratch.extra
     cdef int i
     dispatch.active.count_groups_many(boards, n, <int32_t*>work.groups)
     value_heights(weights[0], work, n)
@@ -176,38 +176,39 @@ cdef inline void value_shapes(
 
 
 cdef inline void value_triggers(
-    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
+    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Workspace* work,
+    void* scratch,
 ) noexcept nogil:
-    cdef Workspace* work = <Workspace*>scratch.extra
     cdef int listed = 0, long_count, i
     find_rooms(work, n)
     for i in range(n):
-        work.best_promises[i] = work.best_payoffs[i] = INT32_MIN
+        work.best_ranks[i] = work.best_outcomes[i] = INT32_MIN
 
     find_triggers(boards, n, MAX_ADDED, work.piles)
     work.chosen.count = 0
     while listed < n:
         listed = list_triggers(&work.trials, listed, n, work.piles)
-        run_trials(boards, &work.trials, Results(&work.chains[0], NULL, NULL), scratch.kernel)
-        long_count = find_promises(weights, work)
+        run_trials(boards, &work.trials, Results(&work.chains[0], NULL, NULL), scratch)
+        long_count = rank_triggers(weights, work)
         if work.chosen.count + long_count > BLOCK:
-            run_chosen(weights, boards, work, scratch.kernel)
+            run_chosen(weights, boards, work, scratch)
         choose_trials(work, long_count)
-    run_chosen(weights, boards, work, scratch.kernel)
+    run_chosen(weights, boards, work, scratch)
 
     for i in range(n):
         values[i] = 0
-        if work.best_promises[i] != INT32_MIN:
-            values[i] = work.best_promises[i] + work.best_payoffs[i]
+        if work.best_ranks[i] != INT32_MIN:
+            values[i] = work.best_ranks[i] + work.best_outcomes[i]
 
 
 cdef inline void evaluate(
-    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Scratch scratch
+    const TermWeights* weights, const Packed* boards, int n, int32_t* values, Workspace* work,
+    void* scratch,
 ) noexcept nogil:
     cdef int32_t of_triggers[BLOCK]
     cdef int i
-    measure_heights(boards, n, scratch)
-    value_shapes(weights, boards, n, values, scratch)
-    value_triggers(weights, boards, n, of_triggers, scratch)
+    measure_heights(boards, n, work)
+    value_shapes(weights, boards, n, values, work)
+    value_triggers(weights, boards, n, of_triggers, work, scratch)
     for i in range(n):
         values[i] += of_triggers[i]

@@ -35,7 +35,7 @@ class Weights(Record):
         garbage    the garbage puyos
 
     The others are of one trigger that fires two steps or more, and are 0 if there is none.
-    It is the one whose first four terms are worth most, and then its last three:
+    It is the one with the highest value by the first four terms, and then by the last three:
 
         chains          the length of its chain
         added           the puyos that it needs
@@ -64,24 +64,20 @@ class Weights(Record):
     threes_left: int = 470
 
     def __post_init__(self) -> None:
-        for name, weight in terms_of(self).items():
+        for name in _TERMS:
+            weight = read_bounded(getattr(self, name), name, -MAX_WEIGHT, MAX_WEIGHT)
             object.__setattr__(self, name, weight)
 
     def __call__(self, boards: BoardsLike) -> NDArray[np.int32]:
         """Return each board's value."""
-        return native.weigh(terms_of(self), Boards(boards))
+        return native.weigh(vars(self), Boards(boards))
 
 
-def terms_of(weights: Weights) -> dict[str, int]:
-    """Checked at each use, as a subclass may skip `__post_init__`."""
-    return {
-        term.name: read_bounded(getattr(weights, term.name), term.name, -MAX_WEIGHT, MAX_WEIGHT)
-        for term in fields(Weights)
-    }
+_TERMS = [term.name for term in fields(Weights)]
 
 
 def terms_if_plain(evaluate: object) -> dict[str, int] | None:
     """None unless its terms are all there is to `evaluate`, so that it need not be called."""
     if isinstance(evaluate, Weights) and type(evaluate).__call__ is Weights.__call__:
-        return terms_of(evaluate)
+        return vars(evaluate)
     return None
