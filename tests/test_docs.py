@@ -77,4 +77,5 @@ def test_the_picture_is_current():
 
 def test_the_stub_exports_what_the_package_does():
     stub = Path(puyochain.__file__).with_suffix(".pyi").read_text()
-    assert sorted(re.findall(r"(\w+) as \1\b", stub)) == puyochain.__all__
+    imported, declared = re.findall(r"(\w+) as \1\b", stub), re.findall(r"\ndef (\w+)", stub)
+    assert sorted(imported + declared) == puyochain.__all__

@@ -1,3 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
 from puyochain._engine.aliases import (
     BoardLike as BoardLike,
     BoardsLike as BoardsLike,
@@ -7,7 +10,6 @@ from puyochain._engine.aliases import (
     Pairs as Pairs,
 )
 from puyochain._engine.batch.boards import Boards as Boards
-from puyochain._engine.batch.count import count_chains_batch as count_chains_batch
 from puyochain._engine.batch.results import (
     Children as Children,
     Lines as Lines,
@@ -41,7 +43,6 @@ from puyochain._tools.puzzles.goal import Goal as Goal
 from puyochain._tools.puzzles.puzzle import Puzzle as Puzzle
 from puyochain._tools.puzzles.solve import solve as solve
 from puyochain._tools.random import random_boards as random_boards
-from puyochain._tools.random.pair_sequence import pair_sequence as pair_sequence
 from puyochain._tools.random.survey import Survey as Survey, survey as survey
 from puyochain._tools.stress import (
     Counterexample as Counterexample,
@@ -51,3 +52,7 @@ from puyochain._tools.stress import (
 
 __version__: str
 __all__: list[str]
+
+# These are compiled, in modules that have no stub.
+def count_chains_batch(boards: BoardsLike, *, workers: Integer = 1) -> NDArray[np.int32]: ...
+def pair_sequence(seed: Integers) -> NDArray[np.int32]: ...

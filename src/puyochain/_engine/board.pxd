@@ -10,7 +10,7 @@ cdef class Board(Position):
 
 
 cdef Board make_board(const Packed* packed)
-cdef object as_array(object boards, object dtype, object copy)
+cdef object as_array(object holder, object dtype, object copy)
 cdef object numba_type_of(type kind)
 
 # The errors to raise. `place` goes before the message, and names a board of a batch.

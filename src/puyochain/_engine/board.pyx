@@ -28,7 +28,9 @@ from puyochain._engine.rules.moves cimport (
     MOVE_COUNT, Pair, can_play, column_of, distinct_moves, drop_puyo, is_dead, is_settled,
     place_pair, reachable_moves, rotation_of,
 )
-from puyochain._engine.rules.triggers cimport Fired, FiredPile, find_best, fire, trigger_at, triggers_of
+from puyochain._engine.rules.triggers cimport (
+    Fired, FiredPile, find_best, fire, trigger_at, triggers_of,
+)
 from puyochain._engine.search.lookahead cimport MAX_PAIRS, Lookahead, make_lookahead, read_line
 
 from puyochain._errors import BoardError, IllegalMoveError
@@ -443,11 +445,11 @@ cdef object as_grid(bytearray cells):
     return numpy.frombuffer(cells, numpy.uint8).reshape(ROWS, COLUMNS)
 
 
-cdef object as_array(object boards, object dtype, object copy):
+cdef object as_array(object holder, object dtype, object copy):
     """The `__array__` of a `Board` or a `Boards`."""
     if copy is False:
         raise ValueError("boards are stored packed, so an array of their cells is always a copy")
-    codes = boards.to_array()
+    codes = holder.to_array()
     return codes if dtype is None else codes.astype(dtype, copy=False)
 
 
@@ -522,7 +524,7 @@ def record_steps(Board board not None):
             groups.append((step.group_colors[group], cells))
             start = step.group_ends[group]
         groups.sort(key=lambda found: found[1])
-        garbage = cells_at(step.stack, step.popped, step.cleared)
+        cleared = cells_at(step.stack, step.popped, step.cleared)
         pack(grid.cells, ROWS, &after)
-        steps.append((groups, garbage, flood.score_of(&step, len(steps) + 1), make_board(&after)))
+        steps.append((groups, cleared, flood.score_of(&step, len(steps) + 1), make_board(&after)))
     return steps

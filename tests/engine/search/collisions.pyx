@@ -6,7 +6,7 @@ from libc.stdint cimport uint64_t
 from puyochain._engine.board cimport Board
 from puyochain._engine.kernels.layout cimport Packed
 from puyochain._engine.search.duplicates cimport SLOTS_A_BOARD, Seen, Slot, first_equal, none_seen
-from puyochain._engine.search.transpositions cimport is_fruitless, store_fruitless
+from puyochain._engine.search.transpositions cimport is_dead_end, store_dead_ends
 from puyochain._engine.search.tree cimport Level, Past, Tree
 
 cdef enum:
@@ -38,5 +38,5 @@ def is_in_table(stored, asked):
     """Whether a table with one node knows another. Each is (board, depth, root, gathered)."""
     cdef Tree tree = Tree()
     tree.set_turns(NULL, 5)
-    store_fruitless(tree, &level, set_node(stored[0], stored[1], stored[2], stored[3]))
-    return is_fruitless(tree, &level, 0, set_node(asked[0], asked[1], asked[2], asked[3]))
+    store_dead_ends(tree, &level, set_node(stored[0], stored[1], stored[2], stored[3]))
+    return is_dead_end(tree, &level, 0, set_node(asked[0], asked[1], asked[2], asked[3]))

@@ -23,11 +23,9 @@ from puyochain._engine.batch.arguments cimport (
     read_pairs,
 )
 from puyochain._engine.batch.arrays cimport (
-    BOOL, INT32, UINT8, UINT16, UINT64, Kind, PackedBoards, data_of, new_array, new_words,
+    BOOL, INT32, UINT16, UINT64, UINT8, Kind, PackedBoards, data_of, new_array, new_words,
 )
-from puyochain._engine.batch.job cimport (
-    HEAVY, MEDIUM, Job, Loop, job_on, new_job, require_settled,
-)
+from puyochain._engine.batch.job cimport HEAVY, MEDIUM, Job, Loop, job_on, new_job, require_settled
 from puyochain._engine.board cimport as_array, make_board, numba_type_of
 from puyochain._engine.forms cimport Position
 from puyochain._engine.kernels.layout cimport (

@@ -191,10 +191,10 @@ cdef void run_trials(
     try_each(&own_entries, boards, trials, out)
 
 
-cdef void screen_moves(
+cdef void filter_moves(
     const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
 ) noexcept nogil:
-    """Every move passes, so a search on flood checks the vector kernels' screen."""
+    """Every move passes, so a search on flood checks the vector kernels' filter."""
     memset(moves, 0xFF, n * sizeof(uint32_t))
 
 

@@ -17,5 +17,5 @@ cdef void install_many(Kernel* table) noexcept:
     table.count_groups_many = count_groups_many
     table.find_piles_many = find_piles_many
     table.run_trials = run_trials
-    table.screen_moves = screen_moves
+    table.filter_moves = filter_moves
     table.redraw_many = redraw_many

@@ -81,7 +81,7 @@ cdef struct Kernel:
     ) noexcept nogil
     # For each of n `chosen` boards, which are settled, and its pair (axis | child << 8), a bit
     # for each move that may fire a chain. The others surely do not. `pairs` has BLOCK entries.
-    void (*screen_moves)(
+    void (*filter_moves)(
         const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
     ) noexcept nogil
 

@@ -13,12 +13,12 @@ from puyochain._engine.rules.boards cimport is_all_clear
 from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, distinct_moves, make_pair, place_pair
 from puyochain._engine.rules.trials cimport list_moves, run_trials
 
-# A stamp is a move on the empty board, raised to the lowest two bits. Multiplying a word of it
+# A template is a move on the empty board, raised to the lowest two bits. Multiplying a word of it
 # by its column's landing cell puts it in place, as in `add_drop`, for all 18 words alike.
-cdef uint16_t STAMPS[COLORS + 1][COLORS + 1][MOVE_COUNT][WORDS]  # by axis, child and move
+cdef uint16_t TEMPLATES[COLORS + 1][COLORS + 1][MOVE_COUNT][WORDS]  # by axis, child and move
 
 
-cdef void fill_stamps() noexcept:
+cdef void fill_templates() noexcept:
     cdef Packed empty, placed
     cdef int axis, child, move, word
     memset(&empty, 0, sizeof(Packed))
@@ -27,10 +27,10 @@ cdef void fill_stamps() noexcept:
             for move in range(MOVE_COUNT):
                 place_pair(&empty, make_pair(axis, child), move, &placed)
                 for word in range(WORDS):
-                    STAMPS[axis][child][move][word] = (<uint16_t*>&placed)[word] >> (ROWS - 2)
+                    TEMPLATES[axis][child][move][word] = (<uint16_t*>&placed)[word] >> (ROWS - 2)
 
 
-fill_stamps()
+fill_templates()
 
 
 cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept nogil:
@@ -49,18 +49,18 @@ cdef inline void place_each(
     # The loops are over private copies, so that compilers make vector code of them.
     cdef uint16_t parent[WORDS]
     cdef uint16_t landing[WORDS]
-    cdef uint16_t stamp[WORDS]
+    cdef uint16_t template[WORDS]
     cdef int plane, column, word
     memcpy(parent, board, sizeof(Packed))
     for column in range(COLUMNS):
         for plane in range(PLANES):
             landing[plane * COLUMNS + column] = landing_cell(board, column)
     while moves:
-        memcpy(stamp, STAMPS[pair & 0xFF][pair >> 8][lowest_bit(moves)], sizeof(Packed))
+        memcpy(template, TEMPLATES[pair & 0xFF][pair >> 8][lowest_bit(moves)], sizeof(Packed))
         for word in range(WORDS):
-            stamp[word] = parent[word] | <uint16_t>(stamp[word] * landing[word]) >> 1
+            template[word] = parent[word] | <uint16_t>(template[word] * landing[word]) >> 1
         for word in range(WORDS):
-            (<uint16_t*>children)[word] = stamp[word]
+            (<uint16_t*>children)[word] = template[word]
         children += 1
         moves &= moves - 1
 
@@ -92,7 +92,7 @@ cdef void expand_block(
     """
     cdef int total = 0, i
     firing.trials.count = 0
-    if n == 1:  # screening a single board would cost more than it saves
+    if n == 1:  # filtering a single board would cost more than it saves
         list_moves(&firing.trials, 0, pairs[0], moves[0])
         run_trials(boards, &firing.trials, out, scratch)
         for i in range(firing.trials.count):
@@ -107,7 +107,7 @@ cdef void expand_block(
     memset(out.scores, 0, total * sizeof(int32_t))
     memset(all_clear, 0, total)
 
-    dispatch.active.screen_moves(boards, firing.boards, firing.pairs, n, firing.moves)
+    dispatch.active.filter_moves(boards, firing.boards, firing.pairs, n, firing.moves)
     for i in range(n):
         list_moves(&firing.trials, i, pairs[i], moves[i] & firing.moves[i])
         if firing.trials.count > BLOCK - MOVE_COUNT or i == n - 1:

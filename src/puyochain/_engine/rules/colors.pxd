@@ -2,7 +2,9 @@
 
 from libc.stdint cimport int32_t, uint16_t, uint64_t
 
-from puyochain._engine.kernels.layout cimport CELLS, COLORS, EMPTY, GARBAGE, PLANES, Packed, count_bits
+from puyochain._engine.kernels.layout cimport (
+    CELLS, COLORS, EMPTY, GARBAGE, PLANES, Packed, count_bits,
+)
 
 cdef enum:
     CODES = GARBAGE + 1

@@ -2,7 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from puyochain._engine.kernels.layout cimport COLUMNS, GARBAGE, ROWS, Packed, count_bits, occupied, put
+from puyochain._engine.kernels.layout cimport (
+    COLUMNS, GARBAGE, ROWS, Packed, count_bits, occupied, put,
+)
 
 cdef struct Garbage:
     unsigned char counts[COLUMNS]  # each at most ROWS + 1

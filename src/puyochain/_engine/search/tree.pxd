@@ -28,9 +28,9 @@ cdef struct Level:
     int32_t chains[BLOCK]
     int32_t scores[BLOCK]  # if `needs_scores`
     Past pasts[BLOCK]
-    uint8_t fruitful[BLOCK]  # whether something was found at or below it, or may have been missed
+    uint8_t has_find[BLOCK]  # whether anything was found at or below it, or may have been missed
     Nodes open  # those to go on from
-    Nodes twins  # those that equal an earlier one,
+    Nodes duplicates  # those that equal an earlier one,
     uint16_t originals[BLOCK]  # which is this
     uint64_t hashes[BLOCK]
     Pair pairs[BLOCK]  # for each node being expanded, its pair and the moves to try
@@ -42,12 +42,12 @@ cdef struct Walk:
     void* scratch
     uint32_t allowed[MAX_TURNS]  # a bit for each move to try in each turn
     int whole_from  # the first depth under which all are allowed
-    int unheard  # trials since it last listened for Ctrl-C
+    int unheard  # trials since signals were last checked
     uint64_t notes[BLOCK]  # the search's own, one for each root; they start as 0
-    Slot twin_slots[SLOTS_A_BOARD * BLOCK]
+    Slot duplicate_slots[SLOTS_A_BOARD * BLOCK]
 
-# A node under which nothing is to be found.
-cdef struct Fruitless:
+# A node under which nothing is found.
+cdef struct DeadEnd:
     Packed board
     uint32_t root
     uint16_t gathered
@@ -66,7 +66,7 @@ cdef class Tree:
     cdef bint needs_scores, needs_finals
     cdef bint may_end_quietly  # whether a last move that fires nothing could be a find
     cdef readonly bint may_end_early  # whether to ask `is_past_end`
-    cdef Fruitless* table
+    cdef DeadEnd* table
     cdef uint32_t* slots  # as many as the table has nodes
     cdef uint32_t table_size, oldest  # the next node to be overwritten
     cdef cython.pymutex lock  # for the table, and for what threads find
@@ -89,7 +89,7 @@ cdef inline int path_to(const Walk* walk, int depth, int node, uint8_t* moves) n
 
 
 cdef inline void mark_fruitful(Walk* walk, int depth, int node) noexcept nogil:
-    while depth and not walk.levels[depth].fruitful[node]:
-        walk.levels[depth].fruitful[node] = True
+    while depth and not walk.levels[depth].has_find[node]:
+        walk.levels[depth].has_find[node] = True
         node = walk.levels[depth].trials.parents[node]
         depth -= 1

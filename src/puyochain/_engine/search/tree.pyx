@@ -20,14 +20,14 @@ from puyochain._engine.rules.garbage cimport drop_garbage
 from puyochain._engine.rules.moves cimport MOVE_COUNT, distinct_moves
 from puyochain._engine.rules.trials cimport list_moves, run_trials
 from puyochain._engine.search.transpositions cimport (
-    drop_fruitless, is_worth_merging, keep_fruitful_twins, set_twins_aside, store_fruitless,
-    table_size_for,
+    is_worth_merging, keep_duplicates_with_finds, set_duplicates_aside, skip_dead_ends,
+    store_dead_ends, table_size_for,
 )
 
 from puyochain._threads import check_signals
 
 cdef enum:
-    LISTEN_EVERY = 1 << 18  # trials: some milliseconds, and a fraction of a second on flood
+    CHECK_EVERY = 1 << 18  # trials: some milliseconds, and a fraction of a second on flood
 
 
 cdef class Tree:
@@ -42,7 +42,7 @@ cdef class Tree:
             self.pair_count += pairs[turn] != 0
         self.table_size = table_size_for(self.turns)
         if self.table_size:
-            self.table = <Fruitless*>PyMem_RawCalloc(self.table_size, sizeof(Fruitless))
+            self.table = <DeadEnd*>PyMem_RawCalloc(self.table_size, sizeof(DeadEnd))
             self.slots = <uint32_t*>PyMem_RawCalloc(self.table_size, sizeof(uint32_t))
             if self.table == NULL or self.slots == NULL:
                 raise MemoryError
@@ -115,13 +115,13 @@ cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 
             taken = take_garbage(tree, walk, depth, nodes)
         else:
             taken = take_moves(tree, walk, depth, nodes, taken)
-        memset(below.fruitful, False, below.trials.count)
+        memset(below.has_find, False, below.trials.count)
         below.open.count = 0
         tree.judge(walk, depth + 1)
         if below.open.count:
             descend(tree, walk, depth + 1)
         walk.unheard += below.trials.count + MOVE_COUNT
-        if walk.unheard > LISTEN_EVERY:
+        if walk.unheard > CHECK_EVERY:
             walk.unheard = 0
             with gil:
                 check_signals()
@@ -136,7 +136,7 @@ cdef void choose_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes) noe
         level.pairs[i] = tree.pairs[level.pasts[nodes.indexes[i]].root * tree.pairs_a_root + depth]
         level.moves[i] = ~0U
     if depth + 1 == tree.turns and not tree.may_end_quietly:
-        dispatch.active.screen_moves(
+        dispatch.active.filter_moves(
             level.boards, nodes.indexes, level.pairs, nodes.count, level.moves
         )
     for i in range(nodes.count):
@@ -174,13 +174,13 @@ cdef int take_garbage(Tree tree, Walk* walk, int depth, const Nodes* nodes) noex
 
 
 cdef int descend(Tree tree, Walk* walk, int depth) except -1 nogil:
-    """Walk on from a level's open nodes, but from equal ones only once, unless that bears fruit."""
+    """Walk on from a level's open nodes. A duplicate is walked only if its original has a find."""
     cdef Level* level = walk.levels + depth
     if not is_worth_merging(depth, tree.turns) or depth < walk.whole_from:
         return expand(tree, walk, depth, &level.open)
-    set_twins_aside(level, depth, walk.twin_slots)
-    drop_fruitless(tree, level, depth)
+    set_duplicates_aside(level, depth, walk.duplicate_slots)
+    skip_dead_ends(tree, level, depth)
     expand(tree, walk, depth, &level.open)
-    store_fruitless(tree, level, depth)
-    keep_fruitful_twins(level)
-    return expand(tree, walk, depth, &level.twins)
+    store_dead_ends(tree, level, depth)
+    keep_duplicates_with_finds(level)
+    return expand(tree, walk, depth, &level.duplicates)

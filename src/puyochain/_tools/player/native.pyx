@@ -92,7 +92,8 @@ cdef class BeamSearch:
         """Search as `suggest` does. Return the array that receives each plan's expected score."""
         expected_scores = np.zeros((len(falls), MOVE_COUNT), np.int64)
         self.risks, self.owners = risks, [*self.owners, falls, expected_scores]
-        self.falls, self.expected_scores = <const uint8_t*>data_of(falls), <int64_t*>data_of(expected_scores)
+        self.falls = <const uint8_t*>data_of(falls)
+        self.expected_scores = <int64_t*>data_of(expected_scores)
         return expected_scores
 
     cdef Beam new_beam(self, Py_ssize_t queue, bint rewarded):

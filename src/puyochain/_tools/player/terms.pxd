@@ -137,14 +137,13 @@ cdef inline void run_chosen(
     const TermWeights* weights, const Packed* boards, Workspace* work, void* scratch
 ) noexcept nogil:
     cdef Results out = Results(&work.chains[0], &work.scores[0], &work.remains[0])
-    cdef int trial, board
+    cdef int trial, board, value
     run_trials(boards, &work.chosen, out, scratch)
     dispatch.active.count_groups_many(work.remains, work.chosen.count, <int32_t*>work.groups)
     for trial in range(work.chosen.count):
         board = work.chosen.parents[trial]
-        work.best_outcomes[board] = max(
-            work.best_outcomes[board], outcome_value(weights, work.scores[trial], work.groups[trial])
-        )
+        value = outcome_value(weights, work.scores[trial], work.groups[trial])
+        work.best_outcomes[board] = max(work.best_outcomes[board], value)
     work.chosen.count = 0
 
 

@@ -48,7 +48,7 @@ cdef void put_boards(const Field* field, Packed* boards, Py_ssize_t left) noexce
 cdef bint count_cells(
     const uint8_t* cells, int rows, Py_ssize_t n, int32_t* chains, void* scratch
 ) noexcept nogil:
-    cdef Block* block = <Block*>scratch
+    cdef BlockState* block = <BlockState*>scratch
     cdef Lanes lanes
     cdef int size, at
     while n:
@@ -78,7 +78,7 @@ cdef bint pack_cells(const uint8_t* cells, int rows, Py_ssize_t n, Packed* board
 # Packed boards
 
 cdef void resolve_many(const Packed* boards, int n, Results out, void* scratch) noexcept nogil:
-    cdef Block* block = <Block*>scratch
+    cdef BlockState* block = <BlockState*>scratch
     cdef Lanes lanes
     cdef int at = 0
     start_block(block, n, out)
@@ -136,7 +136,7 @@ cdef void load_trials(Field* field, const Packed* boards, Trials* trials, int at
 
 
 cdef void run_few_trials(const Packed* boards, Trials* trials, Results out) noexcept nogil:
-    """A vector at a time: shelves would gain nothing. The longest chains are run again alone."""
+    """A vector at a time: buffers would gain nothing. The longest chains are run again alone."""
     cdef Field field
     cdef vec chains, tens
     cdef uint16_t words[2][LANES]
@@ -164,7 +164,7 @@ cdef void run_few_trials(const Packed* boards, Trials* trials, Results out) noex
 cdef void run_trials(
     const Packed* boards, Trials* trials, Results out, void* scratch
 ) noexcept nogil:
-    cdef Block* block = <Block*>scratch
+    cdef BlockState* block = <BlockState*>scratch
     cdef Lanes lanes
     cdef int at = 0
     if trials.count <= FEW:
@@ -179,7 +179,7 @@ cdef void run_trials(
     finish_block(block)
 
 
-cdef void screen_moves(
+cdef void filter_moves(
     const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
 ) noexcept nogil:
     cdef Field field
@@ -189,7 +189,7 @@ cdef void screen_moves(
     cdef int at = 0, lane
     while at < n:
         load_chosen(&field, boards, <const uint16_t*>padded(chosen + at, n - at, 2, spare))
-        screen_places(&field, v_load(pairs + at), places)
+        filter_places(&field, v_load(pairs + at), places)
         v_store(words[0], places[0])
         v_store(words[1], places[1])
         for lane in range(min(n - at, LANES)):

@@ -4,7 +4,7 @@
 cdef enum:
     SPAN = 6
 
-cdef struct Crowds
+cdef struct LargePops
 
 include "algorithm.pxi"
 
@@ -12,7 +12,7 @@ cdef const Kernel* installed  # for its entries that take one board
 
 include "transpose.pxi"
 include "moves.pxi"
-include "shelves.pxi"
+include "buffers.pxi"
 include "block.pxi"
 include "batch.pxi"
 
@@ -55,7 +55,7 @@ cdef void install(Kernel* table) noexcept:
     install_many(table)
 
 
-if sizeof(Block) > SCRATCH_BYTES:
+if sizeof(BlockState) > SCRATCH_BYTES:
     raise ImportError("a block has outgrown the scratch space")
 simd_init()
 capsule = PyCapsule_New(<void*>install, "puyochain.Install", NULL)

@@ -89,7 +89,7 @@ cdef inline vec joining_places(const vec* landing, const Near* near) noexcept no
     return places
 
 
-cdef inline void screen_places(const Field* field, vec pairs, vec* places) noexcept nogil:
+cdef inline void filter_places(const Field* field, vec pairs, vec* places) noexcept nogil:
     """Set places[0] for the axis as the lower or left puyo, and places[1] for the child."""
     cdef Sizes sizes
     cdef Color color

@@ -4,7 +4,7 @@
 cdef enum:
     SPAN = 1
 
-ctypedef void Crowds  # one board's are split at once
+ctypedef void LargePops  # one board's are split at once
 
 include "algorithm.pxi"
 include "letters.pxi"
@@ -38,7 +38,7 @@ cdef inline void first_cells(const vec* mask, vec* first) noexcept nogil:
 
 
 cdef inline vec leave_for_later(
-    Crowds* later, const vec* cells, vec size, vec puyos, int step
+    LargePops* later, const vec* cells, vec size, vec puyos, int step
 ) noexcept nogil:
     return size
 

@@ -1,7 +1,7 @@
 # The Tsu score of one step, in tens of points so that a whole chain's fits a lane.
 #
 # Only the group bonus needs to know the groups. Fewer than eight popping cells are one group, and
-# so are fewer than eight of one color. What is left, eight or more of a color, is a crowd.
+# so are fewer than eight of one color. Only a large pop, of eight or more of a color, is split.
 
 cdef enum:
     ONE_GROUP = 2 * MIN_GROUP - 1  # cells, at most
@@ -13,47 +13,47 @@ cdef inline vec group_bonus(vec size) noexcept nogil:
     return at_most(v_add(v_add(extra, one_if(extra)), v_shl(excess(size, 10), 1)), 10)
 
 
-cdef inline vec grow_in_column(vec cells, vec crowd) noexcept nogil:
+cdef inline vec grow_in_column(vec cells, vec popping) noexcept nogil:
     """Extend cells one row up, and then all the way down, as the carry of a sum does.
 
                    floor ... top
-        crowd      1 0 1 1 1 1 1
+        popping    1 0 1 1 1 1 1
         cells      0 0 0 0 1 1 0      after the step up
         sum        1 1 0 0 1 0 1
-        changed    0 1 1 1 0 1 0      sum ^ crowd
-        result     0 0 1 1 1 1 0      (changed | cells) & crowd
+        changed    0 1 1 1 0 1 0      sum ^ popping
+        result     0 0 1 1 1 1 0      (changed | cells) & popping
     """
-    cells = v_and(v_or(cells, at_below(cells)), crowd)
-    return v_and(v_or(cells, v_xor(v_add(crowd, cells), crowd)), crowd)
+    cells = v_and(v_or(cells, at_below(cells)), popping)
+    return v_and(v_or(cells, v_xor(v_add(popping, cells), popping)), popping)
 
 
-cdef inline vec take_group(vec* crowd) noexcept nogil:
+cdef inline vec take_group(vec* popping) noexcept nogil:
     """Remove a group from each board's cells of one color, and return its size."""
     cdef vec group[SPAN]
     cdef vec missing
     cdef int x
-    first_cells(crowd, group)
+    first_cells(popping, group)
     while True:
         for x in range(SPAN):
-            group[x] = v_or(group[x], v_and(at_left(group, x), crowd[x]))
-            group[x] = grow_in_column(group[x], crowd[x])
+            group[x] = v_or(group[x], v_and(at_left(group, x), popping[x]))
+            group[x] = grow_in_column(group[x], popping[x])
         for x in range(SPAN - 1, -1, -1):
-            group[x] = v_or(group[x], v_and(at_right(group, x), crowd[x]))
-            group[x] = grow_in_column(group[x], crowd[x])
+            group[x] = v_or(group[x], v_and(at_right(group, x), popping[x]))
+            group[x] = grow_in_column(group[x], popping[x])
         missing = v_zero()
         for x in range(SPAN):
-            missing = v_or(missing, v_and(touching(group, x), v_xor(crowd[x], group[x])))
+            missing = v_or(missing, v_and(touching(group, x), v_xor(popping[x], group[x])))
         if not v_any(missing):
             break
     for x in range(SPAN):
-        crowd[x] = v_xor(crowd[x], group[x])
+        popping[x] = v_xor(popping[x], group[x])
     return size_of(group)
 
 
 cdef inline vec score_step(
-    const Field* field, const vec* popping, int step, Crowds* later
+    const Field* field, const vec* popping, int step, LargePops* later
 ) noexcept nogil:
-    """Crowds are split here if `later` is NULL. Otherwise their bonus is left for it to add."""
+    """Large pops are split here if `later` is NULL. Otherwise their bonus is left for it to add."""
     cdef vec cells[SPAN]
     cdef vec puyos = size_of(popping)
     cdef vec bonus = v_splat(8 * (step - 1) if step < 4 else 32 * (step - 3))

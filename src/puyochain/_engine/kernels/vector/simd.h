@@ -16,6 +16,19 @@
 #define CYTHON_INLINE ALWAYS_INLINE
 #define OPERATION static ALWAYS_INLINE
 
+#if defined(PUYOCHAIN_NEON_MANY) || defined(PUYOCHAIN_NEON_ONE) || defined(PUYOCHAIN_AVX2_MANY)
+/* For each set of 8 lanes, the byte shuffle that moves them to the front. */
+static uint8_t SHUFFLES[256][16];
+
+static inline void simd_init(void) {
+    for (int lanes = 0; lanes < 256; lanes++) {
+        int next = 0;
+        for (int byte = 0; byte < 16; byte++)
+            if (lanes >> byte / 2 & 1) SHUFFLES[lanes][next++] = (uint8_t)byte;
+    }
+}
+#endif
+
 #if defined(PUYOCHAIN_NEON_MANY) || defined(PUYOCHAIN_NEON_ONE)
 #include "simd_neon.h"
 #else
@@ -65,11 +78,11 @@
 #define v_move_bits(a, places, targets) ((void)(places), (void)(targets), v_zero())
 #endif
 
-#ifdef v_pack_strips
+#ifdef v_pack_segments
 #define CAN_PACK 1
 #else
 #define CAN_PACK 0
-#define v_pack_strips(first, size, stride, pairs) ((void)(stride), v_zero())
+#define v_pack_segments(first, size, stride, pairs) ((void)(stride), v_zero())
 #endif
 
 #endif

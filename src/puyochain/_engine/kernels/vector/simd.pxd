@@ -1,6 +1,6 @@
 # The vocabulary of the vector algorithm. simd.h and each simd_*.h define it.
 #
-# A vector has LANES lanes of 16 bits. A strip is 8 lanes; vectors have 1, 2 or 4 strips.
+# A vector has LANES lanes of 16 bits. A segment is 8 lanes; vectors have 1, 2 or 4 segments.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
@@ -16,15 +16,15 @@ cdef extern from "simd.h" nogil:
     vec v_splat(uint16_t word)
     vec v_load(const uint16_t* words)
     void v_store(uint16_t* words, vec a)
-    # Strip i is the 16 bytes at `first + i * stride`.
-    vec v_load_strips(const uint8_t* first, Py_ssize_t stride)
-    # Strip i is the 16 bytes at `first + chosen[8 * i] * stride`.
-    vec v_gather_strips(const uint8_t* first, Py_ssize_t stride, const uint16_t* chosen)
-    void v_store_strips(uint8_t* first, Py_ssize_t stride, vec a)
+    # Segment i is the 16 bytes at `first + i * stride`.
+    vec v_load_segments(const uint8_t* first, Py_ssize_t stride)
+    # Segment i is the 16 bytes at `first + chosen[8 * i] * stride`.
+    vec v_gather_segments(const uint8_t* first, Py_ssize_t stride, const uint16_t* chosen)
+    void v_store_segments(uint8_t* first, Py_ssize_t stride, vec a)
     const bint CAN_PACK  # only AVX-512 can
-    # From the `size` cells at `first + i * stride`, strip i of pairs[p] gets columns 2p and 2p + 1:
-    # three planes and a spare word each, with the first row in bit 0. Returns an OR of all cells.
-    vec v_pack_strips(const uint8_t* first, Py_ssize_t size, Py_ssize_t stride, vec* pairs)
+    # From the `size` cells at `first + i * stride`, segment i of pairs[p] gets columns 2p and
+    # 2p + 1: three planes and a spare word each, with the first row in bit 0. Returns an OR of all.
+    vec v_pack_segments(const uint8_t* first, Py_ssize_t size, Py_ssize_t stride, vec* pairs)
 
     # Lane by lane
     vec v_and(vec a, vec b)
@@ -46,7 +46,7 @@ cdef extern from "simd.h" nogil:
     vec v_max_bytes(vec a, vec b)
     vec v_count_byte_bits(vec a)
 
-    # Within each strip: interleave the low or high halves, in units of 16 to 64 bits
+    # Within each segment: interleave the low or high halves, in units of 16 to 64 bits
     vec v_zip_low16(vec a, vec b)
     vec v_zip_high16(vec a, vec b)
     vec v_zip_low32(vec a, vec b)
@@ -64,7 +64,7 @@ cdef extern from "simd.h" nogil:
     selection v_select(uint32_t lanes)
     void v_store_selected(uint16_t* words, vec a, selection chosen)
 
-    # For one board, so only where a vector is one strip
+    # For one board, so only where a vector is one segment
     vec v_equal_bytes(vec a, vec b)  # 0xFF or 0
     const bint CAN_LOOK_UP  # SSE2 cannot
     vec v_look_up(const uint8_t* table, vec indexes)  # byte by byte, in a table of 16

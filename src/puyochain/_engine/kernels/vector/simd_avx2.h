@@ -1,5 +1,4 @@
 #include <immintrin.h>
-#include "simd_shuffles.h"
 
 #define LANES 16
 typedef __m256i vec;
@@ -8,17 +7,17 @@ typedef __m256i vec;
 
 #define v_load(words) _mm256_loadu_si256((const vec *)(words))
 #define v_store(words, a) _mm256_storeu_si256((vec *)(words), a)
-OPERATION vec join_strips(const uint8_t *a, const uint8_t *b) {
+OPERATION vec join_segments(const uint8_t *a, const uint8_t *b) {
     vec low = _mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)a));
     return _mm256_inserti128_si256(low, _mm_loadu_si128((const __m128i *)b), 1);
 }
-OPERATION vec v_load_strips(const uint8_t *first, ptrdiff_t stride) {
-    return join_strips(first, first + stride);
+OPERATION vec v_load_segments(const uint8_t *first, ptrdiff_t stride) {
+    return join_segments(first, first + stride);
 }
-OPERATION vec v_gather_strips(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
-    return join_strips(first + chosen[0] * stride, first + chosen[8] * stride);
+OPERATION vec v_gather_segments(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
+    return join_segments(first + chosen[0] * stride, first + chosen[8] * stride);
 }
-OPERATION void v_store_strips(uint8_t *first, ptrdiff_t stride, vec a) {
+OPERATION void v_store_segments(uint8_t *first, ptrdiff_t stride, vec a) {
     _mm_storeu_si128((__m128i *)first, _mm256_castsi256_si128(a));
     _mm_storeu_si128((__m128i *)(first + stride), _mm256_extracti128_si256(a, 1));
 }
@@ -39,16 +38,17 @@ OPERATION uint32_t v_nonzero_lanes(vec a) {
     return _mm_movemask_epi8(bytes) ^ 0xFFFF;
 }
 
-/* A shuffle cannot cross strips, so each strip is stored on its own. */
-typedef struct { vec shuffle; ptrdiff_t first_strip_bytes; } selection;
+/* A shuffle cannot cross segments, so each segment is stored on its own. */
+typedef struct { vec shuffle; ptrdiff_t first_segment_bytes; } selection;
 
 OPERATION selection v_select(uint32_t lanes) {
     selection chosen;
     ptrdiff_t low = lanes & 0xFF, high = lanes >> 8;
-    chosen.shuffle = v_load_strips((const uint8_t *)SHUFFLES + 16 * low, 16 * (high - low));
-    chosen.first_strip_bytes = 2 * count_bits(low);
+    chosen.shuffle = v_load_segments((const uint8_t *)SHUFFLES + 16 * low, 16 * (high - low));
+    chosen.first_segment_bytes = 2 * count_bits(low);
     return chosen;
 }
 OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
-    v_store_strips((uint8_t *)words, chosen.first_strip_bytes, _mm256_shuffle_epi8(a, chosen.shuffle));
+    vec in_front = _mm256_shuffle_epi8(a, chosen.shuffle);
+    v_store_segments((uint8_t *)words, chosen.first_segment_bytes, in_front);
 }

@@ -9,20 +9,20 @@ typedef __m512i vec;
 
 #define v_load(words) _mm512_loadu_si512((const void *)(words))
 #define v_store(words, a) _mm512_storeu_si512((void *)(words), a)
-OPERATION vec join_strips(const uint8_t *a, const uint8_t *b, const uint8_t *c, const uint8_t *d) {
-    vec strips = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)a));
-    strips = _mm512_inserti32x4(strips, _mm_loadu_si128((const __m128i *)b), 1);
-    strips = _mm512_inserti32x4(strips, _mm_loadu_si128((const __m128i *)c), 2);
-    return _mm512_inserti32x4(strips, _mm_loadu_si128((const __m128i *)d), 3);
+OPERATION vec join_segments(const uint8_t *a, const uint8_t *b, const uint8_t *c, const uint8_t *d) {
+    vec segments = _mm512_castsi128_si512(_mm_loadu_si128((const __m128i *)a));
+    segments = _mm512_inserti32x4(segments, _mm_loadu_si128((const __m128i *)b), 1);
+    segments = _mm512_inserti32x4(segments, _mm_loadu_si128((const __m128i *)c), 2);
+    return _mm512_inserti32x4(segments, _mm_loadu_si128((const __m128i *)d), 3);
 }
-OPERATION vec v_load_strips(const uint8_t *first, ptrdiff_t stride) {
-    return join_strips(first, first + stride, first + 2 * stride, first + 3 * stride);
+OPERATION vec v_load_segments(const uint8_t *first, ptrdiff_t stride) {
+    return join_segments(first, first + stride, first + 2 * stride, first + 3 * stride);
 }
-OPERATION vec v_gather_strips(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
-    return join_strips(first + chosen[0] * stride, first + chosen[8] * stride,
+OPERATION vec v_gather_segments(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
+    return join_segments(first + chosen[0] * stride, first + chosen[8] * stride,
                       first + chosen[16] * stride, first + chosen[24] * stride);
 }
-OPERATION void v_store_strips(uint8_t *first, ptrdiff_t stride, vec a) {
+OPERATION void v_store_segments(uint8_t *first, ptrdiff_t stride, vec a) {
     _mm_storeu_si128((__m128i *)first, _mm512_castsi512_si128(a));
     _mm_storeu_si128((__m128i *)(first + stride), _mm512_extracti32x4_epi32(a, 1));
     _mm_storeu_si128((__m128i *)(first + 2 * stride), _mm512_extracti32x4_epi32(a, 2));
@@ -44,19 +44,19 @@ OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
     v_store(words, _mm512_mask_compress_epi16(a, chosen, a));
 }
 
-/* Packs one board for each strip. GFNI transposes the 8x8 bits of every 8 bytes:
+/* Packs one board for each segment. GFNI transposes the 8x8 bits of every 8 bytes:
 
        bytes of one column      8 bytes, once transposed
        row 7 | row 15 << 4      plane 0, rows 0 to 7
        row 6 | row 14 << 4      plane 0, rows 8 to 15
        ...                 ->   plane 1, rows 0 to 7
        row 0 | row  8 << 4      ...                       rows past the board's last are 0 */
-#define v_pack_strips pack_strips
-OPERATION vec pack_strips(const uint8_t *first, ptrdiff_t size, ptrdiff_t stride, vec pairs[3]) {
+#define v_pack_segments pack_segments
+OPERATION vec pack_segments(const uint8_t *first, ptrdiff_t size, ptrdiff_t stride, vec pairs[3]) {
     const long long column = 0x00060C12181E242A, next = 0x0101010101010101; /* byte indexes */
     const vec two_columns = _mm512_set4_epi64(column + next, column, column + next, column);
     vec all_cells = v_zero();
-    for (int strip = 0; strip < 4; strip++, first += stride) {
+    for (int segment = 0; segment < 4; segment++, first += stride) {
         vec top = v_load(first);
         vec bottom = _mm512_maskz_loadu_epi8((1ULL << (size - 48)) - 1, first + 48);
         vec both = v_or(top, v_shl(bottom, 4));
@@ -64,7 +64,7 @@ OPERATION vec pack_strips(const uint8_t *first, ptrdiff_t size, ptrdiff_t stride
         all_cells = _mm512_ternarylogic_epi32(all_cells, top, bottom, 0xFE);
         for (int pair = 0; pair < 3; pair++) {
             vec indexes = v_add(two_columns, v_splat(0x0202 * pair));
-            pairs[pair] = strip ? _mm512_mask_permutexvar_epi8(pairs[pair], 0xFFFFULL << 16 * strip,
+            pairs[pair] = segment ? _mm512_mask_permutexvar_epi8(pairs[pair], 0xFFFFULL << 16 * segment,
                                                               indexes, both)
                                : _mm512_permutexvar_epi8(indexes, both);
         }

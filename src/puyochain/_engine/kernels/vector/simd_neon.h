@@ -1,5 +1,4 @@
 #include <arm_neon.h>
-#include "simd_shuffles.h"
 
 #define LANES 8
 typedef uint16x8_t vec;
@@ -13,14 +12,14 @@ OPERATION vec v_splat(uint16_t word) { return vdupq_n_u16(word); }
 OPERATION vec v_zero(void) { return v_splat(0); }
 OPERATION vec v_load(const uint16_t *words) { return vld1q_u16(words); }
 OPERATION void v_store(uint16_t *words, vec a) { vst1q_u16(words, a); }
-OPERATION vec v_load_strips(const uint8_t *first, ptrdiff_t stride) {
+OPERATION vec v_load_segments(const uint8_t *first, ptrdiff_t stride) {
     (void)stride;
     return vreinterpretq_u16_u8(vld1q_u8(first));
 }
-OPERATION vec v_gather_strips(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
-    return v_load_strips(first + *chosen * stride, 0);
+OPERATION vec v_gather_segments(const uint8_t *first, ptrdiff_t stride, const uint16_t *chosen) {
+    return v_load_segments(first + *chosen * stride, 0);
 }
-OPERATION void v_store_strips(uint8_t *first, ptrdiff_t stride, vec a) {
+OPERATION void v_store_segments(uint8_t *first, ptrdiff_t stride, vec a) {
     (void)stride;
     vst1q_u8(first, vreinterpretq_u8_u16(a));
 }

@@ -8,9 +8,9 @@ typedef __m128i vec;
 
 #define v_load(words) _mm_loadu_si128((const vec *)(words))
 #define v_store(words, a) _mm_storeu_si128((vec *)(words), a)
-#define v_load_strips(first, stride) ((void)(stride), v_load(first))
-#define v_gather_strips(first, stride, chosen) v_load((first) + *(chosen) * (stride))
-#define v_store_strips(first, stride, a) ((void)(stride), v_store(first, a))
+#define v_load_segments(first, stride) ((void)(stride), v_load(first))
+#define v_gather_segments(first, stride, chosen) v_load((first) + *(chosen) * (stride))
+#define v_store_segments(first, stride, a) ((void)(stride), v_store(first, a))
 
 #define v_equal _mm_cmpeq_epi16
 OPERATION vec v_count_byte_bits(vec a) {

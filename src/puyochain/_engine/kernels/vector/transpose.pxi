@@ -8,7 +8,7 @@ cdef struct Records:
 
 
 cdef inline void transpose(vec* rows) noexcept nogil:
-    """Transpose the 8x8 words in each strip of eight vectors."""
+    """Transpose the 8x8 words in each segment of eight vectors."""
     cdef vec pairs[8]
     cdef vec quads[8]
     cdef int i, j
@@ -30,9 +30,9 @@ cdef inline void gather_eight(Records records, int first, int skip, vec* words) 
     cdef int i
     for i in range(8):
         if records.in_order:
-            eight[i] = v_load_strips(start + 2 * records.size * i, 16 * records.size)
+            eight[i] = v_load_segments(start + 2 * records.size * i, 16 * records.size)
         else:
-            eight[i] = v_gather_strips(start, 2 * records.size, records.chosen + i)
+            eight[i] = v_gather_segments(start, 2 * records.size, records.chosen + i)
     transpose(eight)
     for i in range(skip, 8):
         words[first + i] = eight[i]
@@ -64,7 +64,7 @@ cdef void store_boards(const Field* field, Packed* boards) noexcept nogil:
             eight[i] = (<const vec*>field)[first + i]
         transpose(eight)
         for i in range(8):
-            v_store_strips(<uint8_t*>(boards + i) + 2 * first, 8 * sizeof(Packed), eight[i])
+            v_store_segments(<uint8_t*>(boards + i) + 2 * first, 8 * sizeof(Packed), eight[i])
 
 
 cdef inline vec load_cells(Field* field, const uint8_t* cells, int rows) noexcept nogil:
@@ -80,7 +80,7 @@ cdef inline vec pack_and_transpose(Field* field, const uint8_t* cells, int rows)
     cdef vec faults = v_zero()
     cdef int size = rows * COLUMNS, pair, i, x, plane
     for i in range(8):
-        faults = v_or(faults, v_pack_strips(cells + i * size, size, 8 * size, pairs))
+        faults = v_or(faults, v_pack_segments(cells + i * size, size, 8 * size, pairs))
         for pair in range(COLUMNS // 2):
             eights[pair][i] = pairs[pair]
     faults = only(faults, 0xF8F8)
