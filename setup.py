@@ -19,13 +19,15 @@ UTILITIES = "puyochain._cython"  # generated: the helpers that Cython would copy
 
 # _engine/kernels/choice.py lists the CPU features that these flags allow a compiler to use.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
-AVX512 = [*AVX2, "-mgfni", *(f"-mavx512{name}" for name in ("bw", "vl", "vbmi", "vbmi2", "bitalg"))]
+AVX512BW = [*AVX2, "-mavx512bw", "-mavx512vl"]
+AVX512 = [*AVX512BW, "-mavx512vbmi", "-mavx512vbmi2", "-mavx512bitalg", "-mgfni"]
 # GCC's own limit leaves the transposes as loops, which costs a batch up to a tenth.
 # Without its `ter` pass it keeps the source's order, which needs fewer registers.
 MANY = ["--param=max-completely-peeled-insns=3000", "-fno-tree-ter"]
 GCC_FLAGS = {
     "avx2_one": [*AVX2, "-mprefer-vector-width=128"],
     "avx2_many": [*AVX2, *MANY],
+    "avx512bw_many": [*AVX512BW, *MANY],
     "avx512_one": [*AVX512, "-mprefer-vector-width=128"],
     "avx512_many": [*AVX512, *MANY],
 }
@@ -43,7 +45,7 @@ LEVELS = {
 }
 # For a check that is short of time: only the vector kernels are optimized.
 UNOPTIMIZED = os.environ.get("PUYOCHAIN_UNOPTIMIZED") == "1"
-MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+MSVC_FLAGS = {"avx2": ["/arch:AVX2"], "avx512bw": ["/arch:AVX512"], "avx512": ["/arch:AVX512"]}
 
 # Restores Cython's bounds checks, and adds AddressSanitizer and UBSan (GCC or Clang).
 SANITIZE = os.environ.get("PUYOCHAIN_SANITIZE") == "1"
@@ -106,7 +108,7 @@ def vector_kernels() -> list[str]:
     if struct.calcsize("P") < 8:
         return []
     if target.endswith(("x86_64", "amd64")):
-        return ["sse2", "avx2", "avx512"]
+        return ["sse2", "avx2", "avx512bw", "avx512"]
     if target.endswith(("aarch64", "arm64")):
         return ["neon"]
     return []
@@ -133,7 +135,8 @@ def kernel_module(name: str, arrangement: str) -> Extension:
 
 def extensions() -> list[Extension]:
     """The kernels take longest, so they come first."""
-    kernels = [kernel_module(name, each) for each in ("many", "one") for name in vector_kernels()]
+    kernels = [kernel_module(name, "many") for name in vector_kernels()]
+    kernels += [kernel_module(name, "one") for name in vector_kernels() if name != "avx512bw"]
     others = [extension(source, source) for source in sorted(Path("src").rglob("*.pyx"))]
     modules = [*kernels, *others, Extension(UTILITIES, [])]
     if moved := LEVELS.keys() - {module.name for module in modules}:

@@ -50,14 +50,13 @@ def groups_value(board: Board) -> int:
 def trigger_value(board: Board, heights: tuple[int, ...]) -> int:
     """The best trigger fires a long chain, stands high with room around it, and leaves groups."""
     best = 0
-    for trigger, left in board.triggers():
-        if trigger.chains >= 2:
-            height, room = heights[trigger.column], 0
-            for other in heights:
-                room += other <= height
-            ones, _, threes = left.group_counts()
-            value = 1000 * trigger.chains + trigger.score // 7 + 540 * height + 340 * room
-            best = max(best, value - 290 * ones + 470 * threes)
+    for trigger, left in board.triggers(min_chains=2):
+        height, room = heights[trigger.column], 0
+        for other in heights:
+            room += other <= height
+        ones, _, threes = left.group_counts()
+        value = 1000 * trigger.chains + trigger.score // 7 + 540 * height + 340 * room
+        best = max(best, value - 290 * ones + 470 * threes)
     return best
 
 

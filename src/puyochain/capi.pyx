@@ -150,7 +150,8 @@ cdef int expand(
     for i in range(found.count):
         if boards != NULL:
             give_board(boards + i, &found.finals[i])
-        give(moves, i, found.moves[i])
+        give(moves, i, layout.lowest_bit(found.moves))
+        found.moves &= found.moves - 1
         give(chains, i, found.chains[i])
         give(scores, i, found.scores[i])
     return found.count
@@ -194,7 +195,7 @@ cdef int triggers(
     cdef int i
     if not piles.is_max_added(max_added) or not is_playable(board):
         return -1
-    piles.fire(packed, piles.triggers_of(packed, max_added), boards != NULL, &fired)
+    piles.fire(packed, piles.triggers_of(packed, max_added, 1), 1, boards != NULL, &fired)
     for i in range(fired.count):
         pile = piles.pile_of_label(fired.labels[i])
         if boards != NULL:

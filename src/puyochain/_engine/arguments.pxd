@@ -33,6 +33,7 @@ cpdef int read_move(object move) except -1
 cdef int read_column(object column) except -1
 cdef int read_puyo(object color) except -1
 cdef int read_max_added(object number) except -1
+cdef int read_min_chains(object number) except -1
 cdef int read_garbage_count(object count) except -1
 cdef Garbage read_garbage(object count, object columns, object rng) except *
 cdef int check_garbage_source(object columns, object rng) except -1

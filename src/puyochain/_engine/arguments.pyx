@@ -13,10 +13,10 @@ from cpython.object cimport Py_TYPE
 from libc.stdint cimport INT64_MAX, int64_t
 from libc.string cimport memcpy, strncmp
 
-from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, code_of_letter
+from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, MAX_CHAINS, code_of_letter
 from puyochain._engine.rules.garbage cimport Garbage, limit_garbage, share_garbage
 from puyochain._engine.rules.moves cimport Pair, is_column, is_move, is_puyo, make_pair
-from puyochain._engine.rules.triggers cimport MAX_ADDED, is_max_added
+from puyochain._engine.rules.triggers cimport MAX_ADDED, is_max_added, is_min_chains
 
 from puyochain._errors import BoardError, IllegalMoveError
 
@@ -247,6 +247,11 @@ cpdef int read_move(object move) except -1:
 cdef int read_max_added(object number) except -1:
     cdef int64_t limit = read_int64(number, "max_added")
     return limit if is_max_added(limit) else read_bounded(number, "max_added", 1, MAX_ADDED)
+
+
+cdef int read_min_chains(object number) except -1:
+    cdef int64_t least = read_int64(number, "min_chains")
+    return least if is_min_chains(least) else read_bounded(number, "min_chains", 1, MAX_CHAINS)
 
 
 # Queues

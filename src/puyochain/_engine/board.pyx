@@ -16,7 +16,8 @@ cimport puyochain._engine.rules.garbage as garbage
 from puyochain._engine.forms cimport Position, read_board
 from puyochain._engine.arguments cimport read_int64, read_integer, show_integer
 from puyochain._engine.arguments cimport (
-    read_column, read_garbage, read_max_added, read_move, read_pair, read_puyo, read_queue,
+    read_column, read_garbage, read_max_added, read_min_chains, read_move, read_pair, read_puyo,
+    read_queue,
 )
 from puyochain._engine.kernels.layout cimport (
     CELLS, COLUMNS, FIELD, GARBAGE, ROWS, WORDS, Packed, height, is_well_formed, letter_of_code,
@@ -226,7 +227,8 @@ One position. Immutable, hashable and picklable.
         cdef dict outcomes = EVERY_MOVE.copy() if found.count == MOVE_COUNT else {}
         for i in range(found.count):
             outcome = make_outcome(&found.finals[i], found.chains[i], found.scores[i])
-            outcomes[found.moves[i]] = outcome
+            outcomes[lowest_bit(found.moves)] = outcome
+            found.moves &= found.moves - 1
         return outcomes
 
     # Searching
@@ -243,15 +245,16 @@ One position. Immutable, hashable and picklable.
         require_settled(&self.packed)
         return make_trigger(find_best(&self.packed, limit))
 
-    def triggers(self, max_added=3):
+    def triggers(self, max_added=3, *, min_chains=1):
         """Return a (`Trigger`, `Board`) for every pile that fires, with what its chain leaves.
 
         They are in order of column and then color. `potential` says which piles are tried.
+        Those that fire fewer than `min_chains` steps are left out, which saves much of the work.
         """
-        cdef int limit = read_max_added(max_added), i
+        cdef int limit = read_max_added(max_added), least = read_min_chains(min_chains), i
         cdef Fired fired
         require_settled(&self.packed)
-        fire(&self.packed, triggers_of(&self.packed, limit), True, &fired)
+        fire(&self.packed, triggers_of(&self.packed, limit, least), least, True, &fired)
         return tuple([
             (make_trigger(trigger_at(&fired, i)), make_board(&fired.finals[i]))
             for i in range(fired.count)

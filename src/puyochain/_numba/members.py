@@ -33,7 +33,7 @@ native_legal_moves = native("legal_moves", moves_type, board_type, *PAIR, may_re
 native_play = native("play", outcome_type, board_type, *PAIR, INTEGER, may_refuse=True)
 native_frames = native("frames", TWO, board_type, *PAIR, INTEGER, may_refuse=True)
 native_potential = native("potential", trigger_type, board_type, INTEGER, may_refuse=True)
-native_find_triggers = native("find_triggers", TWO, board_type, INTEGER, may_refuse=True)
+native_find_triggers = native("find_long_triggers", TWO, board_type, *TWO, may_refuse=True)
 
 member = method_of(BoardType)
 
@@ -190,6 +190,6 @@ def potential(board: Any, max_added: Any = 3) -> Any:
 
 
 @member
-def triggers(board: Any, max_added: Any = 3) -> Any:
-    count, found = native_find_triggers(board, as_integer(max_added))
-    return make_triggers(board, count, found)
+def triggers(board: Any, max_added: Any = 3, min_chains: Any = 1) -> Any:
+    most, found = native_find_triggers(board, as_integer(max_added), as_integer(min_chains))
+    return make_triggers(board, most, found, as_integer(min_chains))

@@ -52,14 +52,14 @@ make_attribute_wrapper(SequenceType, "start", "_start")
 
 
 @intrinsic
-def make_triggers(context: Any, board: Any, count: Any, found: Any) -> Any:
+def make_triggers(context: Any, board: Any, most: Any, found: Any, min_chains: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        board, count, found = (linking.as_argument(builder, value) for value in values)
-        memory, start = allocate(context, builder, FIRED, count)
-        call(builder, "fire_triggers", VOID, [board, found, start])
+        board, most, found, min_chains = (linking.as_argument(builder, value) for value in values)
+        memory, start = allocate(context, builder, FIRED, most)
+        count = call(builder, "fire_long_triggers", most.type, [board, found, min_chains, start])
         return make_struct(context, builder, triggers_type, [count, memory, start])
 
-    return triggers_type(board_type, types.int64, types.int64), lower
+    return triggers_type(board_type, types.int64, types.int64, types.int64), lower
 
 
 @overload(Boards, strict=False)

@@ -352,7 +352,8 @@ cdef api void expand(
     cdef int i
     expand_board(&board.packed, moves.make_pair(axis, child), &found)
     for i in range(found.count):
-        out = by_move + found.moves[i]
+        out = by_move + layout.lowest_bit(found.moves)
+        found.moves &= found.moves - 1
         out.board.packed = found.finals[i]
         finish_outcome(&found.finals[i], found.chains[i], found.scores[i], out)
 
@@ -366,26 +367,43 @@ cdef api int potential(
     return 0
 
 
+cdef api int find_long_triggers(
+    const board_value* board, int64_t max_added, int64_t min_chains, int64_t* out
+) noexcept nogil:
+    """Write how many there may be, and then their set, as `fire_long_triggers` takes it."""
+    cdef bint in_range = triggers.is_max_added(max_added) and triggers.is_min_chains(min_chains)
+    if not (in_range and moves.is_settled(&board.packed)):
+        return refuse("triggers", board, max_added, min_chains, 0)
+    out[1] = triggers.triggers_of(&board.packed, max_added, min_chains)
+    out[0] = triggers.count_triggers(out[1])
+    return 0
+
+
+cdef api int64_t fire_long_triggers(
+    const board_value* board, int64_t found, int64_t min_chains, fired_value* out
+) noexcept nogil:
+    """Return how many fire `min_chains` steps."""
+    cdef triggers.Fired fired
+    cdef int i
+    triggers.fire(&board.packed, found, min_chains, True, &fired)
+    for i in range(fired.count):
+        write_trigger(triggers.trigger_at(&fired, i), &out[i].trigger)
+        write_board(&fired.finals[i], &out[i].left)
+    return fired.count
+
+
+# The caches of version 0.4 call these two.
+
 cdef api int find_triggers(
     const board_value* board, int64_t max_added, int64_t* out
 ) noexcept nogil:
-    """Write how many there are, and then their set, as `fire_triggers` takes it."""
-    if not (triggers.is_max_added(max_added) and moves.is_settled(&board.packed)):
-        return refuse("potential", board, max_added, 0, 0)
-    out[1] = triggers.triggers_of(&board.packed, max_added)
-    out[0] = triggers.count_triggers(out[1])
-    return 0
+    return find_long_triggers(board, max_added, 1, out)
 
 
 cdef api void fire_triggers(
     const board_value* board, int64_t found, fired_value* out
 ) noexcept nogil:
-    cdef triggers.Fired fired
-    cdef int i
-    triggers.fire(&board.packed, found, True, &fired)
-    for i in range(fired.count):
-        write_trigger(triggers.trigger_at(&fired, i), &out[i].trigger)
-        write_board(&fired.finals[i], &out[i].left)
+    fire_long_triggers(board, found, 1, out)
 
 
 # Between Python's objects and Numba's values. The caller holds the GIL.

@@ -23,8 +23,10 @@ ICE_LAKE = SKYLAKE_X | {"avx512vbmi", "avx512vbmi2", "avx512bitalg", "gfni"}
         (NEHALEM, "sse2 flood"),
         (HASWELL - {"bmi2"}, "sse2 flood"),
         (HASWELL, "avx2 sse2 flood"),
-        (SKYLAKE_X, "avx2 sse2 flood"),
-        (ICE_LAKE, "avx512 avx2 sse2 flood"),
+        (SKYLAKE_X - {"avx512bw"}, "avx2 sse2 flood"),
+        (SKYLAKE_X, "avx512bw avx2 sse2 flood"),
+        (ICE_LAKE - {"gfni"}, "avx512bw avx2 sse2 flood"),
+        (ICE_LAKE, "avx512 avx512bw avx2 sse2 flood"),
     ],
 )
 def test_made_up_cpus(features, kernels):
@@ -34,7 +36,7 @@ def test_made_up_cpus(features, kernels):
 
 def test_forcing_names_what_is_missing():
     assert choose_kernel(HASWELL, " SSE2 ") == "sse2"
-    with pytest.raises(KernelError, match=r"lacks avx512bitalg, .*2, gfni; use one of avx2, sse2"):
+    with pytest.raises(KernelError, match=r"lacks avx512bitalg, .*2, gfni; use one of avx512bw, "):
         choose_kernel(SKYLAKE_X, "avx512")
 
 

@@ -16,7 +16,7 @@ cimport puyochain._engine.batch.chains as chains
 cimport puyochain._engine.batch.loops as loops
 from puyochain._engine.arguments cimport (
     from_array_like, is_sequence, list_queues, read_column, read_int64, read_integer,
-    read_max_added, read_puyo, read_queues,
+    read_max_added, read_min_chains, read_puyo, read_queues,
 )
 from puyochain._engine.batch.arguments cimport (
     check_length, read_falls, read_indexes, read_keys, read_mask, read_moves, read_numbers,
@@ -25,6 +25,7 @@ from puyochain._engine.batch.arguments cimport (
 from puyochain._engine.batch.arrays cimport (
     BOOL, INT32, UINT16, UINT64, UINT8, Kind, PackedBoards, data_of, new_array, new_words,
 )
+from puyochain._engine.batch.chains cimport PileLimits
 from puyochain._engine.batch.job cimport HEAVY, MEDIUM, Job, Loop, job_on, new_job, require_settled
 from puyochain._engine.board cimport as_array, make_board, numba_type_of
 from puyochain._engine.forms cimport Position
@@ -309,15 +310,15 @@ for every core.
 
     # Searching
 
-    def triggers(self, max_added=3, *, workers=1):
-        """Find every pile of one color that fires a chain, by board, column and color.
+    def triggers(self, max_added=3, *, min_chains=1, workers=1):
+        """Find every pile that fires `min_chains` steps or more, by board, column and color.
 
         The result, `Triggers`, has .parent, .column, .color, .added, .chains, .score, and the
         .boards that the chains leave. `Board.potential` says which piles are tried.
         """
         cdef Job job = job_on(self)
-        cdef int most = read_max_added(max_added)
-        job.context = &most
+        cdef PileLimits limits = PileLimits(read_max_added(max_added), read_min_chains(min_chains))
+        job.context, job.needs_scratch = &limits, limits.min_chains > 1
         cdef Py_ssize_t total = job.count_branches(chains.find_piles, workers)
         job.needs_scratch = total > FEW
         add_potential_fields(job, total)
@@ -331,8 +332,8 @@ for every core.
         there is none, and the .boards that the chains leave.
         """
         cdef Job job = job_on(self)
-        cdef int most = read_max_added(max_added)
-        job.context, job.needs_scratch, job.extra_bytes = &most, True, BLOCK * sizeof(FiredPile)
+        cdef PileLimits limits = PileLimits(read_max_added(max_added), 1)
+        job.context, job.needs_scratch, job.extra_bytes = &limits, True, BLOCK * sizeof(FiredPile)
         add_potential_fields(job, self.n)
         return make_record("Potentials", job.run(chains.potential, HEAVY, workers))
 

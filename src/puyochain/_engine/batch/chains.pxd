@@ -7,14 +7,19 @@ cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.batch.job cimport Block, Fields, Job, require_settled
 from puyochain._engine.batch.loops cimport require_legal
 from puyochain._engine.kernels.layout cimport MAX_CHAINS, Packed, count_bits, lowest_bit
-from puyochain._engine.kernels.table cimport BLOCK, Results, StepCounts, Trials
+from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, StepCounts, Trials
 from puyochain._engine.rules.boards cimport is_all_clear
 from puyochain._engine.rules.children cimport Firing, expand_block
 from puyochain._engine.rules.moves cimport MOVE_COUNT, distinct_moves, drop_of_move
 from puyochain._engine.rules.trials cimport resolve_block, results_from, run_trials
 from puyochain._engine.rules.triggers cimport (
-    FiredPile, Pile, count_triggers, find_each_best, find_triggers, list_triggers, pile_of_label,
+    FiredPile, Pile, count_triggers, find_each_best, find_triggers, keep_long_triggers,
+    list_triggers, pile_of_label, wanted_for,
 )
+
+cdef struct PileLimits:
+    int max_added
+    int min_chains
 
 
 cdef inline void mark_all_clears(Fields out, Block block) noexcept nogil:
@@ -98,7 +103,7 @@ cdef inline void name_children(
         child, legal = child + 1, legal & (legal - 1)
 
 
-# Triggers. `job.context` points to `max_added`.
+# Triggers. `job.context` is a `PileLimits`.
 
 cdef inline void set_pile(const Fields* out, Py_ssize_t i, Pile pile) noexcept nogil:
     out.columns[i], out.colors[i], out.added[i] = pile.column, pile.color, pile.added
@@ -109,20 +114,22 @@ cdef inline int potential(Job job, Block block) except -1 nogil:
     cdef Fields out = job.fields
     cdef Results results = results_from(out.results, block.start)
     cdef FiredPile* best = <FiredPile*>block.extra
-    cdef int i
+    cdef int max_added = (<PileLimits*>job.context).max_added, i
     require_settled(block.boards, block.n, block.start)
-    find_each_best(
-        block.boards, block.n, (<int*>job.context)[0], best, results.finals, block.scratch
-    )
+    find_each_best(block.boards, block.n, max_added, best, results.finals, block.scratch)
     for i in range(block.n):
         results.chains[i], results.scores[i] = best[i].chains, best[i].score
         set_pile(&out, block.start + i, best[i].pile)
 
 
 cdef inline int find_piles(Job job, Block block) except -1 nogil:
+    cdef PileLimits limits = (<PileLimits*>job.context)[0]
+    cdef Piles* piles = job.branches + block.start
     cdef Py_ssize_t i
     require_settled(block.boards, block.n, block.start)
-    find_triggers(block.boards, block.n, (<int*>job.context)[0], job.branches + block.start)
+    find_triggers(block.boards, block.n, limits.max_added, wanted_for(limits.min_chains), piles)
+    if limits.min_chains > 1:
+        keep_long_triggers(block.boards, block.n, limits.min_chains, piles, block.scratch)
     for i in range(block.start, block.start + block.n):
         job.starts[i] = count_triggers(job.branches[i])
 

@@ -7,12 +7,13 @@ from puyochain._errors import KernelError
 # Each set has all that a compiler may emit under the kernel's flags in setup.py, which for
 # MSVC's /arch is more than the intrinsics that we call.
 _AVX2 = {"sse2", "sse4.2", "popcnt", "lzcnt", "bmi1", "bmi2", "fma", "avx2"}
-_AVX512_SUBSETS = ("f", "dq", "cd", "bw", "vl", "vbmi", "vbmi2", "bitalg")
-_AVX512 = _AVX2 | {"gfni"} | {f"avx512{subset}" for subset in _AVX512_SUBSETS}
+_AVX512BW = _AVX2 | {"avx512f", "avx512dq", "avx512cd", "avx512bw", "avx512vl"}
+_AVX512 = _AVX512BW | {"avx512vbmi", "avx512vbmi2", "avx512bitalg", "gfni"}
 
 # Fastest first.
 REQUIRED_FEATURES: dict[str, set[str]] = {
     "avx512": _AVX512,
+    "avx512bw": _AVX512BW,
     "avx2": _AVX2,
     "sse2": {"sse2"},
     "neon": {"neon"},

@@ -45,12 +45,22 @@ def use_kernel(str forced):
     if name == "flood":
         flood.install_one(&active)
         flood.install_many(&active)
+    elif name == "avx512bw":  # its wider vectors gain only where they are full
+        install("avx2_one")
+        install("avx2_many")
+        run_few_trials = active.run_few_trials
+        install("avx512bw_many")
+        active.run_few_trials = run_few_trials
     else:
-        for arrangement in ("one", "many"):
-            home = f"puyochain._engine.kernels.vector.{name}_{arrangement}"
-            module = __import__(home, fromlist=["capsule"])
-            (<Install>PyCapsule_GetPointer(module.capsule, "puyochain.Install"))(&active)
+        install(f"{name}_one")
+        install(f"{name}_many")
     active_name = name
+
+
+cdef int install(str name) except -1:
+    module = __import__(f"puyochain._engine.kernels.vector.{name}", fromlist=["capsule"])
+    (<Install>PyCapsule_GetPointer(module.capsule, "puyochain.Install"))(&active)
+    return 0
 
 
 public(kernel)

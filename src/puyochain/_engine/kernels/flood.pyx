@@ -12,7 +12,9 @@ from puyochain._engine.kernels.layout cimport (
     code_of_letter, count_bits, height, pack, unpack,
 )
 from puyochain._engine.kernels.one_by_one cimport resolve_each, try_each
-from puyochain._engine.kernels.table cimport Letters, Piles, Results, StepCounts, Trials
+from puyochain._engine.kernels.table cimport (
+    FoundPiles, Letters, Piles, Results, StepCounts, Trials, Wanted,
+)
 
 # Beyond a wall, the floor or the top visible row, a place is its own neighbor.
 cdef uint8_t NEIGHBORS[CELLS][4]

@@ -114,7 +114,8 @@ cdef int count_steps(const Packed* board, StepCounts* steps) noexcept nogil:
         fall(&grid)
 
 
-cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
+cdef FoundPiles find_piles(const Packed* board, int max_added, Wanted wanted) noexcept nogil:
+    """Every pile is wanted, so a search on flood checks what the vector kernels leave out."""
     cdef Grid grid, trial
     cdef Cleared step
     cdef uint8_t seen[CELLS]
@@ -123,7 +124,7 @@ cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
     load(&grid, board)
     find_groups(&grid, &step)
     if step.groups:
-        return 0
+        return FoundPiles(0, 0)
     for column in range(COLUMNS):
         lowest = VISIBLE_ROWS - height(board, column)
         for color in range(1, COLORS + 1):
@@ -134,7 +135,12 @@ cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
                 if flood(trial.cells, row * COLUMNS + column, seen, step.stack) >= MIN_GROUP:
                     piles |= <Piles>(lowest - row + 1) << 2 * (COLORS * column + color - 1)
                     break
-    return piles
+    return FoundPiles(piles, piles)
+
+
+cdef uint32_t filter_moves(const Packed* board, uint16_t pair) noexcept nogil:
+    """Every move passes, for the same reason."""
+    return ~0U
 
 
 cdef void unpack_cells(const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells) noexcept nogil:
@@ -178,11 +184,15 @@ cdef void count_groups_many(const Packed* boards, Py_ssize_t n, int32_t* counts)
 
 
 cdef void find_piles_many(
-    const Packed* boards, Py_ssize_t n, int max_added, Piles* piles
+    const Packed* boards, Py_ssize_t n, int max_added, Wanted wanted, FoundPiles* piles
 ) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(n):
-        piles[i] = find_piles(boards + i, max_added)
+        piles[i] = find_piles(boards + i, max_added, wanted)
+
+
+cdef void run_few_trials(const Packed* boards, Trials* trials, Results out) noexcept nogil:
+    try_each(&own_entries, boards, trials, out)
 
 
 cdef void run_trials(
@@ -191,10 +201,9 @@ cdef void run_trials(
     try_each(&own_entries, boards, trials, out)
 
 
-cdef void filter_moves(
+cdef void filter_moves_many(
     const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
 ) noexcept nogil:
-    """Every move passes, so a search on flood checks the vector kernels' filter."""
     memset(moves, 0xFF, n * sizeof(uint32_t))
 
 

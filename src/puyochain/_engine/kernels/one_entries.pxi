@@ -11,4 +11,5 @@ cdef void install_one(Kernel* table) noexcept:
     table.size_groups = size_groups
     table.count_steps = count_steps
     table.find_piles = find_piles
+    table.filter_moves = filter_moves
     table.unpack_cells = unpack_cells

@@ -20,6 +20,17 @@ cdef struct Letters:
 # there: two bits, from bit 2 * (COLORS * column + color - 1). Reach is not considered.
 ctypedef uint64_t Piles
 
+# Most triggers stop after one step, and for half of them that shows without running them. A search
+# for piles can also give those that may matter, which is some or all of the others too.
+cdef enum Wanted:
+    ANY_CHAIN
+    LONG_CHAIN  # two steps or more, so something must fall after the first
+    BEST_CHAIN  # those, and any in which more than four puyos pop at once
+
+cdef struct FoundPiles:
+    Piles every
+    Piles wanted
+
 # A trial is a drop on a settled board, its parent, and the chain that follows.
 cdef struct Trials:
     int count
@@ -57,7 +68,10 @@ cdef struct Kernel:
     # Returns the chain's length. `steps` has room for MAX_CHAINS.
     int (*count_steps)(const Packed* board, StepCounts* steps) noexcept nogil
     # `board` is settled. One that pops already has no piles.
-    Piles (*find_piles)(const Packed* board, int max_added) noexcept nogil
+    FoundPiles (*find_piles)(const Packed* board, int max_added, Wanted wanted) noexcept nogil
+    # A bit for each move of a pair (axis | child << 8) that may fire a chain on a settled board.
+    # The others surely do not.
+    uint32_t (*filter_moves)(const Packed* board, uint16_t pair) noexcept nogil
     # Writes the codes of the lowest `rows` (12 or 13) rows of n boards, one board after another.
     void (*unpack_cells)(
         const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells
@@ -73,15 +87,15 @@ cdef struct Kernel:
     void (*resolve_many)(const Packed* boards, int n, Results out, void* scratch) noexcept nogil
     void (*count_groups_many)(const Packed* boards, Py_ssize_t n, int32_t* counts) noexcept nogil
     void (*find_piles_many)(
-        const Packed* boards, Py_ssize_t n, int max_added, Piles* piles
+        const Packed* boards, Py_ssize_t n, int max_added, Wanted wanted, FoundPiles* piles
     ) noexcept nogil
-    # Entries of `trials` past its count may be overwritten.
+    # The first takes up to FEW. Entries of `trials` past its count may be overwritten.
+    void (*run_few_trials)(const Packed* boards, Trials* trials, Results out) noexcept nogil
     void (*run_trials)(
         const Packed* boards, Trials* trials, Results out, void* scratch
     ) noexcept nogil
-    # For each of n `chosen` boards, which are settled, and its pair (axis | child << 8), a bit
-    # for each move that may fire a chain. The others surely do not. `pairs` has BLOCK entries.
-    void (*filter_moves)(
+    # `filter_moves` for each of n `chosen` boards. `pairs` has BLOCK entries.
+    void (*filter_moves_many)(
         const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
     ) noexcept nogil
 

@@ -7,7 +7,7 @@ from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair
 # What each legal move on one board leads to, in the order of the moves.
 cdef struct Expansion:
     int count
-    uint8_t moves[MOVE_COUNT]
+    uint32_t moves  # a bit for each
     int32_t chains[MOVE_COUNT]
     int32_t scores[MOVE_COUNT]
     Packed finals[MOVE_COUNT]

@@ -33,16 +33,6 @@ cdef void fill_templates() noexcept:
 fill_templates()
 
 
-cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept nogil:
-    """The board is settled."""
-    cdef Trials trials
-    trials.count = 0
-    list_moves(&trials, 0, pair, distinct_moves(board, pair))
-    run_trials(board, &trials, Results(&out.chains[0], &out.scores[0], &out.finals[0]), NULL)
-    out.count = trials.count
-    memcpy(out.moves, trials.labels, MOVE_COUNT)
-
-
 cdef inline void place_each(
     const Packed* board, Pair pair, uint32_t moves, Packed* children
 ) noexcept nogil:
@@ -65,6 +55,27 @@ cdef inline void place_each(
         moves &= moves - 1
 
 
+cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept nogil:
+    """The board is settled. Most moves fire nothing, so only those that may are resolved."""
+    cdef uint32_t moves = distinct_moves(board, pair)
+    cdef uint32_t firing = moves & dispatch.active.filter_moves(board, pair)
+    cdef int child
+    place_each(board, pair, moves, out.finals)
+    memset(out.chains, 0, sizeof(out.chains))
+    memset(out.scores, 0, sizeof(out.scores))
+    out.moves, out.count = moves, count_bits(moves)
+    while firing:
+        child = child_index(moves, lowest_bit(firing))
+        out.chains[child] = dispatch.active.resolve(out.finals + child, out.scores + child)
+        firing &= firing - 1
+
+
+cdef inline int child_index(uint32_t moves, int move) noexcept nogil:
+    if moves & (moves + 1) == 0:  # the usual case, where no move is left out before the last
+        return move
+    return count_bits(moves & ((1 << move) - 1))
+
+
 cdef void run_firing(
     const Packed* boards, const uint64_t* moves, Results out, uint8_t* all_clear, Firing* firing,
     void* scratch,
@@ -75,7 +86,7 @@ cdef void run_firing(
     for trial in range(firing.trials.count):
         parent = firing.trials.parents[trial]
         child = firing.first_children[parent]
-        child += count_bits(moves[parent] & ((1 << firing.trials.labels[trial]) - 1))
+        child += child_index(moves[parent], firing.trials.labels[trial])
         out.chains[child], out.scores[child] = results.chains[trial], results.scores[trial]
         out.finals[child] = results.finals[trial]
         all_clear[child] = is_all_clear(results.finals + trial, results.chains[trial])
@@ -92,13 +103,6 @@ cdef void expand_block(
     """
     cdef int total = 0, i
     firing.trials.count = 0
-    if n == 1:  # filtering a single board would cost more than it saves
-        list_moves(&firing.trials, 0, pairs[0], moves[0])
-        run_trials(boards, &firing.trials, out, scratch)
-        for i in range(firing.trials.count):
-            all_clear[i] = is_all_clear(out.finals + i, out.chains[i])
-        return
-
     for i in range(n):
         firing.boards[i], firing.pairs[i], firing.first_children[i] = i, pairs[i], total
         place_each(boards + i, pairs[i], moves[i], out.finals + total)
@@ -107,7 +111,10 @@ cdef void expand_block(
     memset(out.scores, 0, total * sizeof(int32_t))
     memset(all_clear, 0, total)
 
-    dispatch.active.filter_moves(boards, firing.boards, firing.pairs, n, firing.moves)
+    if n == 1:
+        firing.moves[0] = dispatch.active.filter_moves(boards, pairs[0])
+    else:
+        dispatch.active.filter_moves_many(boards, firing.boards, firing.pairs, n, firing.moves)
     for i in range(n):
         list_moves(&firing.trials, i, pairs[i], moves[i] & firing.moves[i])
         if firing.trials.count > BLOCK - MOVE_COUNT or i == n - 1:

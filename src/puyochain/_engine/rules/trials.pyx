@@ -7,7 +7,7 @@ cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.drops cimport Drop
 from puyochain._engine.kernels.layout cimport COLORS, Packed, lowest_bit
 from puyochain._engine.kernels.one_by_one cimport ONE_BY_ONE, resolve_each, try_each
-from puyochain._engine.kernels.table cimport Results, Trials
+from puyochain._engine.kernels.table cimport FEW, Results, Trials
 from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, drop_of_move, make_pair
 
 cdef Drop DROPS[COLORS + 1][COLORS + 1][MOVE_COUNT]  # by axis, child and move
@@ -49,6 +49,8 @@ cdef void run_trials(
 ) noexcept nogil:
     if trials.count <= ONE_BY_ONE:
         try_each(&dispatch.active, boards, trials, out)
+    elif trials.count <= FEW:
+        dispatch.active.run_few_trials(boards, trials, out)
     else:
         dispatch.active.run_trials(boards, trials, out, scratch)
 

@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 
-from puyochain._engine.kernels.layout cimport COLORS, Packed, count_bits
-from puyochain._engine.kernels.table cimport Piles, Trials
+from puyochain._engine.kernels.layout cimport COLORS, MAX_CHAINS, Packed, count_bits
+from puyochain._engine.kernels.table cimport ANY_CHAIN, LONG_CHAIN, Piles, Trials, Wanted
 
 cdef enum:
     MAX_ADDED = 3
@@ -25,9 +25,16 @@ cdef struct Fired:
     int32_t scores[MAX_TRIGGERS]
     Packed finals[MAX_TRIGGERS]
 
-cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles) noexcept nogil
+cdef void find_triggers(
+    const Packed* boards, int n, int max_added, Wanted wanted, Piles* piles
+) noexcept nogil
+cdef void keep_long_triggers(
+    const Packed* boards, int n, int min_chains, Piles* piles, void* scratch
+) noexcept nogil
 cdef int list_triggers(Trials* trials, int first, int n, const Piles* piles) noexcept nogil
-cdef void fire(const Packed* board, Piles piles, bint needs_finals, Fired* out) noexcept nogil
+cdef void fire(
+    const Packed* board, Piles piles, int min_chains, bint needs_finals, Fired* out
+) noexcept nogil
 cdef FiredPile find_best(const Packed* board, int max_added) noexcept nogil
 cdef void find_each_best(
     const Packed* boards, int n, int max_added, FiredPile* best, Packed* left, void* scratch
@@ -36,6 +43,14 @@ cdef void find_each_best(
 
 cdef inline bint is_max_added(int64_t number) noexcept nogil:
     return 1 <= number <= MAX_ADDED
+
+
+cdef inline bint is_min_chains(int64_t number) noexcept nogil:
+    return 1 <= number <= MAX_CHAINS
+
+
+cdef inline Wanted wanted_for(int min_chains) noexcept nogil:
+    return LONG_CHAIN if min_chains > 1 else ANY_CHAIN
 
 
 cdef inline uint64_t firing_slots(Piles piles) noexcept nogil:
@@ -47,9 +62,10 @@ cdef inline int count_triggers(Piles piles) noexcept nogil:
     return count_bits(firing_slots(piles))
 
 
-cdef inline Piles triggers_of(const Packed* board, int max_added) noexcept nogil:
+cdef inline Piles triggers_of(const Packed* board, int max_added, int min_chains) noexcept nogil:
+    """These include all that fire `min_chains` steps. `fire` leaves out the others."""
     cdef Piles piles
-    find_triggers(board, 1, max_added, &piles)
+    find_triggers(board, 1, max_added, wanted_for(min_chains), &piles)
     return piles
 
 

@@ -9,7 +9,9 @@ from libc.string cimport memcpy, memset
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.drops cimport Drop, on_column, pile_of
 from puyochain._engine.kernels.layout cimport COLORS, COLUMNS, Packed, in_four
-from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, Trials
+from puyochain._engine.kernels.table cimport (
+    BEST_CHAIN, BLOCK, FoundPiles, Piles, Results, Trials, Wanted,
+)
 from puyochain._engine.rules.moves cimport is_tall, reachable_columns
 from puyochain._engine.rules.trials cimport run_trials
 
@@ -56,18 +58,33 @@ cdef void fill_tables() noexcept:
 fill_tables()
 
 
-cdef inline Piles within_reach(const Packed* board, Piles piles) noexcept nogil:
-    return piles & IN_COLUMNS[reachable_columns(board)] if is_tall(board) else piles
+cdef inline Piles first_of_fewest(Piles piles) noexcept nogil:
+    """The pile that wins where all fire the same chain: the first listed of the fewest puyos."""
+    cdef uint64_t slots = firing_slots(piles)
+    cdef uint64_t ones = slots & ~(piles >> 1), twos = slots & ~piles
+    slots = ones if ones else twos if twos else slots
+    return piles & 3 * (slots & (0 - slots))
 
 
-cdef void find_triggers(const Packed* boards, int n, int max_added, Piles* piles) noexcept nogil:
+cdef inline Piles choose_piles(const Packed* board, FoundPiles found, Wanted wanted) noexcept nogil:
+    cdef Piles in_reach = IN_COLUMNS[reachable_columns(board)] if is_tall(board) else ~0ULL
+    if wanted == BEST_CHAIN:  # each of the others pops four puyos and stops, so only one can win
+        found.wanted |= first_of_fewest(found.every & in_reach)
+    return found.wanted & in_reach
+
+
+cdef void find_triggers(
+    const Packed* boards, int n, int max_added, Wanted wanted, Piles* piles
+) noexcept nogil:
+    """Up to BLOCK boards."""
+    cdef FoundPiles found[BLOCK]
     cdef int i
     if n == 1:
-        piles[0] = dispatch.active.find_piles(boards, max_added)
+        found[0] = dispatch.active.find_piles(boards, max_added, wanted)
     else:
-        dispatch.active.find_piles_many(boards, n, max_added, piles)
+        dispatch.active.find_piles_many(boards, n, max_added, wanted, found)
     for i in range(n):
-        piles[i] = within_reach(boards + i, piles[i])
+        piles[i] = choose_piles(boards + i, found[i], wanted)
 
 
 cdef inline void copy_adding(void* target, const void* source, uint16_t addend) noexcept nogil:
@@ -99,13 +116,39 @@ cdef int list_triggers(Trials* trials, int first, int n, const Piles* piles) noe
     return first
 
 
-cdef void fire(const Packed* board, Piles piles, bint needs_finals, Fired* out) noexcept nogil:
+cdef void keep_long_triggers(
+    const Packed* boards, int n, int min_chains, Piles* piles, void* scratch
+) noexcept nogil:
+    """Take out of each board's `piles` those that fire fewer than `min_chains` steps."""
+    cdef Trials trials
+    cdef int32_t chains[BLOCK]
+    cdef Piles is_short
+    cdef int listed = 0, trial
+    while listed < n:
+        listed = list_triggers(&trials, listed, n, piles)
+        run_trials(boards, &trials, Results(&chains[0], NULL, NULL), scratch)
+        for trial in range(trials.count):
+            is_short = chains[trial] < min_chains
+            piles[trials.parents[trial]] &= ~(3 * is_short << 2 * (trials.labels[trial] >> 2))
+
+
+cdef void fire(
+    const Packed* board, Piles piles, int min_chains, bint needs_finals, Fired* out
+) noexcept nogil:
     cdef Trials trials
     cdef Packed* finals = &out.finals[0] if needs_finals else NULL
+    cdef int kept = 0, trial
     list_triggers(&trials, 0, 1, &piles)
     run_trials(board, &trials, Results(&out.chains[0], &out.scores[0], finals), NULL)
     out.count = trials.count
     memcpy(out.labels, trials.labels, MAX_TRIGGERS)
+    if min_chains == 1:
+        return
+    for trial in range(trials.count):
+        out.labels[kept], out.chains[kept] = out.labels[trial], out.chains[trial]
+        out.scores[kept], out.finals[kept] = out.scores[trial], out.finals[trial]
+        kept += out.chains[trial] >= min_chains
+    out.count = kept
 
 
 cdef inline uint32_t rank(uint32_t chains, uint32_t score, uint32_t label) noexcept nogil:
@@ -126,9 +169,11 @@ cdef inline FiredPile best_of(uint32_t rank) noexcept nogil:
 cdef FiredPile find_best(const Packed* board, int max_added) noexcept nogil:
     """All zeros if there is no trigger."""
     cdef Fired fired
+    cdef Piles piles
     cdef uint32_t best = 0
     cdef int i
-    fire(board, triggers_of(board, max_added), False, &fired)
+    find_triggers(board, 1, max_added, BEST_CHAIN, &piles)
+    fire(board, piles, 1, False, &fired)
     for i in range(fired.count):
         best = max(best, rank(fired.chains[i], fired.scores[i], fired.labels[i]))
     return best_of(best)
@@ -147,7 +192,7 @@ cdef void find_each_best(
     cdef Results out = Results(&chains[0], &scores[0], NULL)
     cdef uint64_t so_far = 0
     cdef int listed = 0, trial, i
-    find_triggers(boards, n, max_added, piles)
+    find_triggers(boards, n, max_added, BEST_CHAIN, piles)
     memset(best_ranks, 0, n * sizeof(uint32_t))
     while listed < n:
         listed = list_triggers(&trials, listed, n, piles)

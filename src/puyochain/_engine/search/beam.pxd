@@ -1,7 +1,9 @@
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from puyochain._engine.kernels.layout cimport Packed
-from puyochain._engine.rules.moves cimport Pair
+from puyochain._engine.kernels.scratch cimport Scratch
+from puyochain._engine.rules.children cimport Firing
+from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair
 from puyochain._engine.search.duplicates cimport Slot
 
 cdef struct BeamLimits:
@@ -26,6 +28,19 @@ ctypedef uint32_t Route
 cdef struct Chain:
     int32_t chains
     int32_t score
+
+cdef enum:
+    PARENTS = 128  # that are expanded at once. Their children fit the second-level cache
+
+# The `extra` scratch that `expand` needs.
+cdef struct Expanding:
+    Firing firing
+    Pair pairs[PARENTS]
+    uint64_t moves[PARENTS]
+    int32_t chains[PARENTS * MOVE_COUNT]
+    int32_t scores[PARENTS * MOVE_COUNT]
+    uint8_t all_clear[PARENTS * MOVE_COUNT]
+    uint64_t hashes[PARENTS * MOVE_COUNT]
 
 cdef struct Ranked:
     double value
@@ -53,7 +68,7 @@ cdef class Beam:
 
     cdef int allocate(self, BeamLimits limits, bint rewarded) except -1
     cdef void start(self, const Packed* root, const Pair* queue, PlanArrays plans) noexcept nogil
-    cdef Py_ssize_t expand(self, void* scratch) except -1 nogil
+    cdef Py_ssize_t expand(self, Scratch scratch) except -1 nogil
     cdef int keep(self, const double* values, const double* rewards) except -1 nogil
     cdef void note_chain(self, Route route, Chain chain) noexcept nogil
     cdef void note_plan(self, Route route, Chain chain) noexcept nogil

@@ -2,12 +2,12 @@
 
 from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t
 
-from puyochain._engine.kernels.layout cimport Packed
-from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
+from puyochain._engine.kernels.layout cimport Packed, count_bits, lowest_bit
+from puyochain._engine.kernels.table cimport Results
+from puyochain._engine.rules.children cimport expand_block
 from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, distinct_moves, is_dead
-from puyochain._engine.rules.trials cimport list_moves, run_trials
 from puyochain._engine.search.duplicates cimport (
     SLOTS_A_BOARD, Seen, Slot, first_equal, hash_ahead, none_seen,
 )
@@ -51,28 +51,28 @@ cdef class Beam:
         self.queue, self.plans, self.turn, self.width = queue, plans, 0, self.limits.width
         self.boards[0], self.rewards[0], self.size = root[0], 0, 1
 
-    cdef Py_ssize_t expand(self, void* scratch) except -1 nogil:
+    cdef Py_ssize_t expand(self, Scratch scratch) except -1 nogil:
         """Play the next pair, and note its chains. Return the number of children, or 0 to end."""
-        cdef Trials trials
+        cdef Expanding* work = <Expanding*>scratch.extra
         cdef Results out
-        cdef int32_t chains[BLOCK]
-        cdef int32_t scores[BLOCK]
-        cdef int listed = 0, first, moves, move
+        cdef int first = 0, n, i, move
         self.child_count = 0
         if self.turn == self.limits.depth:
             return 0
-        cdef Pair pair = self.queue[self.turn]
         cdef Seen seen = none_seen(self.children, NULL, self.slots, MOVE_COUNT * self.size)
-        while listed < self.size:
-            first, trials.count = listed, 0
-            while listed < self.size and trials.count <= BLOCK - MOVE_COUNT:
-                moves = distinct_moves(self.boards + listed, pair)
-                list_moves(&trials, listed - first, pair, moves)
-                listed += 1
-            out = Results(&chains[0], &scores[0], self.children + self.child_count)
-            run_trials(self.boards + first, &trials, out, scratch)
-            sift_children(self, &trials, first, out, &seen)
-            count_work(self, trials.count)
+        while first < self.size:
+            n = min(self.size - first, PARENTS)
+            for i in range(n):
+                work.pairs[i] = self.queue[self.turn]
+                work.moves[i] = distinct_moves(self.boards + first + i, work.pairs[i])
+            out = Results(&work.chains[0], &work.scores[0], self.children + self.child_count)
+            expand_block(
+                self.boards + first, work.pairs, work.moves, n, out, work.all_clear, &work.firing,
+                scratch.kernel,
+            )
+            sift_children(self, first, n, work, &seen)
+            count_work(self, n * MOVE_COUNT)
+            first += n
         for move in range(MOVE_COUNT):
             if self.plans.scores[move] >= self.limits.stop_at:
                 self.child_count = 0
@@ -133,30 +133,35 @@ cdef int count_work(Beam beam, int boards) except -1 nogil:
 
 
 cdef inline void sift_children(
-    Beam beam, const Trials* trials, int first, Results out, Seen* seen
+    Beam beam, int first, int parents, Expanding* work, Seen* seen
 ) noexcept nogil:
     """The new boards lie just after the children. Append those that stay in the search."""
-    cdef uint64_t hashes[BLOCK]
+    cdef const Packed* made = beam.children + beam.child_count
     cdef const Route* above = routes_kept(beam, max(beam.turn - 1, 0))
     cdef Py_ssize_t kept = beam.child_count
-    cdef int trial, parent, move
+    cdef int count = 0, at = -1, parent, move, i
+    cdef uint32_t moves
     cdef Route route
     cdef Chain chain
-    for trial in range(trials.count):
-        hashes[trial] = hash_ahead(seen, kept + trial)
-    for trial in range(trials.count):
-        if is_dead(out.finals + trial):
-            continue
-        parent, move = first + trials.parents[trial], trials.labels[trial]
-        route = make_route(parent, first_move_of(above[parent]) if beam.turn else move, move)
-        chain = Chain(out.chains[trial], out.scores[trial])
-        if chain.score:
-            beam.note_chain(route, chain)
-        if chain.score < beam.limits.prune_at:
-            beam.children[kept], beam.routes[kept] = out.finals[trial], route
-            if beam.fired != NULL:
-                beam.fired[kept] = chain
-            kept += first_equal(seen, kept, hashes[trial]) == kept
+    for i in range(parents):
+        count += count_bits(work.moves[i])
+    for i in range(count):
+        work.hashes[i] = hash_ahead(seen, kept + i)
+    for parent in range(first, first + parents):
+        moves = work.moves[parent - first]
+        while moves:
+            at, move, moves = at + 1, lowest_bit(moves), moves & (moves - 1)
+            if is_dead(made + at):
+                continue
+            route = make_route(parent, first_move_of(above[parent]) if beam.turn else move, move)
+            chain = Chain(work.chains[at], work.scores[at])
+            if chain.score:
+                beam.note_chain(route, chain)
+            if chain.score < beam.limits.prune_at:
+                beam.children[kept], beam.routes[kept] = made[at], route
+                if beam.fired != NULL:
+                    beam.fired[kept] = chain
+                kept += first_equal(seen, kept, work.hashes[at]) == kept
     beam.child_count = kept
 
 

@@ -136,7 +136,7 @@ cdef void choose_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes) noe
         level.pairs[i] = tree.pairs[level.pasts[nodes.indexes[i]].root * tree.pairs_a_root + depth]
         level.moves[i] = ~0U
     if depth + 1 == tree.turns and not tree.may_end_quietly:
-        dispatch.active.filter_moves(
+        dispatch.active.filter_moves_many(
             level.boards, nodes.indexes, level.pairs, nodes.count, level.moves
         )
     for i in range(nodes.count):

@@ -16,8 +16,8 @@ from puyochain._engine.rules.colors cimport count_garbage
 from puyochain._engine.rules.garbage cimport drop_garbage, share_garbage
 from puyochain._engine.rules.moves cimport MOVE_COUNT, START_COLUMN, Pair, is_settled
 from puyochain._engine.search.beam cimport (
-    Beam, BeamLimits, Chain, PlanArrays, Route, count_work, first_move_of, last_move_of, parent_of,
-    routes_kept,
+    Beam, BeamLimits, Chain, Expanding, PlanArrays, Route, count_work, first_move_of, last_move_of,
+    parent_of, routes_kept,
 )
 from puyochain._tools.player.terms cimport (
     TermWeights, Workspace, evaluate, measure_heights, value_shapes, value_triggers,
@@ -122,12 +122,12 @@ cdef class BeamSearch:
         if not count_garbage(&self.root):  # then no board has any, so none is counted
             weights.garbage = 0
         cdef Beam beam = self.new_beam(queue, False)
-        cdef Scratch scratch = borrow(sizeof(Workspace))
+        cdef Scratch scratch = borrow(max(sizeof(Expanding), sizeof(Workspace)))
         cdef bint shortlists = self.expected_scores != NULL
         memory = np.empty((2 if shortlists else 1, MOVE_COUNT, self.limits.width))
         cdef double* values = <double*>data_of(memory)
         with nogil:
-            while beam.expand(scratch.kernel):
+            while beam.expand(scratch):
                 if shortlists:
                     keep_shortlisted(beam, &weights, values, scratch)
                 else:
@@ -141,9 +141,9 @@ cdef class BeamSearch:
 
     def expand(self, Py_ssize_t index):
         cdef Beam beam = self.beams[index]
-        cdef Scratch scratch = borrow(0)
+        cdef Scratch scratch = borrow(sizeof(Expanding))
         with nogil:
-            beam.expand(scratch.kernel)
+            beam.expand(scratch)
         give_back(scratch)
 
     def drop_finished(self):
@@ -230,7 +230,7 @@ cdef class RiskyBeam(Beam):
         self.next_chances = self.chances + limits.width
         return Beam.allocate(self, limits, rewarded)
 
-    cdef Py_ssize_t expand(self, void* scratch) except -1 nogil:
+    cdef Py_ssize_t expand(self, Scratch scratch) except -1 nogil:
         Beam.expand(self, scratch)
         if self.turn + 1 == self.limits.depth:  # no plan comes of the last boards
             self.child_count = 0

@@ -8,7 +8,7 @@ from libc.stdint cimport INT32_MIN, int16_t, int32_t, uint16_t
 
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.layout cimport COLUMNS, Packed, height
-from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, Trials
+from puyochain._engine.kernels.table cimport BLOCK, LONG_CHAIN, Piles, Results, Trials
 from puyochain._engine.rules.colors cimport count_garbage
 from puyochain._engine.rules.trials cimport run_trials
 from puyochain._engine.rules.triggers cimport (
@@ -183,7 +183,7 @@ cdef inline void value_triggers(
     for i in range(n):
         work.best_ranks[i] = work.best_outcomes[i] = INT32_MIN
 
-    find_triggers(boards, n, MAX_ADDED, work.piles)
+    find_triggers(boards, n, MAX_ADDED, LONG_CHAIN, work.piles)
     work.chosen.count = 0
     while listed < n:
         listed = list_triggers(&work.trials, listed, n, work.piles)

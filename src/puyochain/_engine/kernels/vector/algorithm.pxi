@@ -14,6 +14,7 @@ include "rules.pxi"
 include "score.pxi"
 include "small_groups.pxi"
 include "piles.pxi"
+include "moves.pxi"
 include "nibbles.pxi"
 
 

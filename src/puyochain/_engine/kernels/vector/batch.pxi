@@ -106,26 +106,82 @@ cdef void count_groups_many(const Packed* boards, Py_ssize_t n, int32_t* counts)
         at += LANES
 
 
+cdef inline void store_piles(const vec* columns, Piles* piles) noexcept nogil:
+    """Join each lane's six columns of ten bits into four words, and those into a `Piles`."""
+    cdef vec words[4]
+    cdef vec low, high
+    cdef int half, quarter
+    words[0] = v_or(columns[0], v_shl(columns[1], 10))
+    words[1] = or3(v_shr(columns[1], 6), v_shl(columns[2], 4), v_shl(columns[3], 14))
+    words[2] = v_or(v_shr(columns[3], 2), v_shl(columns[4], 8))
+    words[3] = v_or(v_shr(columns[4], 8), v_shl(columns[5], 2))
+    for half in range(2):
+        low = v_zip_high16(words[0], words[1]) if half else v_zip_low16(words[0], words[1])
+        high = v_zip_high16(words[2], words[3]) if half else v_zip_low16(words[2], words[3])
+        for quarter in range(2):
+            v_store_segments(
+                <uint8_t*>(piles + 4 * half + 2 * quarter), 8 * sizeof(Piles),
+                v_zip_high32(low, high) if quarter else v_zip_low32(low, high),
+            )
+
+
 cdef void find_piles_many(
-    const Packed* boards, Py_ssize_t n, int max_added, Piles* piles
+    const Packed* boards, Py_ssize_t n, int max_added, Wanted wanted, FoundPiles* piles
 ) noexcept nogil:
     cdef Field field
-    cdef vec columns[COLUMNS]
+    cdef vec columns[2][COLUMNS]
     cdef vec at_rest
-    cdef uint16_t words[COLUMNS * LANES]
+    cdef Piles joined[2][LANES]
     cdef Py_ssize_t at = 0
-    cdef int x, lane
+    cdef int kind, x, lane
     while at < n:
         fetch_boards(&field, boards + at, n - at)
-        at_rest = v_equal(mark_piles(&field, max_added, columns), v_zero())
-        for x in range(COLUMNS):
-            v_store(words + x * LANES, v_and(columns[x], at_rest))
+        at_rest = v_equal(mark_piles(&field, max_added, wanted, columns[0], columns[1]), v_zero())
+        for kind in range(2):
+            for x in range(COLUMNS):
+                columns[kind][x] = v_and(columns[kind][x], at_rest)
+            store_piles(columns[kind], joined[kind])
         for lane in range(min(n - at, LANES)):
-            piles[at + lane] = join_columns(words + lane, LANES)
+            piles[at + lane] = FoundPiles(joined[0][lane], joined[1][lane])
         at += LANES
 
 
 # Trials
+
+cdef inline void add_drops(Field* field, vec drops) noexcept nogil:
+    """As `add_drop` in drops.pxd, with a different column in each lane.
+
+        lane            0   1   2
+        column          1   0   1
+        here[0]         -   x   -      a lane's puyos are picked from its column,
+        here[1]         x   -   x      and its new cells are put back there
+
+    Multiplying by the landing cell stands in for a shift by a different number in each lane:
+
+                        floor ... top
+        under_pile        1 1 0 0 0
+        landing           0 0 1 0 0
+        slots                 1 0 1      this plane's bit of the lowest, second and third puyo
+        product >> 2      0 0 1 0 1
+    """
+    cdef vec here[COLUMNS]
+    cdef vec under_pile = v_zero()
+    cdef vec under_beside = v_zero()
+    cdef vec slots, pile, beside
+    cdef int x, plane
+    for x in range(COLUMNS):
+        here[x] = v_equal(v_shr(drops, 12), v_splat(x))
+        under_pile = v_or(under_pile, v_and(puyos_in(field, x), here[x]))
+        under_beside = v_or(under_beside, v_and(puyos_in(field, x), at_left(here, x)))
+    for plane in range(PLANES):
+        slots = v_shr(drops, 4 * plane)
+        pile = v_shr(v_mul(landing_on(under_pile), only(slots, PILE)), 2)
+        beside = v_shr(v_mul(landing_on(under_beside), only(slots, BESIDE)), 3)
+        for x in range(COLUMNS):
+            field.planes[plane][x] = or3(
+                field.planes[plane][x], v_and(pile, here[x]), v_and(beside, at_left(here, x))
+            )
+
 
 cdef void load_trials(Field* field, const Packed* boards, Trials* trials, int at) noexcept nogil:
     cdef int spare
@@ -167,9 +223,6 @@ cdef void run_trials(
     cdef BlockState* block = <BlockState*>scratch
     cdef Lanes lanes
     cdef int at = 0
-    if trials.count <= FEW:
-        run_few_trials(boards, trials, out)
-        return
     start_block(block, trials.count, out)
     block.shallow = True
     while at < trials.count:
@@ -179,7 +232,7 @@ cdef void run_trials(
     finish_block(block)
 
 
-cdef void filter_moves(
+cdef void filter_moves_many(
     const Packed* boards, const uint16_t* chosen, const uint16_t* pairs, int n, uint32_t* moves
 ) noexcept nogil:
     cdef Field field

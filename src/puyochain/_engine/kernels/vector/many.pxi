@@ -11,7 +11,6 @@ include "algorithm.pxi"
 cdef const Kernel* installed  # for its entries that take one board
 
 include "transpose.pxi"
-include "moves.pxi"
 include "buffers.pxi"
 include "block.pxi"
 include "batch.pxi"
@@ -33,6 +32,20 @@ cdef inline vec size_of(const vec* mask) noexcept nogil:
     for x in range(SPAN):
         total = v_add(total, v_count_byte_bits(mask[x]))
     return v_shr(v_mul(total, v_splat(0x0101)), 8)  # the sum of the two bytes
+
+
+cdef inline vec columns_with(const vec* mask) noexcept nogil:
+    """A bit for each column that has a cell in the mask."""
+    cdef vec columns = v_zero()
+    cdef int x
+    for x in range(SPAN):
+        columns = v_or(columns, v_shl(one_if(mask[x]), x))
+    return columns
+
+
+cdef inline vec on_board(vec marks) noexcept nogil:
+    """Nonzero for each board that has a mark in some lane."""
+    return marks
 
 
 cdef inline void first_cells(const vec* mask, vec* first) noexcept nogil:

@@ -1,39 +1,7 @@
-# Moves across lanes: adding a drop to each board, and telling which moves may fire.
+# Which moves may fire, found without trying any.
 
-
-cdef inline void add_drops(Field* field, vec drops) noexcept nogil:
-    """As `add_drop` in drops.pxd, with a different column in each lane.
-
-        lane            0   1   2
-        column          1   0   1
-        here[0]         -   x   -      a lane's puyos are picked from its column,
-        here[1]         x   -   x      and its new cells are put back there
-
-    Multiplying by the landing cell stands in for a shift by a different number in each lane:
-
-                        floor ... top
-        under_pile        1 1 0 0 0
-        landing           0 0 1 0 0
-        slots                 1 0 1      this plane's bit of the lowest, second and third puyo
-        product >> 2      0 0 1 0 1
-    """
-    cdef vec here[COLUMNS]
-    cdef vec under_pile = v_zero()
-    cdef vec under_beside = v_zero()
-    cdef vec slots, pile, beside
-    cdef int x, plane
-    for x in range(COLUMNS):
-        here[x] = v_equal(v_shr(drops, 12), v_splat(x))
-        under_pile = v_or(under_pile, v_and(puyos_in(field, x), here[x]))
-        under_beside = v_or(under_beside, v_and(puyos_in(field, x), at_left(here, x)))
-    for plane in range(PLANES):
-        slots = v_shr(drops, 4 * plane)
-        pile = v_shr(v_mul(landing_on(under_pile), only(slots, PILE)), 2)
-        beside = v_shr(v_mul(landing_on(under_beside), only(slots, BESIDE)), 3)
-        for x in range(COLUMNS):
-            field.planes[plane][x] = or3(
-                field.planes[plane][x], v_and(pile, here[x]), v_and(beside, at_left(here, x))
-            )
+cdef enum:
+    ALL_PLACES = (1 << PLACES) - 1
 
 
 cdef inline vec firing_places(
@@ -49,19 +17,17 @@ cdef inline vec firing_places(
     For red and then green, a mark in both `landing` and `first.three` gives upright 0 to 2, and
     flat from 0 to 2. The second puyo is tested one cell up, or on the next column's landing.
     """
-    cdef vec places = v_zero()
-    cdef vec upright, flat
+    cdef vec upright[SPAN]
+    cdef vec flat[SPAN]
+    cdef vec by_second[SPAN]
     cdef int x
-    for x in range(COLUMNS):
-        upright = v_or(
-            v_and(landing[x], first[x].three),
-            v_and(only(at_below(landing[x]), VISIBLE), second[x].three),
-        )
-        places = v_or(places, v_shl(one_if(upright), x))
-    for x in range(COLUMNS - 1):
-        flat = v_or(v_and(landing[x], first[x].three), v_and(landing[x + 1], second[x + 1].three))
-        places = v_or(places, v_shl(one_if(flat), COLUMNS + x))
-    return places
+    for x in range(SPAN):
+        by_second[x] = v_and(landing[x], second[x].three)
+    for x in range(SPAN):
+        upright[x] = flat[x] = v_and(landing[x], first[x].three)
+        upright[x] = v_or(upright[x], v_and(only(at_below(landing[x]), VISIBLE), second[x].three))
+        flat[x] = v_or(flat[x], at_right(by_second, x))
+    return as_places(upright, flat)
 
 
 cdef inline vec joining_places(const vec* landing, const Near* near) noexcept nogil:
@@ -73,36 +39,42 @@ cdef inline vec joining_places(const vec* landing, const Near* near) noexcept no
         R * * R      others 1 + 1, level: fires        . * .      others 2 + 2, torn: passes,
                                                        * R R      and here it does fire
     """
-    cdef vec others[COLUMNS]
-    cdef vec places = v_zero()
-    cdef vec upright, total
+    cdef vec others[SPAN]
+    cdef vec upright[SPAN]
+    cdef vec flat[SPAN]
+    cdef vec level
     cdef int x
-    for x in range(COLUMNS):
-        upright = v_and(only(at_below(landing[x]), VISIBLE), tops_of_two(&near[x]))
-        places = v_or(places, v_shl(one_if(upright), x))
+    for x in range(SPAN):
+        upright[x] = v_and(only(at_below(landing[x]), VISIBLE), tops_of_two(&near[x]))
         others[x] = v_add(
             one_if(v_and(landing[x], near[x].one)), one_if(v_and(landing[x], near[x].two))
         )
-    for x in range(COLUMNS - 1):
-        total = v_add(v_add(others[x], others[x + 1]), one_if(v_and(landing[x], landing[x + 1])))
-        places = v_or(places, v_shl(one_if(excess(total, 2)), COLUMNS + x))
-    return places
+    for x in range(SPAN):
+        level = one_if(v_and(landing[x], at_right(landing, x)))
+        flat[x] = excess(v_add(v_add(others[x], at_right(others, x)), level), 2)
+    return as_places(upright, flat)
+
+
+cdef inline vec as_places(const vec* upright, const vec* flat) noexcept nogil:
+    """A flat pair is marked in its left column."""
+    return v_or(columns_with(upright), only(v_shl(columns_with(flat), COLUMNS), ALL_PLACES))
 
 
 cdef inline void filter_places(const Field* field, vec pairs, vec* places) noexcept nogil:
     """Set places[0] for the axis as the lower or left puyo, and places[1] for the child."""
     cdef Sizes sizes
-    cdef Color color
-    cdef Near near[2][COLUMNS]
-    cdef vec landing[COLUMNS]
-    cdef vec both = v_mul(one_if(find_sizes(field, &sizes)), v_splat((1 << PLACES) - 1))
+    cdef Near near[2][SPAN]
+    cdef vec landing[SPAN]
+    cdef vec cells[SPAN]
+    cdef vec pops = find_sizes(field, &sizes)
+    cdef vec both = v_mul(one_if(on_board(pops)), v_splat(ALL_PLACES))
     cdef vec one_color = v_equal(only(pairs, 0xFF), v_shr(pairs, 8))
     cdef int x, puyo
-    for x in range(COLUMNS):
+    for x in range(SPAN):
         landing[x] = only(landing_on(puyos_in(field, x)), VISIBLE)
     for puyo in range(2):
-        color = color_of(v_shr(pairs, 8 * puyo))
-        find_near(field, &sizes, &color, near[puyo])
+        find_color(field, &sizes, color_of(v_shr(pairs, 8 * puyo)), cells)
+        find_near(&sizes, cells, near[puyo])
     if v_any(one_color):
         both = v_or(both, v_and(one_color, joining_places(landing, near[0])))
     for puyo in range(2):

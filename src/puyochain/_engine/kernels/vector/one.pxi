@@ -32,6 +32,14 @@ cdef inline int number_of(vec number) noexcept nogil:
     return <uint16_t>v_low(number)
 
 
+cdef inline vec columns_with(const vec* mask) noexcept nogil:
+    return v_splat(v_nonzero_lanes(mask[0]) & (1 << COLUMNS) - 1)
+
+
+cdef inline vec on_board(vec marks) noexcept nogil:
+    return v_splat(v_any(marks))
+
+
 cdef inline void first_cells(const vec* mask, vec* first) noexcept nogil:
     cdef uint64_t low = v_low(mask[0]), high = v_high(mask[0])
     first[0] = from_halves(low & (0 - low), high & (0 - high) if low == 0 else 0)
@@ -117,15 +125,31 @@ cdef void count_groups(const Packed* board, int32_t* counts) noexcept nogil:
         counts[size] = number_of(totals[size])
 
 
-cdef Piles find_piles(const Packed* board, int max_added) noexcept nogil:
+cdef inline Piles join_columns(vec columns) noexcept nogil:
+    cdef Piles piles = 0
+    cdef uint64_t four
+    cdef int column
+    for column in range(COLUMNS):
+        four = v_low(columns) if column < 4 else v_high(columns)
+        piles |= (four >> 16 * (column % 4) & 0xFFFF) << 2 * COLORS * column
+    return piles
+
+
+cdef FoundPiles find_piles(const Packed* board, int max_added, Wanted wanted) noexcept nogil:
     cdef Field field
-    cdef vec piles
-    cdef uint16_t words[LANES]
+    cdef vec every, chosen
     load_board(&field, board)
-    if v_any(mark_piles(&field, max_added, &piles)):
-        return 0
-    v_store(words, piles)
-    return join_columns(words, 1)
+    if v_any(mark_piles(&field, max_added, wanted, &every, &chosen)):
+        return FoundPiles(0, 0)
+    return FoundPiles(join_columns(every), join_columns(chosen))
+
+
+cdef uint32_t filter_moves(const Packed* board, uint16_t pair) noexcept nogil:
+    cdef Field field
+    cdef vec places[2]
+    load_board(&field, board)
+    filter_places(&field, v_splat(pair), places)
+    return number_of(places[0]) | number_of(places[1]) << PLACES
 
 
 cdef void unpack_cells(const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells) noexcept nogil:

@@ -55,7 +55,7 @@ static inline void simd_init(void) {
 #define v_zip_low64 X86(unpacklo_epi64)
 #define v_zip_high64 X86(unpackhi_epi64)
 
-#if defined(PUYOCHAIN_AVX512_MANY)
+#if defined(PUYOCHAIN_AVX512_MANY) || defined(PUYOCHAIN_AVX512BW_MANY)
 #include "simd_avx512.h"
 #elif defined(PUYOCHAIN_AVX2_MANY)
 #include "simd_avx2.h"

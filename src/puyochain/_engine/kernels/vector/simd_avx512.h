@@ -1,3 +1,4 @@
+/* 512-bit vectors. `avx512bw` is for Skylake and Cascade Lake, which lack VBMI, BITALG and GFNI. */
 #include <immintrin.h>
 
 #define LANES 32
@@ -30,11 +31,43 @@ OPERATION void v_store_segments(uint8_t *first, ptrdiff_t stride, vec a) {
 }
 
 #define v_equal(a, b) _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b))
-#define v_shl_by_count(a, bits) _mm512_sllv_epi16(a, _mm512_popcnt_epi16(bits))
-#define v_count_byte_bits _mm512_popcnt_epi8
-
 OPERATION uint32_t v_nonzero_lanes(vec a) { return _mm512_test_epi16_mask(a, a); }
 #define v_any(a) (v_nonzero_lanes(a) != 0)
+
+#ifdef PUYOCHAIN_AVX512BW_MANY
+
+OPERATION vec v_count_byte_bits(vec a) {
+    vec counts = _mm512_set4_epi32(0x04030302, 0x03020201, 0x03020201, 0x02010100); /* by nibble */
+    vec low = v_and(a, v_splat(0x0F0F)), high = v_and(v_shr(a, 4), v_splat(0x0F0F));
+    return v_add(_mm512_shuffle_epi8(counts, low), _mm512_shuffle_epi8(counts, high));
+}
+#ifdef TRY_SHIFT
+#define v_shl_by_count(a, bits) \
+    _mm512_sllv_epi16(a, _mm512_maddubs_epi16(v_count_byte_bits(bits), v_splat(0x0101)))
+#endif
+
+/* Only 32-bit units can be compressed. So the lanes' indexes are, a half at a time, and the two
+   results are joined into one permutation that serves every store. */
+typedef vec selection;
+
+OPERATION selection v_select(uint32_t lanes) {
+    const vec halves = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    const vec evens = v_add(v_splat(0), _mm512_add_epi32(
+        _mm512_mullo_epi32(halves, _mm512_set1_epi32(0x40004)), _mm512_set1_epi32(0x20000)));
+    int first = count_bits(lanes & 0xFFFF);
+    vec low = _mm512_maskz_compress_epi32((__mmask16)lanes, halves);
+    vec high = _mm512_maskz_compress_epi32((__mmask16)(lanes >> 16), v_add(halves, _mm512_set1_epi32(16)));
+    vec sources = _mm512_mask_add_epi16(evens, ~0u << first, evens, v_splat(32 - 2 * first));
+    return _mm512_permutex2var_epi16(low, sources, high);
+}
+OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
+    v_store(words, _mm512_permutexvar_epi16(chosen, a));
+}
+
+#else
+
+#define v_shl_by_count(a, bits) _mm512_sllv_epi16(a, _mm512_popcnt_epi16(bits))
+#define v_count_byte_bits _mm512_popcnt_epi8
 
 typedef __mmask32 selection;
 
@@ -74,3 +107,5 @@ OPERATION vec pack_segments(const uint8_t *first, ptrdiff_t size, ptrdiff_t stri
         pairs[pair] = _mm512_gf2p8affine_epi64_epi8(bit_of_each_byte, pairs[pair], 0);
     return all_cells;
 }
+
+#endif

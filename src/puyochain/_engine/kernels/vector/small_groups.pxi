@@ -15,6 +15,7 @@ cdef struct Near:
     vec one
     vec two
     vec three
+    vec two_sides  # those that touch the color on two sides or more
 
 
 cdef inline void count_small_groups(const Field* field, vec* counts) noexcept nogil:
@@ -51,10 +52,18 @@ cdef inline vec beside_or_over(const vec* mask, int x) noexcept nogil:
     return or3(at_left(mask, x), at_right(mask, x), at_below(mask[x]))
 
 
-cdef inline void find_near(
-    const Field* field, const Sizes* sizes, const Color* color, Near* near
+cdef inline vec find_color(
+    const Field* field, const Sizes* sizes, Color color, vec* cells
 ) noexcept nogil:
-    """Add up the groups on a cell's left, on its right and below it.
+    """Mark the visible puyos of a color. The result is nonzero where there are some."""
+    cdef int x
+    for x in range(SPAN):
+        cells[x] = of_color(field, x, sizes.colored[x], &color)
+    return union_of(cells)
+
+
+cdef inline void find_near(const Sizes* sizes, const vec* cells, Near* near) noexcept nogil:
+    """Add up the groups of a color's `cells` on a cell's left, on its right and below it.
 
         puyos        two_sides    near_pair    near.three
         . . . .      . . . .      . . x .      . . . .
@@ -67,7 +76,7 @@ cdef inline void find_near(
     cdef vec left, right, below, two_sides, near_pair
     cdef int x
     for x in range(SPAN):
-        own.colored[x] = of_color(field, x, sizes.colored[x], color)
+        own.colored[x] = cells[x]
         own.in_two_or_more[x] = v_and(own.colored[x], sizes.in_two_or_more[x])
         own.in_three[x] = v_and(own.colored[x], sizes.in_three[x])
     for x in range(SPAN):
@@ -75,7 +84,7 @@ cdef inline void find_near(
         below = at_below(own.colored[x])
         two_sides = v_or(v_and(left, right), v_and(v_or(left, right), below))
         near_pair = beside_or_over(own.in_two_or_more, x)
-        near[x].one = or3(left, right, below)
+        near[x].one, near[x].two_sides = or3(left, right, below), two_sides
         near[x].two = v_or(two_sides, near_pair)
         near[x].three = or3(
             beside_or_over(own.in_three, x),
