@@ -20,7 +20,7 @@ from puyochain._engine.batch.arrays cimport PackedBoards, data_of, new_words
 from puyochain._engine.board cimport Board, make_board
 from puyochain._engine.arguments cimport IntegerArray, item_at
 from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed
-from puyochain._engine.rules.children cimport Expansion, expand_board
+from puyochain._engine.rules.children cimport place_children
 
 from puyochain._engine.batch.boards import boards_of_words
 from puyochain._engine.board import Outcome, Trigger
@@ -346,16 +346,23 @@ cdef api int frames(
 cdef api void expand(
     const board_value* board, int64_t axis, int64_t child, outcome_value* by_move
 ) noexcept nogil:
-    """`legal_moves` has accepted these, and says which of the 22 outcomes are written."""
-    cdef Expansion found
-    cdef outcome_value* out
-    cdef int i
-    expand_board(&board.packed, moves.make_pair(axis, child), &found)
-    for i in range(found.count):
-        out = by_move + layout.lowest_bit(found.moves)
-        found.moves &= found.moves - 1
-        out.board.packed = found.finals[i]
-        finish_outcome(&found.finals[i], found.chains[i], found.scores[i], out)
+    """`legal_moves` has accepted these, and says which of the 22 outcomes count.
+
+    This is `expand_board`, but writes each child where it will stay.
+    """
+    cdef moves.Pair pair = moves.make_pair(axis, child)
+    cdef unsigned firing = dispatch.active.filter_moves(&board.packed, pair)
+    cdef int move
+    for move in range(moves.MOVE_COUNT):
+        memset(<char*>(by_move + move) + sizeof(Packed), 0, sizeof(outcome_value) - sizeof(Packed))
+    place_children(&board.packed, pair, moves.ALL_MOVES, by_move, sizeof(outcome_value))
+    if layout.height(&board.packed, moves.START_COLUMN) + 2 >= layout.VISIBLE_ROWS:
+        for move in range(moves.MOVE_COUNT):
+            by_move[move].board.dead = moves.is_dead(&by_move[move].board.packed)
+    firing &= moves.distinct_moves(&board.packed, pair)
+    while firing:
+        run_chain(by_move + layout.lowest_bit(firing))
+        firing &= firing - 1
 
 
 cdef api int potential(

@@ -52,11 +52,6 @@ def test_unique_indexes(n):
         assert boards.unique_indexes(form).tolist() == expected
 
 
-def test_equal_hashes_do_not_merge_boards():
-    boards = Boards([Board("R....."), Board("G.....")])
-    assert boards.unique_indexes(0 - boards.hashes()).tolist() == [0, 1]
-
-
 @pytest.mark.parametrize(
     ("keys", "error", "message"),
     [

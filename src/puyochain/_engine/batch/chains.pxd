@@ -6,11 +6,13 @@ from libc.stdint cimport int32_t, uint32_t
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.batch.job cimport Block, Fields, Job, require_settled
 from puyochain._engine.batch.loops cimport require_legal
-from puyochain._engine.kernels.layout cimport MAX_CHAINS, Packed, count_bits, lowest_bit
+from puyochain._engine.kernels.layout cimport MAX_CHAINS, Packed, lowest_bit
 from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, StepCounts, Trials
 from puyochain._engine.rules.boards cimport is_all_clear
 from puyochain._engine.rules.children cimport Firing, expand_block
-from puyochain._engine.rules.moves cimport MOVE_COUNT, distinct_moves, drop_of_move
+from puyochain._engine.rules.moves cimport (
+    ALL_MOVES, MOVE_COUNT, count_moves, distinct_moves, drop_of_move,
+)
 from puyochain._engine.rules.trials cimport resolve_block, results_from, run_trials
 from puyochain._engine.rules.triggers cimport (
     FiredPile, Pile, count_triggers, find_each_best, find_triggers, keep_long_triggers,
@@ -72,7 +74,7 @@ cdef inline int find_moves(Job job, Block block) except -1 nogil:
     require_settled(block.boards, block.n, block.start)
     for i in range(block.start, block.start + block.n):
         job.branches[i] = distinct_moves(job.boards + i, job.pairs[i])
-        job.starts[i] = count_bits(job.branches[i])
+        job.starts[i] = count_moves(job.branches[i])
 
 
 cdef inline int expand(Job job, Block block) except -1 nogil:
@@ -92,7 +94,7 @@ cdef inline void name_children(
     int32_t parent, uint32_t legal, int32_t* parents, int32_t* moves
 ) noexcept nogil:
     cdef int child = 0
-    if legal == (1 << MOVE_COUNT) - 1:  # the usual case, which compiles to a few wide stores
+    if legal == ALL_MOVES:  # the usual case, which compiles to a few wide stores
         for child in range(MOVE_COUNT):
             parents[child] = parent
         for child in range(MOVE_COUNT):

@@ -143,6 +143,21 @@ cdef uint32_t filter_moves(const Packed* board, uint16_t pair) noexcept nogil:
     return ~0U
 
 
+cdef void place_each(
+    const Packed* board, const Packed* templates, uint32_t moves, char* children, int stride
+) noexcept nogil:
+    cdef const Packed* template
+    cdef unsigned added
+    cdef int plane, column
+    while moves:
+        template = templates + lowest_bit(moves)
+        for column in range(COLUMNS):
+            for plane in range(PLANES):
+                added = template.planes[plane][column] * landing_cell(board, column) >> 1
+                (<Packed*>children).planes[plane][column] = board.planes[plane][column] | added
+        children, moves = children + stride, moves & (moves - 1)
+
+
 cdef void unpack_cells(const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(n):

@@ -12,4 +12,5 @@ cdef void install_one(Kernel* table) noexcept:
     table.count_steps = count_steps
     table.find_piles = find_piles
     table.filter_moves = filter_moves
+    table.place_each = place_each
     table.unpack_cells = unpack_cells

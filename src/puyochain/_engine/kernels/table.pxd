@@ -72,6 +72,11 @@ cdef struct Kernel:
     # A bit for each move of a pair (axis | child << 8) that may fire a chain on a settled board.
     # The others surely do not.
     uint32_t (*filter_moves)(const Packed* board, uint16_t pair) noexcept nogil
+    # For each bit of `moves`, in order, writes a child `stride` bytes after the one before: the
+    # settled board with that move's template (rules/children.pyx), of which there is one spare.
+    void (*place_each)(
+        const Packed* board, const Packed* templates, uint32_t moves, char* children, int stride
+    ) noexcept nogil
     # Writes the codes of the lowest `rows` (12 or 13) rows of n boards, one board after another.
     void (*unpack_cells)(
         const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells

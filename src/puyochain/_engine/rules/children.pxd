@@ -23,6 +23,9 @@ cdef struct Firing:
     Packed finals[BLOCK]
     Trials trials
 
+cdef void place_children(
+    const Packed* board, Pair pair, uint32_t moves, void* children, int stride
+) noexcept nogil
 cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept nogil
 cdef void expand_block(
     const Packed* boards, const Pair* pairs, const uint64_t* moves, int n,

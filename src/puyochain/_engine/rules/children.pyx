@@ -1,58 +1,46 @@
 """What every move on a settled board leads to."""
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 cimport puyochain._engine.kernels.dispatch as dispatch
-from puyochain._engine.kernels.drops cimport landing_cell
-from puyochain._engine.kernels.layout cimport (
-    COLORS, COLUMNS, PLANES, ROWS, WORDS, Packed, count_bits, lowest_bit,
-)
+from puyochain._engine.kernels.layout cimport COLORS, ROWS, WORDS, Packed, count_bits, lowest_bit
 from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
 from puyochain._engine.rules.boards cimport is_all_clear
-from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, distinct_moves, make_pair, place_pair
+from puyochain._engine.rules.moves cimport (
+    MOVE_COUNT, Pair, count_moves, distinct_moves, make_pair, place_pair,
+)
 from puyochain._engine.rules.trials cimport list_moves, run_trials
 
 # A template is a move on the empty board, raised to the lowest two bits. Multiplying a word of it
 # by its column's landing cell puts it in place, as in `add_drop`, for all 18 words alike.
-cdef uint16_t TEMPLATES[COLORS + 1][COLORS + 1][MOVE_COUNT][WORDS]  # by axis, child and move
+cdef Packed TEMPLATES[COLORS + 1][COLORS + 1][MOVE_COUNT + 1]  # by axis, child and move
 
 
 cdef void fill_templates() noexcept:
-    cdef Packed empty, placed
+    cdef Packed empty
+    cdef uint16_t* words
     cdef int axis, child, move, word
     memset(&empty, 0, sizeof(Packed))
     for axis in range(1, COLORS + 1):
         for child in range(1, COLORS + 1):
             for move in range(MOVE_COUNT):
-                place_pair(&empty, make_pair(axis, child), move, &placed)
+                words = <uint16_t*>&TEMPLATES[axis][child][move]
+                place_pair(&empty, make_pair(axis, child), move, <Packed*>words)
                 for word in range(WORDS):
-                    TEMPLATES[axis][child][move][word] = (<uint16_t*>&placed)[word] >> (ROWS - 2)
+                    words[word] >>= ROWS - 2
 
 
 fill_templates()
 
 
-cdef inline void place_each(
-    const Packed* board, Pair pair, uint32_t moves, Packed* children
+cdef void place_children(
+    const Packed* board, Pair pair, uint32_t moves, void* children, int stride
 ) noexcept nogil:
-    # The loops are over private copies, so that compilers make vector code of them.
-    cdef uint16_t parent[WORDS]
-    cdef uint16_t landing[WORDS]
-    cdef uint16_t template[WORDS]
-    cdef int plane, column, word
-    memcpy(parent, board, sizeof(Packed))
-    for column in range(COLUMNS):
-        for plane in range(PLANES):
-            landing[plane * COLUMNS + column] = landing_cell(board, column)
-    while moves:
-        memcpy(template, TEMPLATES[pair & 0xFF][pair >> 8][lowest_bit(moves)], sizeof(Packed))
-        for word in range(WORDS):
-            template[word] = parent[word] | <uint16_t>(template[word] * landing[word]) >> 1
-        for word in range(WORDS):
-            (<uint16_t*>children)[word] = template[word]
-        children += 1
-        moves &= moves - 1
+    """Write the board after each of the `moves`, before anything pops, `stride` bytes apart."""
+    dispatch.active.place_each(
+        board, TEMPLATES[pair & 0xFF][pair >> 8], moves, <char*>children, stride
+    )
 
 
 cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept nogil:
@@ -60,10 +48,10 @@ cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept 
     cdef uint32_t moves = distinct_moves(board, pair)
     cdef uint32_t firing = moves & dispatch.active.filter_moves(board, pair)
     cdef int child
-    place_each(board, pair, moves, out.finals)
+    place_children(board, pair, moves, out.finals, sizeof(Packed))
     memset(out.chains, 0, sizeof(out.chains))
     memset(out.scores, 0, sizeof(out.scores))
-    out.moves, out.count = moves, count_bits(moves)
+    out.moves, out.count = moves, count_moves(moves)
     while firing:
         child = child_index(moves, lowest_bit(firing))
         out.chains[child] = dispatch.active.resolve(out.finals + child, out.scores + child)
@@ -90,7 +78,6 @@ cdef void run_firing(
         out.chains[child], out.scores[child] = results.chains[trial], results.scores[trial]
         out.finals[child] = results.finals[trial]
         all_clear[child] = is_all_clear(results.finals + trial, results.chains[trial])
-    firing.trials.count = 0
 
 
 cdef void expand_block(
@@ -101,12 +88,11 @@ cdef void expand_block(
 
     Most moves fire nothing. So all are only placed, and those that may fire are then tried.
     """
-    cdef int total = 0, i
-    firing.trials.count = 0
+    cdef int total = 0, listed = 0, i
     for i in range(n):
         firing.boards[i], firing.pairs[i], firing.first_children[i] = i, pairs[i], total
-        place_each(boards + i, pairs[i], moves[i], out.finals + total)
-        total += count_bits(moves[i])
+        place_children(boards + i, pairs[i], moves[i], out.finals + total, sizeof(Packed))
+        total += count_moves(moves[i])
     memset(out.chains, 0, total * sizeof(int32_t))
     memset(out.scores, 0, total * sizeof(int32_t))
     memset(all_clear, 0, total)
@@ -116,6 +102,7 @@ cdef void expand_block(
     else:
         dispatch.active.filter_moves_many(boards, firing.boards, firing.pairs, n, firing.moves)
     for i in range(n):
-        list_moves(&firing.trials, i, pairs[i], moves[i] & firing.moves[i])
-        if firing.trials.count > BLOCK - MOVE_COUNT or i == n - 1:
-            run_firing(boards, moves, out, all_clear, firing, scratch)
+        firing.moves[i] &= moves[i]
+    while listed < n:
+        listed = list_moves(&firing.trials, listed, n, firing.boards, firing.pairs, firing.moves)
+        run_firing(boards, moves, out, all_clear, firing, scratch)

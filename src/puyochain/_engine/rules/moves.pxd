@@ -10,13 +10,15 @@ from puyochain._engine.kernels.drops cimport (
     BESIDE, LOWEST, PLACES, SECOND, Drop, add_drop, in_slots, on_column, pile_of,
 )
 from puyochain._engine.kernels.layout cimport (
-    COLORS, COLUMNS, FIELD, GARBAGE, ROWS, Packed, has_any, in_four, occupied, occupied_in_four,
+    COLORS, COLUMNS, FIELD, GARBAGE, ROWS, Packed, count_bits, has_any, in_four, occupied,
+    occupied_in_four,
 )
 
 ctypedef uint16_t Pair  # the axis's color | the child's << 8
 
 cdef enum:
     MOVE_COUNT = 22
+    ALL_MOVES = (1 << MOVE_COUNT) - 1  # a set of moves has a bit for each
     START_COLUMN = 2  # where a pair appears
 
 
@@ -95,7 +97,7 @@ cdef inline unsigned reachable_columns(const Packed* board) noexcept nogil:
 cdef inline unsigned reachable_moves(const Packed* board) noexcept nogil:
     """A bit for each move that a pair can reach."""
     if not is_tall(board):
-        return (1 << MOVE_COUNT) - 1
+        return ALL_MOVES
     cdef unsigned columns = reachable_columns(board), sideways = columns & columns >> 1
     # The axis never rests above the hidden row.
     cdef unsigned axis_on_top = columns & ~columns_reaching(board, 12)
@@ -105,6 +107,10 @@ cdef inline unsigned reachable_moves(const Packed* board) noexcept nogil:
 cdef inline unsigned distinct_moves(const Packed* board, Pair pair) noexcept nogil:
     cdef bint one_color = pair & 0xFF == pair >> 8
     return reachable_moves(board) & ((1 << (PLACES if one_color else MOVE_COUNT)) - 1)
+
+
+cdef inline int count_moves(unsigned moves) noexcept nogil:
+    return MOVE_COUNT if moves == ALL_MOVES else count_bits(moves)
 
 
 cdef inline bint can_play(const Packed* board, int move) noexcept nogil:

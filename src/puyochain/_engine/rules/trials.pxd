@@ -1,10 +1,13 @@
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint16_t, uint32_t
 
 from puyochain._engine.kernels.layout cimport Packed
 from puyochain._engine.kernels.table cimport Results, Trials
 from puyochain._engine.rules.moves cimport Pair
 
-cdef void list_moves(Trials* trials, int parent, Pair pair, uint32_t moves) noexcept nogil
+cdef int list_moves(
+    Trials* trials, int first, int n, const uint16_t* parents, const Pair* pairs,
+    const uint32_t* moves,
+) noexcept nogil
 cdef void run_trials(
     const Packed* boards, Trials* trials, Results out, void* scratch
 ) noexcept nogil

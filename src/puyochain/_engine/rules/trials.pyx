@@ -1,47 +1,67 @@
 """Lists moves as trials, and hands trials to the kernel."""
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.drops cimport Drop
-from puyochain._engine.kernels.layout cimport COLORS, Packed, lowest_bit
+from puyochain._engine.kernels.layout cimport COLORS, Packed
 from puyochain._engine.kernels.one_by_one cimport ONE_BY_ONE, resolve_each, try_each
-from puyochain._engine.kernels.table cimport FEW, Results, Trials
+from puyochain._engine.kernels.table cimport BLOCK, FEW, Results, Trials
 from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, drop_of_move, make_pair
 
+cdef enum:
+    SPREAD = 24  # entries that listing a board may overwrite
+
 cdef Drop DROPS[COLORS + 1][COLORS + 1][MOVE_COUNT]  # by axis, child and move
-cdef uint8_t[MOVE_COUNT] LABELS = list(range(MOVE_COUNT))
+# Listing a byte of a set of moves is a copy from here, where a loop over its bits would be
+# mispredicted on every board.
+cdef uint8_t PLACES_OF_BITS[256][8]
+cdef uint8_t BIT_COUNTS[256]
 
 
-cdef void fill_drops() noexcept:
-    cdef int axis, child, move
+cdef void fill_tables() noexcept:
+    cdef int axis, child, move, byte, bit
     for axis in range(1, COLORS + 1):
         for child in range(1, COLORS + 1):
             for move in range(MOVE_COUNT):
                 DROPS[axis][child][move] = drop_of_move(make_pair(axis, child), move)
+    for byte in range(256):
+        for bit in range(8):
+            if byte >> bit & 1:
+                PLACES_OF_BITS[byte][BIT_COUNTS[byte]] = bit
+                BIT_COUNTS[byte] += 1
 
 
-fill_drops()
+fill_tables()
 
 
-cdef void list_moves(Trials* trials, int parent, Pair pair, uint32_t moves) noexcept nogil:
-    """Add a trial for each bit of `moves`, labeled with its move. There must be room for 22."""
-    cdef const Drop* drops = DROPS[pair & 0xFF][pair >> 8]
-    cdef int at = trials.count, move
-    if moves == (1 << MOVE_COUNT) - 1:  # the usual case, which compiles to a few wide stores
-        memcpy(trials.drops + at, drops, MOVE_COUNT * sizeof(Drop))
-        for move in range(MOVE_COUNT):
-            trials.parents[at + move] = parent
-        memcpy(trials.labels + at, LABELS, MOVE_COUNT)
-        trials.count = at + MOVE_COUNT
-        return
-    while moves:
-        move = lowest_bit(moves)
-        trials.parents[at], trials.drops[at], trials.labels[at] = parent, drops[move], move
-        at += 1
-        moves &= moves - 1
+cdef int list_moves(
+    Trials* trials, int first, int n, const uint16_t* parents, const Pair* pairs,
+    const uint32_t* moves,
+) noexcept nogil:
+    """Make a trial of each of the `moves` of the `parents` from `first` up to n, labeled with it.
+
+    Return the first that did not fit.
+    """
+    cdef uint16_t sources[BLOCK]
+    cdef uint64_t labels = 0
+    cdef int at = 0, byte, bits, i
+    while first < n and at <= BLOCK - SPREAD:
+        for i in range(SPREAD):
+            sources[at + i] = first
+        for byte in range(3):
+            bits = moves[first] >> 8 * byte & 0xFF
+            memcpy(&labels, PLACES_OF_BITS[bits], 8)
+            labels += 0x0808080808080808ULL * byte
+            memcpy(trials.labels + at, &labels, 8)
+            at += BIT_COUNTS[bits]
+        first += 1
+    for i in range(at):
+        trials.parents[i] = parents[sources[i]]
+        trials.drops[i] = DROPS[pairs[sources[i]] & 0xFF][pairs[sources[i]] >> 8][trials.labels[i]]
     trials.count = at
+    return first
 
 
 cdef void run_trials(

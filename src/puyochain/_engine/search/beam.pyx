@@ -4,10 +4,10 @@ from cpython.mem cimport PyMem_RawFree, PyMem_RawMalloc
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, uint32_t
 
-from puyochain._engine.kernels.layout cimport Packed, count_bits, lowest_bit
+from puyochain._engine.kernels.layout cimport Packed, lowest_bit
 from puyochain._engine.kernels.table cimport Results
 from puyochain._engine.rules.children cimport expand_block
-from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, distinct_moves, is_dead
+from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, count_moves, distinct_moves, is_dead
 from puyochain._engine.search.duplicates cimport (
     SLOTS_A_BOARD, Seen, Slot, first_equal, hash_ahead, none_seen,
 )
@@ -144,7 +144,7 @@ cdef inline void sift_children(
     cdef Route route
     cdef Chain chain
     for i in range(parents):
-        count += count_bits(work.moves[i])
+        count += count_moves(work.moves[i])
     for i in range(count):
         work.hashes[i] = hash_ahead(seen, kept + i)
     for parent in range(first, first + parents):

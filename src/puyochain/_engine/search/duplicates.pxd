@@ -4,7 +4,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from puyochain._engine.kernels.layout cimport Packed, prefetch
-from puyochain._engine.rules.boards cimport are_equal, hash_of
+from puyochain._engine.rules.boards cimport are_equal
 
 cdef enum:
     SLOTS_A_BOARD = 2
@@ -42,7 +42,18 @@ cdef inline uint64_t home_of(const Seen* seen, uint64_t hashed) noexcept nogil:
 
 cdef inline uint64_t hash_ahead(const Seen* seen, Py_ssize_t index) noexcept nogil:
     """Return the hash that `first_equal` takes, and start to fetch its slot."""
-    cdef uint64_t hashed = hash_of(seen.boards + index) + key_at(seen, index)
+    cdef uint64_t[4] factors = [
+        0xBF58476D1CE4E5B9ULL, 0x94D049BB133111EBULL, 0xD6E8FEB86659FD93ULL, 0xA0761D6478BD642FULL
+    ]
+    cdef uint64_t hashed = key_at(seen, index), words = 0
+    cdef uint32_t last = 0
+    cdef int i
+    # `hash_of` mixes better, but here a collision costs only time, and this takes a third of it.
+    for i in range(4):
+        memcpy(&words, <const char*>(seen.boards + index) + 8 * i, 8)
+        hashed += (words ^ words >> 29) * factors[i]
+    memcpy(&last, <const char*>(seen.boards + index) + 32, 4)
+    hashed += last * 0xE7037ED1A0B428DBULL
     hashed = (hashed ^ hashed >> 32) * 0x9E3779B97F4A7C15ULL
     prefetch(seen.slots + home_of(seen, hashed))
     return hashed

@@ -149,10 +149,7 @@ cdef int take_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes, int ta
     cdef Level* level = walk.levels + depth
     cdef Level* below = level + 1
     cdef Results out = Results(&below.chains[0], NULL, NULL)
-    below.trials.count = 0
-    while taken < nodes.count and below.trials.count <= BLOCK - MOVE_COUNT:
-        list_moves(&below.trials, nodes.indexes[taken], level.pairs[taken], level.moves[taken])
-        taken += 1
+    taken = list_moves(&below.trials, taken, nodes.count, nodes.indexes, level.pairs, level.moves)
     if tree.needs_scores:
         out.scores = below.scores
     if tree.needs_finals or depth + 1 < tree.turns:

@@ -152,6 +152,28 @@ cdef uint32_t filter_moves(const Packed* board, uint16_t pair) noexcept nogil:
     return number_of(places[0]) | number_of(places[1]) << PLACES
 
 
+cdef void place_each(
+    const Packed* board, const Packed* templates, uint32_t moves, char* children, int stride
+) noexcept nogil:
+    cdef Field field
+    cdef vec planes[PLANES]
+    cdef vec landing, added
+    cdef uint64_t low, high
+    cdef int plane
+    load_board(&field, board)
+    landing = landing_on(puyos_in(&field, 0))
+    while moves:
+        for plane in range(PLANES):
+            added = v_mul(v_load(templates[lowest_bit(moves)].planes[plane]), landing)
+            planes[plane] = v_or(field.planes[plane][0], v_shr(added, 1))
+        for plane in range(PLANES - 1):  # the next plane overwrites the two spare lanes
+            v_store((<Packed*>children).planes[plane], planes[plane])
+        low, high = v_low(planes[PLANES - 1]), v_high(planes[PLANES - 1])
+        memcpy(&(<Packed*>children).planes[PLANES - 1][0], &low, 8)
+        memcpy(&(<Packed*>children).planes[PLANES - 1][4], &high, 4)
+        children, moves = children + stride, moves & (moves - 1)
+
+
 cdef void unpack_cells(const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells) noexcept nogil:
     cdef Field field
     cdef Py_ssize_t i
