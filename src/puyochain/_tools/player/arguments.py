@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from puyochain._engine.aliases import Integer, Pair
-from puyochain._engine.arguments import MAX_DEPTH, list_queues, read_integer, read_queues
+from puyochain._engine.arguments import MAX_DEPTH, list_queues, read_flag, read_integer, read_queues
 from puyochain._engine.batch.boards import Boards
 from puyochain._tools.player.weights import Weights
 
@@ -16,13 +16,16 @@ NEVER = 2**31 - 1  # a score that no chain has
 _EXACT = 2**53  # a double holds every integer up to here
 
 _Integers: TypeAlias = NDArray[np.int32]
-Evaluation: TypeAlias = Callable[[Boards], ArrayLike]
+Evaluation: TypeAlias = Callable[[Boards], ArrayLike] | Callable[[Boards, _Integers, _Integers], ArrayLike]
+Context: TypeAlias = tuple[_Integers, _Integers]  # each board's queue, and the pairs to come
 Reward: TypeAlias = Callable[[Boards, _Integers, _Integers, _Integers], ArrayLike]
 Moves: TypeAlias = tuple[Boards, _Integers, _Integers, _Integers]  # what a reward is given
 Queues: TypeAlias = Iterable[Iterable[Pair]] | NDArray[Any]
 
 
-def read_evaluation(evaluate: Evaluation | None) -> Evaluation:
+def read_evaluation(evaluate: Evaluation | None, context: bool) -> Evaluation:
+    if read_flag(context, "context") and (evaluate is None or type(evaluate) is Weights):
+        raise TypeError("with context=True, evaluate must be a function of (boards, queue, ahead)")
     if evaluate is None:
         return Weights()
     if isinstance(evaluate, type) or not callable(evaluate):
@@ -56,8 +59,16 @@ def read_beam_queues(queues: Queues, width: int) -> NDArray[np.uint16]:
     return np.frombuffer(pairs, np.uint16).reshape(-1, depth)
 
 
-def values_of(evaluate: Evaluation, boards: Boards) -> NDArray[np.float64]:
-    values = _read_numbers(evaluate(boards), len(boards), "evaluate")
+def pairs_ahead(queues: NDArray[np.uint16], played: int) -> _Integers:
+    """Return the (Q, D - played, 2) colors that are still to come."""
+    later = queues[:, played:].astype(np.int32)
+    return np.stack([later & 0xFF, later >> 8], axis=-1)
+
+
+def values_of(
+    evaluate: Callable[..., ArrayLike], boards: Boards, context: Context | None
+) -> NDArray[np.float64]:
+    values = _read_numbers(evaluate(boards, *context or ()), len(boards), "evaluate")
     if np.isnan(values).any():
         raise ValueError(f"evaluate gave NaN for {boards[int(np.isnan(values).argmax())]!r}")
     return values

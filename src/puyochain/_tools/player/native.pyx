@@ -8,7 +8,7 @@ from libc.string cimport memcpy
 
 from puyochain._engine.batch.arrays cimport INT32, PackedBoards, data_of, new_words
 from puyochain._engine.batch.job cimport HEAVY, Block, Job, job_on, require_settled
-from puyochain._engine.board cimport Board, floating_error
+from puyochain._engine.board cimport floating_error
 from puyochain._engine.kernels.layout cimport COLUMNS, ROWS, VISIBLE_ROWS, Packed, height
 from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._engine.kernels.table cimport BLOCK
@@ -59,9 +59,9 @@ cdef int weigh_block(Job job, Block block) except -1 nogil:
 
 @cython.final
 cdef class BeamSearch:
-    """A board, its queues, and the arrays that receive their plans."""
+    """Queues, their roots, and the arrays that receive their plans."""
 
-    cdef Packed root
+    cdef PackedBoards roots  # one for each queue, or one for all
     cdef BeamLimits limits
     cdef readonly tuple results  # the fields of `Plans`
     cdef list owners
@@ -73,11 +73,12 @@ cdef class BeamSearch:
     cdef list beams  # that go a layer at a time
     cdef Py_ssize_t child_count  # of them all
 
-    def __cinit__(self, Board root not None, queues, int width, int stop_at, int prune_at):
-        if not is_settled(&root.packed):
-            raise floating_error(&root.packed, "")
+    def __cinit__(self, PackedBoards roots not None, queues, int width, int stop_at, int prune_at):
+        if roots.n == 1 and not is_settled(roots.boards):
+            raise floating_error(roots.boards, "")
+        require_settled(roots.boards, roots.n, 0)
         count, depth = queues.shape
-        self.root, self.limits = root.packed, BeamLimits(width, depth, stop_at, prune_at)
+        self.roots, self.limits = roots, BeamLimits(width, depth, stop_at, prune_at)
         self.owners, self.queues = [queues], <const Pair*>data_of(queues)
         chains, scores, moves, values = self.results = (
             np.zeros((count, MOVE_COUNT), np.int32),
@@ -112,16 +113,17 @@ cdef class BeamSearch:
         plans.values += first_move
         plans.moves += first_move * self.limits.depth
         beam.allocate(self.limits, rewarded)
-        beam.start(&self.root, self.queues + first_turn, plans)
+        cdef const Packed* root = self.roots.boards + (queue if self.roots.n > 1 else 0)
+        beam.start(root, self.queues + first_turn, plans)
         return beam
 
     # With `Weights`: a queue at a time, from start to end
 
     def run(self, dict terms, Py_ssize_t queue):
         cdef TermWeights weights = terms
-        if not count_garbage(&self.root):  # then no board has any, so none is counted
-            weights.garbage = 0
         cdef Beam beam = self.new_beam(queue, False)
+        if not count_garbage(beam.boards):  # then no board has any, so none is counted
+            weights.garbage = 0
         cdef Scratch scratch = borrow(max(sizeof(Expanding), sizeof(Workspace)))
         cdef bint shortlists = self.expected_scores != NULL
         memory = np.empty((2 if shortlists else 1, MOVE_COUNT, self.limits.width))
@@ -161,6 +163,11 @@ cdef class BeamSearch:
             memcpy(at, beam.children, beam.child_count * sizeof(Packed))
             at += beam.child_count
         return boards_of_words(words)
+
+    def queue_of_children(self):
+        cdef Beam beam
+        queues = [(beam.queue - self.queues) // self.limits.depth for beam in self.beams]
+        return np.repeat(np.array(queues, np.int32), [beam.child_count for beam in self.beams])
 
     def moves(self):
         """Return the four arguments of a reward, and the rewards on the way to each parent."""

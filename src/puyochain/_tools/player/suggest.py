@@ -18,6 +18,7 @@ from puyochain._tools.player.arguments import (
     add_rewards,
     check_reward,
     read_evaluation,
+    pairs_ahead,
     read_score,
     values_of,
 )
@@ -54,6 +55,7 @@ def suggest(
     evaluate: Evaluation | None = None,
     *,
     reward: Reward | None = None,
+    context: bool = False,
     width: Integer = 130,
     depth: Integer = 16,
     stop_at: Integer | None = 100_000,
@@ -66,27 +68,30 @@ def suggest(
     score, but a larger chain is weighed against the risk of waiting for it. Garbage on the board
     is taken as a sign that more may fall. It knows nothing of an opponent.
 
-    `evaluate` and `reward` are as in `beam_search`. A dead board has no moves.
+    `evaluate`, `reward` and `context` are as in `beam_search`, where each guess is a queue.
+    A dead board has no moves.
     """
-    evaluate, threads = read_evaluation(evaluate), read_workers(workers)
+    evaluate, threads = read_evaluation(evaluate, context), read_workers(workers)
     check_reward(reward)
     width = read_bounded(width, "width", 1, MAX_BOARDS // MAX_GUESSES)
     depth, goal = read_bounded(depth, "depth", 1, MAX_DEPTH), read_score(stop_at, "stop_at")
     root, seen = Board(board), first_pairs(pairs, depth)
+    roots = Boards([root])
     outlook = outlook_from(root, seen, depth, goal)
-    search = BeamSearch(root, outlook.queues, width, goal, _PRUNE_AT)
+    search = BeamSearch(roots, outlook.queues, width, goal, _PRUNE_AT)
     expected_scores = search.weigh_risks(outlook.risks, outlook.falls)
-    plans = run_search(search, evaluate, reward, threads)
-    children = Boards([root]).expand(seen[0])
+    plans = run_search(search, evaluate, reward, threads, outlook.queues if context else None)
+    children = roots.expand(seen[0])
     if not len(children.move):
         return []
 
     # Where plans do not decide: the best board that a move led to, and then its own board.
     ranks = np.where(children.boards.dead, -1, expected_scores.sum(axis=0)[children.move])
     ahead = plans.value.max(axis=0)[children.move]
-    moves = Boards([root])[children.parent], children.move.copy(), children.chains, children.score
+    moves = roots[children.parent], children.move.copy(), children.chains, children.score
     rewards = 0 if reward is None else add_rewards(reward, moves, 0)
-    order = np.lexsort((-values_of(evaluate, children.boards) - rewards, -ahead, -ranks))
+    first_guess = (np.zeros_like(children.move), pairs_ahead(outlook.queues, 1)) if context else None
+    order = np.lexsort((-values_of(evaluate, children.boards, first_guess) - rewards, -ahead, -ranks))
     values = ranks // (SURE * len(expected_scores))
     return [_describe(int(children.move[at]), int(values[at]), plans) for at in order]
 
