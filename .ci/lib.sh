@@ -28,6 +28,7 @@ need_x86() {
 }
 
 has_avx512() { grep -qw avx512_vbmi2 /proc/cpuinfo; }
+has_avx512bw() { grep -qw avx512bw /proc/cpuinfo; }
 
 # lock NAME: waits for other checks to let go of NAME, and holds it until this subshell ends.
 lock() {

@@ -118,6 +118,11 @@ def triggers(board, max_added):
     return found, by_index, chains, not found, 1 if found else 0
 
 
+@program([*((board, 1 + n % 3) for n, board in enumerate(ANY)), *((SMALL, n) for n in (0, 20))])
+def long_triggers(board, min_chains):
+    return board.triggers(min_chains=min_chains), len(board.triggers(2, min_chains=2))
+
+
 @program(
     [
         *((board, row, row % 12 - 6) for board in ANY for row in range(-13, 13, 3)),

@@ -105,6 +105,8 @@ SYMBOLS = """
     int board_at(uint16_t const *, int64_t, int64_t, board_value *)
     int find_triggers(board_value const *, int64_t, int64_t *)
     void fire_triggers(board_value const *, int64_t, fired_value *)
+    int find_long_triggers(board_value const *, int64_t, int64_t, int64_t *)
+    int64_t fire_long_triggers(board_value const *, int64_t, int64_t, fired_value *)
     int64_t narrow(uint64_t)
     PyObject *box_triggers(fired_value const *, int64_t)
     PyObject *box_boards(uint16_t const *, int64_t)

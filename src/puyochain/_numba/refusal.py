@@ -44,3 +44,5 @@ def repeat(call: str, board: Board, numbers: list[int]) -> None:
             board.drop_garbage(count, chosen[:given])
         case "potential", [max_added, *_]:
             board.potential(max_added)
+        case "triggers", [max_added, min_chains, *_]:
+            board.triggers(max_added, min_chains=min_chains)

@@ -2,15 +2,15 @@
 
 import itertools
 import threading
-from functools import cache
+from functools import cache, partial
 
 import beam_oracle
 import numpy as np
 import pytest
 
 import oracle
-from puyochain import Board, BoardError, Boards, Weights, beam_search, pair_sequence
-from support import LETTERS, game_boards, stopped_by_ctrl_c, tall_boards, with_heights
+from puyochain import Board, BoardError, Boards, Weights, beam_search, pair_sequence, suggest
+from support import LETTERS, game_boards, import_numba, stopped_by_ctrl_c, tall_boards, with_heights
 
 STAIRS = oracle.draw("""
     .GBY..
@@ -275,3 +275,60 @@ def test_a_floating_board_is_refused():
 def test_ctrl_c(evaluate, workers):
     with stopped_by_ctrl_c():
         beam_search(Board(), pair_sequence([1, 2, 3]), evaluate, width=100_000, workers=workers)
+
+
+@pytest.mark.parametrize("evaluate", [None, lambda boards: Weights()(boards)])
+@pytest.mark.parametrize("reward", [None, lambda parents, moves, chains, score: moves - score])
+def test_each_queue_may_have_its_own_root(evaluate, reward):
+    roots = Boards([Board(rows) for rows in ROOTS.values()])
+    queues = [QUEUES[index % 2] for index in range(len(roots))]
+    search = partial(beam_search, evaluate=evaluate, reward=reward, width=3, stop_at=300)
+    alone = [search(root, [queue]) for root, queue in zip(roots, queues, strict=True)]
+    assert as_lists(search(roots, queues, workers=2)) == [as_lists(plans)[0] for plans in alone]
+
+
+def test_bad_roots():
+    with pytest.raises(ValueError, match="1 boards for 2 queues"):
+        beam_search(Boards([Board()]), QUEUES)
+    with pytest.raises(BoardError, match=r"board 1: .* floating"):
+        beam_search(Boards([Board(), Board("R...../......")]), QUEUES)
+
+
+@pytest.mark.parametrize("reward", [None, lambda parents, moves, chains, score: moves])
+def test_the_context_names_each_boards_queue_and_the_pairs_to_come(reward):
+    """Each root has its queue's number of garbage puyos, and the dead one drops out."""
+    roots = Boards([Board(""), Board(ROOTS["dead"]), Board("##...."), Board("###...")])
+    queues = np.arange(4 * 3 * 2).reshape(4, 3, 2) % 5 + 1
+    layers = []
+
+    def evaluate(boards, queue, ahead):
+        assert np.array_equal(boards.color_counts()[:, 6], queue)
+        assert (queue.dtype, ahead.dtype) == (np.int32, np.int32)
+        layers.append(ahead.tolist())
+        return Weights()(boards)
+
+    found = beam_search(roots, queues, evaluate, reward=reward, context=True, width=2)
+    assert layers == [queues[:, played:].tolist() for played in (1, 2, 3)]
+    assert found == beam_search(roots, queues, reward=reward, width=2)
+
+
+@pytest.mark.parametrize("evaluate", [None, Weights()])
+def test_weights_take_no_context(evaluate):
+    with pytest.raises(TypeError, match=r"function of \(boards, queue, ahead\)"):
+        beam_search(Board(), QUEUES, evaluate, context=True)
+
+
+@pytest.mark.integration
+def test_the_context_reaches_a_compiled_evaluation():
+    def evaluate(boards, queue, ahead):
+        values = np.zeros(len(boards))
+        for i, board in enumerate(boards):
+            if ahead.shape[1]:
+                for outcome in board.expand(ahead[queue[i], 0]).values():
+                    values[i] = max(values[i], outcome.score)
+        return values
+
+    compiled, roots = import_numba().njit(evaluate), Boards([Board(STAIRS), Board("RRG...")])
+    for search in (partial(beam_search, roots, QUEUES), partial(suggest, STAIRS, ["RG"], depth=3)):
+        assert search(compiled, context=True, width=2) == search(evaluate, context=True, width=2)
+    assert len(compiled.signatures) == 1

@@ -86,6 +86,20 @@ def test_an_evaluation_and_a_reward_see_the_callers_colors(pair):
     assert board.play(pair, best.move).board.cell(-1, 0) == Color.RED
 
 
+def test_the_context_has_the_visible_pairs_and_then_the_guesses():
+    layers = []
+
+    def evaluate(boards, queue, ahead):
+        layers.append(ahead)
+        assert {*queue} <= {*range(6)}
+        return np.zeros(len(boards))
+
+    suggest(Board(), ["PY", "YB"], evaluate, context=True, width=2, depth=3)
+    assert layers[0][:, 0].tolist() == [[Color.YELLOW, Color.BLUE]] * 6
+    assert np.array_equal(layers[1], layers[0][:, 1:])
+    assert {*layers[1].ravel()} == {Color.PURPLE, Color.YELLOW, Color.BLUE, Color.RED}
+
+
 def test_a_reward_counts_with_the_evaluation():
     def reward(parents, moves, chains, score):
         return 10_000 * (moves == 7) + 5000 * (moves == 3)

@@ -16,7 +16,9 @@ NEVER = 2**31 - 1  # a score that no chain has
 _EXACT = 2**53  # a double holds every integer up to here
 
 _Integers: TypeAlias = NDArray[np.int32]
-Evaluation: TypeAlias = Callable[[Boards], ArrayLike] | Callable[[Boards, _Integers, _Integers], ArrayLike]
+Evaluation: TypeAlias = (
+    Callable[[Boards], ArrayLike] | Callable[[Boards, _Integers, _Integers], ArrayLike]
+)
 Context: TypeAlias = tuple[_Integers, _Integers]  # each board's queue, and the pairs to come
 Reward: TypeAlias = Callable[[Boards, _Integers, _Integers, _Integers], ArrayLike]
 Moves: TypeAlias = tuple[Boards, _Integers, _Integers, _Integers]  # what a reward is given

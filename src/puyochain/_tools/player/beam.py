@@ -21,9 +21,9 @@ from puyochain._tools.player.arguments import (
     Reward,
     add_rewards,
     check_reward,
+    pairs_ahead,
     read_beam_queues,
     read_evaluation,
-    pairs_ahead,
     read_score,
     values_of,
 )

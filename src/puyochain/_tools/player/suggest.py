@@ -17,8 +17,8 @@ from puyochain._tools.player.arguments import (
     Reward,
     add_rewards,
     check_reward,
-    read_evaluation,
     pairs_ahead,
+    read_evaluation,
     read_score,
     values_of,
 )
@@ -90,8 +90,12 @@ def suggest(
     ahead = plans.value.max(axis=0)[children.move]
     moves = roots[children.parent], children.move.copy(), children.chains, children.score
     rewards = 0 if reward is None else add_rewards(reward, moves, 0)
-    first_guess = (np.zeros_like(children.move), pairs_ahead(outlook.queues, 1)) if context else None
-    order = np.lexsort((-values_of(evaluate, children.boards, first_guess) - rewards, -ahead, -ranks))
+    first_guess = (
+        (np.zeros_like(children.move), pairs_ahead(outlook.queues, 1)) if context else None
+    )
+    order = np.lexsort(
+        (-values_of(evaluate, children.boards, first_guess) - rewards, -ahead, -ranks)
+    )
     values = ranks // (SURE * len(expected_scores))
     return [_describe(int(children.move[at]), int(values[at]), plans) for at in order]
 
