@@ -37,7 +37,6 @@ LEVELS = {
     UTILITIES: "-O1",
     "puyochain._engine.arguments": "-O2",
     "puyochain._engine.batch.arguments": "-O1",
-    "puyochain._engine.batch.arrays": "-O2",
     "puyochain._engine.batch.job": "-O2",
     "puyochain._engine.forms": "-O2",
     "puyochain._engine.kernels.dispatch": "-O1",
@@ -84,9 +83,9 @@ def extras() -> dict[str, list[str]]:
     if is_musl or (sysconfig.get_config_var("Py_GIL_DISABLED") and is_too_new):
         wheels = []
     tools = ["pytest>=8", "hypothesis", "cython>=3.3", "setuptools>=77"]
-    gym = ["gymnasium>=1.1", "pettingzoo>=1.25"]
+    gym = ["gymnasium>=1.1", "pettingzoo>=1.25", "pillow>=10.1"]
     return {
-        "test": [*tools, *wheels, *gym, "dask[distributed]", "pillow"],
+        "test": [*tools, *wheels, *gym, "dask[distributed]"],
         "gif": ["pillow>=10.1"],
         "gym": gym,
         "numba": numba,

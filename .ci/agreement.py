@@ -9,7 +9,7 @@ from pathlib import Path
 
 from puyochain import Board, Boards, Goal, Puzzle, count_chains, kernel, solve
 from puyochain._engine.board import board_of_codes
-from puyochain._engine.count import count_each
+from puyochain._formats.text.native import count_each
 from puyochain._engine.kernels.dispatch import use_kernel
 from puyochain._tools.random.streams import Stream
 

@@ -26,8 +26,6 @@ from puyochain._engine.board import (
     Trigger as Trigger,
 )
 from puyochain._engine.constants import Color as Color
-from puyochain._engine.count import count_chains as count_chains
-from puyochain._engine.kernels.dispatch import kernel as kernel, kernels as kernels
 from puyochain._engine.trace import Group as Group, Step as Step, Trace as Trace, trace as trace
 from puyochain._errors import BoardError as BoardError, IllegalMoveError as IllegalMoveError
 from puyochain._formats.games import (
@@ -54,5 +52,8 @@ __version__: str
 __all__: list[str]
 
 # These are compiled, in modules that have no stub.
+def count_chains(board: BoardLike) -> int: ...
 def count_chains_batch(boards: BoardsLike, *, workers: Integer = 1) -> NDArray[np.int32]: ...
+def kernel() -> str: ...
+def kernels() -> tuple[str, ...]: ...
 def pair_sequence(seed: Integers) -> NDArray[np.int32]: ...

@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from puyochain._engine.forms import Position
+from puyochain._engine.board import Board
 
 Integer: TypeAlias = int | np.integer[Any]
 Row: TypeAlias = str | bytes | Sequence[str] | Sequence[Integer] | NDArray[Any]
-BoardLike: TypeAlias = Position | str | bytes | bytearray | Sequence[Row] | NDArray[Any]
+BoardLike: TypeAlias = Board | str | bytes | bytearray | Sequence[Row] | NDArray[Any]
 BoardsLike: TypeAlias = NDArray[Any] | Iterable[BoardLike]
 Pair: TypeAlias = str | Sequence[str] | Sequence[Integer] | NDArray[Any]
 Pairs: TypeAlias = Pair | Sequence[Pair]

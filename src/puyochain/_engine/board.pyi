@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from puyochain._engine.aliases import BoardLike, Integer, Pair
-from puyochain._engine.forms import Position
 from puyochain._engine.trace import Cells
 
 MOVES: tuple[tuple[int, int], ...]
 
 @final
-class Board(Position):
+class Board:
     """One position. Immutable, hashable and picklable."""
 
     def __new__(cls, board: BoardLike = "") -> Board: ...
@@ -81,5 +80,4 @@ class Line:
 def record_steps(board: Board) -> list[tuple[list[tuple[int, Cells]], Cells, int, Board]]: ...
 def codes_of(board: Board) -> bytes: ...
 def rows_of(board: Board) -> list[str]: ...
-def whole_board(board: BoardLike) -> Board: ...
 def board_of_codes(cells: bytes) -> Board: ...

@@ -415,13 +415,6 @@ def rows_of(Board board not None):
     return [text[place:place + COLUMNS] for place in range(0, CELLS, COLUMNS)]
 
 
-def whole_board(board):
-    """Read an argument as `count_chains` does: a short drawing is refused."""
-    cdef Packed packed
-    read_board(board, False, &packed)
-    return make_board(&packed)
-
-
 def board_of_codes(bytes cells not None):
     """Make a board of the 78 codes that a reader gave."""
     cdef Packed packed

@@ -10,7 +10,7 @@ import numpy as np
 from puyochain._engine.board import Board
 from puyochain._engine.constants import COLUMNS
 from puyochain._errors import BoardError
-from puyochain._numba.symbols import last_refused  # type: ignore[import-not-found]
+from puyochain._numba.symbols import last_refused
 
 
 class Refusal(Exception):

@@ -16,7 +16,7 @@ cimport puyochain._engine.rules.colors as colors
 cimport puyochain._engine.rules.garbage as garbage
 cimport puyochain._engine.rules.moves as moves
 cimport puyochain._engine.rules.triggers as triggers
-from puyochain._engine.batch.arrays cimport PackedBoards, data_of, new_words
+from puyochain._engine.batch.job cimport PackedBoards, data_of, new_words
 from puyochain._engine.board cimport Board, make_board
 from puyochain._engine.arguments cimport IntegerArray, item_at
 from puyochain._engine.kernels.layout cimport CELLS, COLUMNS, GARBAGE, ROWS, Packed

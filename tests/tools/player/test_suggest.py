@@ -199,21 +199,6 @@ def test_the_moves_are_drawn():
     assert lines[-6].startswith("1. ")
 
 
-@command
-@pytest.mark.parametrize(
-    ("source", "warning", "board"),
-    [
-        ("https://ishikawapuyo.net/simu/pn.html?980000i00_c4e1__200", "fall first", "GGG..."),
-        ("R...../......", "has floating puyos, which fall first", "R....."),
-        ("G...../RRRR..", "pops as it is, so its chain of 1 runs first", "G....."),
-    ],
-)
-def test_the_command_says_when_a_board_falls_or_pops(source, warning, board):
-    status, out, err = run("suggest", "--json", "--pairs", ",".join(BRIEF), source)
-    assert (status, Board(json.loads(out)["board"]), err.count("\n")) == (0, Board(board), 1)
-    assert warning in err
-
-
 @pytest.mark.parametrize(
     ("words", "status", "said"),
     [

@@ -16,7 +16,7 @@ from puyochain._engine.arguments cimport (
     item_at, pair_at, read_bounded, read_garbage_count, read_integer, read_move, read_pair,
     view_integers,
 )
-from puyochain._engine.batch.arrays cimport data_of
+from puyochain._engine.batch.job cimport data_of
 from puyochain._engine.kernels.layout cimport COLUMNS, ROWS, count_bits
 from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair
 

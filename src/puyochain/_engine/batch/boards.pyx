@@ -22,11 +22,11 @@ from puyochain._engine.batch.arguments cimport (
     check_length, read_falls, read_indexes, read_keys, read_mask, read_moves, read_numbers,
     read_pairs,
 )
-from puyochain._engine.batch.arrays cimport (
-    BOOL, INT32, UINT16, UINT64, UINT8, Kind, PackedBoards, data_of, new_array, new_words,
+from puyochain._engine.batch.job cimport (
+    BOOL, HEAVY, INT32, MEDIUM, UINT16, UINT64, UINT8, Job, Kind, Loop, PackedBoards, data_of,
+    job_on, new_array, new_job, new_words, require_settled,
 )
 from puyochain._engine.batch.chains cimport PileLimits
-from puyochain._engine.batch.job cimport HEAVY, MEDIUM, Job, Loop, job_on, new_job, require_settled
 from puyochain._engine.board cimport as_array, make_board, numba_type_of
 from puyochain._engine.forms cimport Position
 from puyochain._engine.kernels.layout cimport (

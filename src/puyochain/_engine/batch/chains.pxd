@@ -11,7 +11,7 @@ from puyochain._engine.kernels.table cimport BLOCK, Piles, Results, StepCounts, 
 from puyochain._engine.rules.boards cimport is_all_clear
 from puyochain._engine.rules.children cimport Firing, expand_block
 from puyochain._engine.rules.moves cimport (
-    ALL_MOVES, MOVE_COUNT, count_moves, distinct_moves, drop_of_move,
+    ALL_MOVES, MOVE_COUNT, count_moves, distinct_moves, placement_of,
 )
 from puyochain._engine.rules.trials cimport resolve_block, results_from, run_trials
 from puyochain._engine.rules.triggers cimport (
@@ -45,7 +45,7 @@ cdef inline int play(Job job, Block block) except -1 nogil:
         if job.where == NULL or job.where[i]:
             require_legal(job, i)
             trials.parents[trials.count] = i - block.start
-            trials.drops[trials.count] = drop_of_move(job.pairs[i], job.moves[i])
+            trials.placements[trials.count] = placement_of(job.pairs[i], job.moves[i])
             trials.count += 1
     run_trials(block.boards, &trials, results, block.scratch)
     if trials.count < block.n:

@@ -9,8 +9,9 @@ from libc.string cimport memcpy
 
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.arguments cimport IntegerArray, from_array_like, plain_array, view_integers
-from puyochain._engine.batch.arrays cimport INT32, UINT16, PackedBoards, data_of, new_words
-from puyochain._engine.batch.job cimport LIGHT, Block, Job, new_job
+from puyochain._engine.batch.job cimport (
+    INT32, LIGHT, UINT16, Block, Job, PackedBoards, data_of, new_job, new_words,
+)
 from puyochain._engine.kernels.layout cimport (
     CELLS, COLUMNS, NO_CELL, ROWS, VISIBLE_ROWS, WORDS, Packed, prefetch,
 )

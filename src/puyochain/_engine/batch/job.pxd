@@ -1,7 +1,6 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 
-from puyochain._engine.batch.arrays cimport Kind, PackedBoards
 from puyochain._engine.kernels.layout cimport Packed
 from puyochain._engine.kernels.table cimport Results
 
@@ -10,6 +9,9 @@ cdef enum:
     LIGHT = 32768  # where each is only counted, or no chain runs
     MEDIUM = 8192  # where each is resolved
     HEAVY = 2048  # where each has up to 30 trials
+
+cdef enum Kind:
+    BOOL, UINT8, UINT16, INT32, UINT64
 
 # What a loop gets at a time: up to BLOCK boards, and memory to work in.
 cdef struct Block:
@@ -34,6 +36,12 @@ cdef struct Fields:
     int32_t* garbage
 
 ctypedef int (*Loop)(Job job, Block block) except -1 nogil
+
+
+cdef class PackedBoards:
+    cdef object words  # an (n, WORDS) array that nothing writes to
+    cdef const Packed* boards
+    cdef Py_ssize_t n
 
 
 @cython.final
@@ -78,3 +86,6 @@ cdef class Job:
 cdef Job new_job(Py_ssize_t n)
 cdef Job job_on(PackedBoards source)
 cdef int require_settled(const Packed* boards, Py_ssize_t n, Py_ssize_t start) except -1 nogil
+cdef object new_array(Kind kind, int ndim, const Py_ssize_t* shape)
+cdef object new_words(Py_ssize_t n)
+cdef void* data_of(object array) noexcept

@@ -5,12 +5,12 @@ each part into blocks. The loop is a `nogil` function that works on one block.
 """
 
 cimport cython
+cimport numpy as cnp
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, uint64_t
 
-from puyochain._engine.batch.arrays cimport INT32, Kind, PackedBoards, data_of, new_array, stride_of
 from puyochain._engine.board cimport floating_error
-from puyochain._engine.kernels.layout cimport Packed
+from puyochain._engine.kernels.layout cimport WORDS, Packed
 from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back
 from puyochain._engine.kernels.table cimport BLOCK
 from puyochain._engine.rules.moves cimport is_settled
@@ -18,9 +18,17 @@ from puyochain._engine.rules.moves cimport is_settled
 from puyochain._engine.arguments import read_workers
 from puyochain._threads import run_parts
 
+cnp.import_array()
+
 cdef enum:
     BRIEF = 16  # boards; releasing the GIL would cost more than it gives
     HEADER = 16  # bytes before an allocation, which point to the one made before it
+
+cdef int[5] DTYPES = [cnp.NPY_BOOL, cnp.NPY_UINT8, cnp.NPY_UINT16, cnp.NPY_INT32, cnp.NPY_UINT64]
+
+
+cdef class PackedBoards:
+    """Boards that are packed already: what jobs know of `Boards`."""
 
 
 @cython.final
@@ -44,7 +52,8 @@ cdef class Job:
         """Make the result one array of shape (n, a, b, c), less the zeros."""
         cdef Py_ssize_t[4] shape = [self.n, a, b, c]
         self.result = new_array(kind, 1 + (a > 0) + (b > 0) + (c > 0), shape)
-        self.out, self.out_stride = <char*>data_of(self.result), stride_of(self.result)
+        self.out = <char*>data_of(self.result)
+        self.out_stride = cnp.PyArray_STRIDE(<cnp.ndarray>self.result, 0)
         return 0
 
     cdef void* field(self, str name, Kind kind, Py_ssize_t n, Py_ssize_t a=0) except NULL:
@@ -132,3 +141,18 @@ cdef int require_settled(const Packed* boards, Py_ssize_t n, Py_ssize_t start) e
             with gil:
                 raise floating_error(boards + i, f"board {start + i}: ")
     return 0
+
+
+# NumPy's C API makes an array in a third of the time of `np.empty`.
+
+cdef object new_array(Kind kind, int ndim, const Py_ssize_t* shape):
+    return cnp.PyArray_SimpleNew(ndim, <cnp.npy_intp*>shape, DTYPES[<int>kind])
+
+
+cdef object new_words(Py_ssize_t n):
+    cdef Py_ssize_t[2] shape = [n, WORDS]
+    return new_array(UINT16, 2, shape)
+
+
+cdef void* data_of(object array) noexcept:
+    return cnp.PyArray_DATA(<cnp.ndarray>array)

@@ -7,7 +7,7 @@ cell is mispredicted half of the time. That is why the stack has one spare entry
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from puyochain._engine.kernels.drops cimport landing_cell
+from puyochain._engine.kernels.placements cimport landing_cell
 from puyochain._engine.kernels.layout cimport (
     CELLS, COLORS, COLUMNS, EMPTY, GARBAGE, MIN_GROUP, NO_CELL, PLANES, ROWS, VISIBLE_ROWS, Packed,
     code_of_letter, count_bits, height, lowest_bit, pack, unpack,

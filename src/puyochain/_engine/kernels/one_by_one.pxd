@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int32_t
 
-from puyochain._engine.kernels.drops cimport add_drop
+from puyochain._engine.kernels.placements cimport add_placement
 from puyochain._engine.kernels.layout cimport Packed
 from puyochain._engine.kernels.table cimport Kernel, Results, Trials
 
@@ -37,7 +37,7 @@ cdef inline void try_one(
     const Kernel* kernel, const Packed* boards, const Trials* trials, Results out, int at
 ) noexcept nogil:
     cdef Packed board
-    add_drop(boards + trials.parents[at], trials.drops[at], &board)
+    add_placement(boards + trials.parents[at], trials.placements[at], &board)
     resolve_into(kernel, board, out, at)
 
 

@@ -1,4 +1,4 @@
-# A drop: up to three puyos piled on one column, and one more on the column to its right.
+# A placement: up to three puyos piled on one column, and one more on the column to its right.
 # Every move and every trigger is one, so an engine needs only this way to add puyos.
 #
 #     nibble      3         2          1          0
@@ -10,7 +10,7 @@ from libc.stdint cimport uint16_t
 
 from puyochain._engine.kernels.layout cimport COLUMNS, PLANES, ROWS, Packed, occupied
 
-ctypedef uint16_t Drop
+ctypedef uint16_t Placement
 
 cdef enum:
     BESIDE = 0b1000
@@ -23,15 +23,15 @@ cdef enum:
     PLACES = 11
 
 
-cdef inline Drop on_column(int column) noexcept nogil:
+cdef inline Placement on_column(int column) noexcept nogil:
     return column << 12
 
 
-cdef inline Drop in_slots(int slots, int code) noexcept nogil:
+cdef inline Placement in_slots(int slots, int code) noexcept nogil:
     return slots * (code & 1 | (code & 2) << 3 | (code & 4) << 6)
 
 
-cdef inline Drop pile_of(int column, int code, int puyos) noexcept nogil:
+cdef inline Placement pile_of(int column, int code, int puyos) noexcept nogil:
     return on_column(column) | in_slots(PILE << (3 - puyos) & PILE, code)
 
 
@@ -41,7 +41,9 @@ cdef inline unsigned landing_cell(const Packed* board, int column) noexcept nogi
     return (puyos & (0 - puyos)) >> 1
 
 
-cdef inline void add_drop(const Packed* before, Drop drop, Packed* after) noexcept nogil:
+cdef inline void add_placement(
+    const Packed* before, Placement placement, Packed* after
+) noexcept nogil:
     """Multiplying by the landing cell moves a plane's slots there. What passes the top is lost.
 
                         floor ... top
@@ -50,9 +52,9 @@ cdef inline void add_drop(const Packed* before, Drop drop, Packed* after) noexce
         slots                 1 0 1      lowest, second, third
         product >> 2      0 0 1 0 1
     """
-    cdef int column = drop >> 12, right = min(column + 1, COLUMNS - 1), plane
+    cdef int column = placement >> 12, right = min(column + 1, COLUMNS - 1), plane
     cdef unsigned landing = landing_cell(before, column), beside = landing_cell(before, right)
     after[0] = before[0]
     for plane in range(PLANES):
-        after.planes[plane][column] |= landing * (drop >> 4 * plane & PILE) >> 2
-        after.planes[plane][right] |= beside * (drop >> 4 * plane & BESIDE) >> 3
+        after.planes[plane][column] |= landing * (placement >> 4 * plane & PILE) >> 2
+        after.planes[plane][right] |= beside * (placement >> 4 * plane & BESIDE) >> 3

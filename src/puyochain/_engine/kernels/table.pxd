@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from puyochain._engine.kernels.drops cimport Drop
+from puyochain._engine.kernels.placements cimport Placement
 from puyochain._engine.kernels.layout cimport ROWS, Packed
 from puyochain._engine.kernels.redraw cimport Drawing
 
@@ -31,11 +31,11 @@ cdef struct FoundPiles:
     Piles every
     Piles wanted
 
-# A trial is a drop on a settled board, its parent, and the chain that follows.
+# A trial is a placement on a settled board, its parent, and the chain that follows.
 cdef struct Trials:
     int count
     uint16_t parents[BLOCK]  # indexes of boards
-    Drop drops[BLOCK]
+    Placement placements[BLOCK]
     uint8_t labels[BLOCK]  # the caller's own: which move or pile each is
 
 # Where results go, one entry a board or trial. Those that are not needed cost time: pass NULL.

@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.layout cimport COLORS, ROWS, WORDS, Packed, count_bits, lowest_bit
-from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
+from puyochain._engine.kernels.table cimport Results
 from puyochain._engine.rules.boards cimport is_all_clear
 from puyochain._engine.rules.moves cimport (
     MOVE_COUNT, Pair, count_moves, distinct_moves, make_pair, place_pair,
@@ -13,7 +13,7 @@ from puyochain._engine.rules.moves cimport (
 from puyochain._engine.rules.trials cimport list_moves, run_trials
 
 # A template is a move on the empty board, raised to the lowest two bits. Multiplying a word of it
-# by its column's landing cell puts it in place, as in `add_drop`, for all 18 words alike.
+# by its column's landing cell puts it in place, as in `add_placement`, for all 18 words alike.
 cdef Packed TEMPLATES[COLORS + 1][COLORS + 1][MOVE_COUNT + 1]  # by axis, child and move
 
 

@@ -6,8 +6,8 @@
 
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
-from puyochain._engine.kernels.drops cimport (
-    BESIDE, LOWEST, PLACES, SECOND, Drop, add_drop, in_slots, on_column, pile_of,
+from puyochain._engine.kernels.placements cimport (
+    BESIDE, LOWEST, PLACES, SECOND, Placement, add_placement, in_slots, on_column, pile_of,
 )
 from puyochain._engine.kernels.layout cimport (
     COLORS, COLUMNS, FIELD, GARBAGE, ROWS, Packed, count_bits, has_any, in_four, occupied,
@@ -119,7 +119,7 @@ cdef inline bint can_play(const Packed* board, int move) noexcept nogil:
 
 # Placing
 
-cdef inline Drop drop_of_move(Pair pair, int move) noexcept nogil:
+cdef inline Placement placement_of(Pair pair, int move) noexcept nogil:
     cdef int exchanged = move >= PLACES, place = move - PLACES * exchanged, flat = place >= COLUMNS
     cdef int first = pair >> 8 * exchanged & 0xFF, second = pair >> 8 * (1 - exchanged) & 0xFF
     return (
@@ -132,10 +132,10 @@ cdef inline Drop drop_of_move(Pair pair, int move) noexcept nogil:
 cdef inline void place_pair(
     const Packed* before, Pair pair, int move, Packed* after
 ) noexcept nogil:
-    add_drop(before, drop_of_move(pair, move), after)
+    add_placement(before, placement_of(pair, move), after)
 
 
 cdef inline void drop_puyo(
     const Packed* before, int column, int code, Packed* after
 ) noexcept nogil:
-    add_drop(before, pile_of(column, code, 1), after)
+    add_placement(before, pile_of(column, code, 1), after)

@@ -4,16 +4,16 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 cimport puyochain._engine.kernels.dispatch as dispatch
-from puyochain._engine.kernels.drops cimport Drop
+from puyochain._engine.kernels.placements cimport Placement
 from puyochain._engine.kernels.layout cimport COLORS, Packed
 from puyochain._engine.kernels.one_by_one cimport ONE_BY_ONE, resolve_each, try_each
 from puyochain._engine.kernels.table cimport BLOCK, FEW, Results, Trials
-from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, drop_of_move, make_pair
+from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, make_pair, placement_of
 
 cdef enum:
     SPREAD = 24  # entries that listing a board may overwrite
 
-cdef Drop DROPS[COLORS + 1][COLORS + 1][MOVE_COUNT]  # by axis, child and move
+cdef Placement PLACEMENTS[COLORS + 1][COLORS + 1][MOVE_COUNT]  # by axis, child and move
 # Listing a byte of a set of moves is a copy from here, where a loop over its bits would be
 # mispredicted on every board.
 cdef uint8_t PLACES_OF_BITS[256][8]
@@ -25,7 +25,7 @@ cdef void fill_tables() noexcept:
     for axis in range(1, COLORS + 1):
         for child in range(1, COLORS + 1):
             for move in range(MOVE_COUNT):
-                DROPS[axis][child][move] = drop_of_move(make_pair(axis, child), move)
+                PLACEMENTS[axis][child][move] = placement_of(make_pair(axis, child), move)
     for byte in range(256):
         for bit in range(8):
             if byte >> bit & 1:
@@ -46,6 +46,7 @@ cdef int list_moves(
     """
     cdef uint16_t sources[BLOCK]
     cdef uint64_t labels = 0
+    cdef Pair pair
     cdef int at = 0, byte, bits, i
     while first < n and at <= BLOCK - SPREAD:
         for i in range(SPREAD):
@@ -58,8 +59,8 @@ cdef int list_moves(
             at += BIT_COUNTS[bits]
         first += 1
     for i in range(at):
-        trials.parents[i] = parents[sources[i]]
-        trials.drops[i] = DROPS[pairs[sources[i]] & 0xFF][pairs[sources[i]] >> 8][trials.labels[i]]
+        trials.parents[i], pair = parents[sources[i]], pairs[sources[i]]
+        trials.placements[i] = PLACEMENTS[pair & 0xFF][pair >> 8][trials.labels[i]]
     trials.count = at
     return first
 

@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 cimport puyochain._engine.kernels.dispatch as dispatch
-from puyochain._engine.kernels.drops cimport Drop, on_column, pile_of
+from puyochain._engine.kernels.placements cimport Placement, on_column, pile_of
 from puyochain._engine.kernels.layout cimport COLORS, COLUMNS, Packed, in_four
 from puyochain._engine.kernels.table cimport (
     BEST_CHAIN, BLOCK, FoundPiles, Piles, Results, Trials, Wanted,
@@ -23,13 +23,13 @@ cdef enum:
 # a loop over the bits would be mispredicted on every board.
 cdef struct Listing:
     uint8_t labels[8]
-    Drop drops[COLORS]
+    Placement placements[COLORS]
     uint16_t count
 
 cdef Listing LISTINGS[1 << COLUMN_BITS]
 cdef Piles IN_COLUMNS[1 << COLUMNS]  # all the bits of a set of columns
 cdef Pile PILES[128]  # by a rank's low bits
-cdef Drop DROPS[128]
+cdef Placement PLACEMENTS[128]
 
 
 cdef void fill_tables() noexcept:
@@ -45,14 +45,14 @@ cdef void fill_tables() noexcept:
         for color in range(COLORS):
             added = bits >> 2 * color & 3
             if added:
-                listing.drops[listing.count] = pile_of(0, color + 1, added)
+                listing.placements[listing.count] = pile_of(0, color + 1, added)
                 listing.labels[listing.count] = 4 * color + added
                 listing.count += 1
     for label in range(4 * MAX_TRIGGERS):
         pile = pile_of_label(label)
         if pile.added:
             low = rank(0, 0, label)
-            PILES[low], DROPS[low] = pile, pile_of(pile.column, pile.color, pile.added)
+            PILES[low], PLACEMENTS[low] = pile, pile_of(pile.column, pile.color, pile.added)
 
 
 fill_tables()
@@ -107,8 +107,8 @@ cdef int list_triggers(Trials* trials, int first, int n, const Piles* piles) noe
             trials.parents[at + i] = first
         for column in range(COLUMNS):
             listing = LISTINGS + (piles[first] >> COLUMN_BITS * column) % (1 << COLUMN_BITS)
-            copy_adding(trials.drops + at, listing.drops, on_column(column))
-            trials.drops[at + 4] = listing.drops[4] + on_column(column)
+            copy_adding(trials.placements + at, listing.placements, on_column(column))
+            trials.placements[at + 4] = listing.placements[4] + on_column(column)
             copy_adding(trials.labels + at, listing.labels, 0x0404 * COLORS * column)
             at += listing.count
         first += 1
@@ -206,7 +206,8 @@ cdef void find_each_best(
 
     for i in range(n):
         best[i] = best_of(best_ranks[i])
-        trials.parents[i], trials.drops[i] = i, DROPS[best_ranks[i] % 128]  # or an empty drop
+        # A board with no trigger gets an empty placement.
+        trials.parents[i], trials.placements[i] = i, PLACEMENTS[best_ranks[i] % 128]
     trials.count = n
     run_trials(boards, &trials, Results(out.chains, NULL, left), scratch)
     for i in range(n):

@@ -11,10 +11,10 @@ from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 cimport puyochain._engine.kernels.dispatch as dispatch
-from puyochain._engine.kernels.drops cimport add_drop
+from puyochain._engine.kernels.placements cimport add_placement
 from puyochain._engine.kernels.layout cimport Packed
 from puyochain._engine.rules.moves cimport Pair, is_dead
-from puyochain._engine.search.tree cimport Level, Tree, Walk, mark_fruitful, path_to
+from puyochain._engine.search.tree cimport Level, Tree, Walk, mark_find, path_to
 
 
 cdef inline uint64_t rank_of(
@@ -40,7 +40,8 @@ cdef inline bint ends_dead(const Level* level, int node) noexcept nogil:
     """The last level keeps no boards, so the few moves that matter are played again."""
     cdef Packed board
     cdef int32_t score
-    add_drop((level - 1).boards + level.trials.parents[node], level.trials.drops[node], &board)
+    cdef const Packed* parent = (level - 1).boards + level.trials.parents[node]
+    add_placement(parent, level.trials.placements[node], &board)
     if is_dead(&board):
         dispatch.active.resolve(&board, &score)
     return is_dead(&board)
@@ -71,7 +72,7 @@ cdef class Lookahead(Tree):
                     path_to(walk, depth, node, moves)
                     rank = rank_of(level.chains[node], level.scores[node], moves, depth)
                     best[0] = max(best[0], rank)
-                    mark_fruitful(walk, depth, node)
+                    mark_find(walk, depth, node)
         if depth < self.turns:
             for node in range(count):
                 level.pasts[node] = above.pasts[level.trials.parents[node]]

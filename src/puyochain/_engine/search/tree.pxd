@@ -42,7 +42,7 @@ cdef struct Walk:
     void* scratch
     uint32_t allowed[MAX_TURNS]  # a bit for each move to try in each turn
     int whole_from  # the first depth under which all are allowed
-    int unheard  # trials since signals were last checked
+    int unchecked  # trials since signals were last checked
     uint64_t notes[BLOCK]  # the search's own, one for each root; they start as 0
     Slot duplicate_slots[SLOTS_A_BOARD * BLOCK]
 
@@ -88,7 +88,7 @@ cdef inline int path_to(const Walk* walk, int depth, int node, uint8_t* moves) n
     return node
 
 
-cdef inline void mark_fruitful(Walk* walk, int depth, int node) noexcept nogil:
+cdef inline void mark_find(Walk* walk, int depth, int node) noexcept nogil:
     while depth and not walk.levels[depth].has_find[node]:
         walk.levels[depth].has_find[node] = True
         node = walk.levels[depth].trials.parents[node]

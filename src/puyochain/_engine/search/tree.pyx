@@ -57,7 +57,7 @@ cdef class Tree:
         cdef Scratch scratch = borrow(sizeof(Walk) + (self.turns + 1) * sizeof(Level))
         cdef Walk* walk = <Walk*>scratch.extra
         cdef uint8_t move
-        walk.levels, walk.scratch, walk.unheard = <Level*>(walk + 1), scratch.kernel, 0
+        walk.levels, walk.scratch, walk.unchecked = <Level*>(walk + 1), scratch.kernel, 0
         memset(walk.allowed, 0xFF, sizeof(walk.allowed))
         walk.whole_from = 0
         for move in prefix:
@@ -72,7 +72,7 @@ cdef class Tree:
         give_back(scratch)
 
     cdef int judge(self, Walk* walk, int depth) except -1 nogil:
-        """Look at a level's nodes, and call `mark_fruitful` for each that is a find.
+        """Look at a level's nodes, and call `mark_find` for each that is a find.
 
         Unless it is the last level, also list the `open` nodes in order, and set their pasts.
         """
@@ -109,7 +109,7 @@ cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 
     while taken < nodes.count:
         if tree.may_end_early and tree.is_past_end(walk, depth, nodes.indexes[taken]):
             for i in range(taken, nodes.count):  # another line may reach them in time
-                mark_fruitful(walk, depth, nodes.indexes[i])
+                mark_find(walk, depth, nodes.indexes[i])
             return 0
         if is_garbage:
             taken = take_garbage(tree, walk, depth, nodes)
@@ -120,9 +120,9 @@ cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 
         tree.judge(walk, depth + 1)
         if below.open.count:
             descend(tree, walk, depth + 1)
-        walk.unheard += below.trials.count + MOVE_COUNT
-        if walk.unheard > CHECK_EVERY:
-            walk.unheard = 0
+        walk.unchecked += below.trials.count + MOVE_COUNT
+        if walk.unchecked > CHECK_EVERY:
+            walk.unchecked = 0
             with gil:
                 check_signals()
     return 0

@@ -6,8 +6,9 @@ cimport cython
 from libc.stdint cimport INT32_MAX, INT32_MIN, int32_t, int64_t, uint8_t
 from libc.string cimport memcpy
 
-from puyochain._engine.batch.arrays cimport INT32, PackedBoards, data_of, new_words
-from puyochain._engine.batch.job cimport HEAVY, Block, Job, job_on, require_settled
+from puyochain._engine.batch.job cimport (
+    HEAVY, INT32, Block, Job, PackedBoards, data_of, job_on, new_words, require_settled,
+)
 from puyochain._engine.board cimport floating_error
 from puyochain._engine.kernels.layout cimport COLUMNS, ROWS, VISIBLE_ROWS, Packed, height
 from puyochain._engine.kernels.scratch cimport Scratch, borrow, give_back

@@ -128,7 +128,8 @@ cdef inline void choose_trials(Workspace* work, int long_count) noexcept nogil:
     cdef int at = work.chosen.count, trial, i
     for i in range(long_count):
         trial = work.long_trials[i]
-        work.chosen.parents[at], work.chosen.drops[at] = trials.parents[trial], trials.drops[trial]
+        work.chosen.parents[at] = trials.parents[trial]
+        work.chosen.placements[at] = trials.placements[trial]
         at += work.ranks[i] == work.best_ranks[trials.parents[trial]]
     work.chosen.count = at
 

@@ -7,7 +7,7 @@ from puyochain._formats.progress import progress_bar
 from puyochain._names import public
 from puyochain._tools.puzzles.goal import why_impossible
 from puyochain._tools.puzzles.puzzle import Puzzle
-from puyochain._tools.puzzles.solver import Solver  # type: ignore[import-not-found]
+from puyochain._tools.puzzles.solver import Solver
 
 MAX_SOLUTIONS = 1_000_000
 _MAX_MOVES = 20 * MAX_SOLUTIONS  # in all solutions; each takes 8 bytes of a tuple

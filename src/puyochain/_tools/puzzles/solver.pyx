@@ -9,7 +9,7 @@ cimport puyochain._engine.kernels.dispatch as dispatch
 cimport puyochain._engine.kernels.flood as flood
 from puyochain._engine.arguments cimport read_bounded, read_pair
 from puyochain._engine.board cimport Board
-from puyochain._engine.kernels.drops cimport Drop, add_drop
+from puyochain._engine.kernels.placements cimport Placement, add_placement
 from puyochain._engine.kernels.layout cimport (
     COLORS, COLUMNS, GARBAGE, MIN_GROUP, ROWS, Packed, code_of_letter, count_bits, height, is_empty,
 )
@@ -17,9 +17,7 @@ from puyochain._engine.kernels.table cimport BLOCK
 from puyochain._engine.rules.colors cimport CODES, Cells, count_colors, split_by_code
 from puyochain._engine.rules.garbage cimport Garbage, drop_garbage, share_garbage
 from puyochain._engine.rules.moves cimport Pair, is_dead
-from puyochain._engine.search.tree cimport (
-    MAX_TURNS, NO_MOVE, Level, Tree, Walk, mark_fruitful, path_to,
-)
+from puyochain._engine.search.tree cimport MAX_TURNS, NO_MOVE, Level, Tree, Walk, mark_find, path_to
 
 from puyochain._tools.puzzles.goal import KINDS
 
@@ -41,7 +39,7 @@ cdef struct Condition:
 cdef struct Turn:
     const Packed* before
     const Garbage* garbage  # NULL if the turn places a pair, as `drop` says
-    Drop drop
+    Placement placement
     const Packed* after  # when its chain has ended
     int chains
 
@@ -100,7 +98,7 @@ cdef inline bint is_clear(const Condition* goal, const Packed* board) noexcept n
 cdef inline void before_chain(const Turn* turn, Packed* board) noexcept nogil:
     """Puyos that were lost above the hidden row are not on it, so they never count as popped."""
     if turn.garbage == NULL:
-        add_drop(turn.before, turn.drop, board)
+        add_placement(turn.before, turn.placement, board)
     else:
         drop_garbage(turn.before, turn.garbage[0], board)
 
@@ -283,12 +281,12 @@ cdef class Solver(Tree):
             if not turns_left and level.chains[node] < goal.fewest_chains:
                 continue
             turn.before = above.boards + level.trials.parents[node]
-            turn.drop = level.trials.drops[node]
+            turn.placement = level.trials.placements[node]
             turn.after, turn.chains = level.boards + node, level.chains[node]
             level.pasts[node] = above.pasts[level.trials.parents[node]]
             tally = &level.pasts[node].gathered
             if turn.chains >= goal.fewest_chains and is_met(&goal, &turn, tally):
-                mark_fruitful(walk, depth, node)
+                mark_find(walk, depth, node)
                 solved[found] = node
                 found += 1
             elif turns_left and not is_dead(turn.after):
@@ -298,7 +296,7 @@ cdef class Solver(Tree):
                     &goal, turn.after, self.to_come[depth], tally[0]
                 )
         level.open.count = kept
-        walk.unheard += found * TRIALS_PER_SOLUTION
+        walk.unchecked += found * TRIALS_PER_SOLUTION
         return self.collect(walk, depth, solved, found) if found else 0
 
     cdef int collect(

@@ -2,7 +2,7 @@
 
 from puyochain._engine.trace import Trace, final_board
 from puyochain._tools.puzzles.goal import Goal
-from puyochain._tools.puzzles.solver import judge_turn  # type: ignore[import-not-found]
+from puyochain._tools.puzzles.solver import judge_turn
 
 
 class GoalWatch:

@@ -8,7 +8,7 @@ from puyochain._engine.arguments import read_bounded
 from puyochain._engine.constants import COLUMNS, VISIBLE_ROWS
 from puyochain._names import public
 from puyochain._threads import run_parts
-from puyochain._tools.random.streams import Stream  # type: ignore[import-not-found]
+from puyochain._tools.random.streams import Stream
 
 _INDEXES = 2**63 - 1
 

@@ -5,8 +5,7 @@ from libc.string cimport memcpy
 
 from puyochain._engine.arguments cimport from_array_like, is_sequence, read_bounded
 from puyochain._engine.batch.arguments cimport read_numbers
-from puyochain._engine.batch.arrays cimport INT32
-from puyochain._engine.batch.job cimport Block, Job, new_job
+from puyochain._engine.batch.job cimport INT32, Block, Job, new_job
 
 from puyochain._names import public
 

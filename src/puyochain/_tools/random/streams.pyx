@@ -11,7 +11,7 @@ from libc.string cimport memcpy, memset
 
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.arguments cimport read_bounded
-from puyochain._engine.kernels.drops cimport landing_cell
+from puyochain._engine.kernels.placements cimport landing_cell
 from puyochain._engine.kernels.layout cimport (
     COLORS, COLUMNS, MIN_GROUP, PLANES, ROWS, VISIBLE, VISIBLE_ROWS, Packed, height, put,
 )

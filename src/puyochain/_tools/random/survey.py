@@ -18,7 +18,7 @@ from puyochain._names import public
 from puyochain._tasks import check_executor, items_a_task, run_tasks
 from puyochain._threads import run_parts
 from puyochain._tools.random import part_size, random_boards, read_range
-from puyochain._tools.random.streams import CHAIN_LENGTHS, Stream  # type: ignore[import-not-found]
+from puyochain._tools.random.streams import CHAIN_LENGTHS, Stream
 
 
 @public

@@ -17,7 +17,7 @@ from puyochain._engine.batch.boards import Boards
 from puyochain._engine.constants import COLUMNS, LETTERS
 from puyochain._errors import BoardError
 from puyochain._formats.wording import counted
-from puyochain._tools.stress.bulk import read_lines  # type: ignore[import-not-found]
+from puyochain._tools.stress.bulk import read_lines
 from puyochain._tools.stress.cases import (
     SKIPPED,
     UNREACHABLE,

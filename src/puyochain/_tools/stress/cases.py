@@ -15,7 +15,7 @@ from puyochain._engine.board import MOVES, Board, codes_of
 from puyochain._engine.constants import CELLS, COLUMNS, LETTERS, ROWS, START_COLUMN, VISIBLE_ROWS
 from puyochain._tools.random import random_boards
 from puyochain._tools.stress import drawings
-from puyochain._tools.stress.bulk import mix_cases, write_lines  # type: ignore[import-not-found]
+from puyochain._tools.stress.bulk import mix_cases, write_lines
 
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]

@@ -4,7 +4,7 @@ from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from puyochain._engine.kernels.drops cimport *
+from puyochain._engine.kernels.placements cimport *
 from puyochain._engine.kernels.layout cimport *
 from puyochain._engine.kernels.one_by_one cimport ONE_BY_ONE, try_one
 from puyochain._engine.kernels.table cimport *

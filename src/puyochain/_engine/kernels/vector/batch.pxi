@@ -148,8 +148,8 @@ cdef void find_piles_many(
 
 # Trials
 
-cdef inline void add_drops(Field* field, vec drops) noexcept nogil:
-    """As `add_drop` in drops.pxd, with a different column in each lane.
+cdef inline void add_placements(Field* field, vec placements) noexcept nogil:
+    """As `add_placement` in placements.pxd, with a different column in each lane.
 
         lane            0   1   2
         column          1   0   1
@@ -170,11 +170,11 @@ cdef inline void add_drops(Field* field, vec drops) noexcept nogil:
     cdef vec slots, pile, beside
     cdef int x, plane
     for x in range(COLUMNS):
-        here[x] = v_equal(v_shr(drops, 12), v_splat(x))
+        here[x] = v_equal(v_shr(placements, 12), v_splat(x))
         under_pile = v_or(under_pile, v_and(puyos_in(field, x), here[x]))
         under_beside = v_or(under_beside, v_and(puyos_in(field, x), at_left(here, x)))
     for plane in range(PLANES):
-        slots = v_shr(drops, 4 * plane)
+        slots = v_shr(placements, 4 * plane)
         pile = v_shr(v_mul(landing_on(under_pile), only(slots, PILE)), 2)
         beside = v_shr(v_mul(landing_on(under_beside), only(slots, BESIDE)), 3)
         for x in range(COLUMNS):
@@ -186,9 +186,9 @@ cdef inline void add_drops(Field* field, vec drops) noexcept nogil:
 cdef void load_trials(Field* field, const Packed* boards, Trials* trials, int at) noexcept nogil:
     cdef int spare
     for spare in range(trials.count, at + LANES):  # a lane that repeats another adds no work
-        trials.parents[spare], trials.drops[spare] = trials.parents[at], trials.drops[at]
+        trials.parents[spare], trials.placements[spare] = trials.parents[at], trials.placements[at]
     load_chosen(field, boards, trials.parents + at)
-    add_drops(field, v_load(trials.drops + at))
+    add_placements(field, v_load(trials.placements + at))
 
 
 cdef void run_few_trials(const Packed* boards, Trials* trials, Results out) noexcept nogil:

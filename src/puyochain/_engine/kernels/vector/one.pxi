@@ -163,6 +163,7 @@ cdef void place_each(
     load_board(&field, board)
     landing = landing_on(puyos_in(&field, 0))
     while moves:
+        prefetch(<const void*>(<size_t>children + 2048))  # harmless past the end
         for plane in range(PLANES):
             added = v_mul(v_load(templates[lowest_bit(moves)].planes[plane]), landing)
             planes[plane] = v_or(field.planes[plane][0], v_shr(added, 1))

@@ -51,13 +51,15 @@ OPERATION vec v_count_byte_bits(vec a) {
 typedef vec selection;
 
 OPERATION selection v_select(uint32_t lanes) {
-    const vec halves = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
-    const vec evens = v_add(v_splat(0), _mm512_add_epi32(
-        _mm512_mullo_epi32(halves, _mm512_set1_epi32(0x40004)), _mm512_set1_epi32(0x20000)));
-    int first = count_bits(lanes & 0xFFFF);
-    vec low = _mm512_maskz_compress_epi32((__mmask16)lanes, halves);
-    vec high = _mm512_maskz_compress_epi32((__mmask16)(lanes >> 16), v_add(halves, _mm512_set1_epi32(16)));
-    vec sources = _mm512_mask_add_epi16(evens, ~0u << first, evens, v_splat(32 - 2 * first));
+    const vec units = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    const vec low_words = _mm512_set_epi32( /* where each lane finds its index: 0, 2, 4, ... */
+        0x3E003C, 0x3A0038, 0x360034, 0x320030, 0x2E002C, 0x2A0028, 0x260024, 0x220020,
+        0x1E001C, 0x1A0018, 0x160014, 0x120010, 0x0E000C, 0x0A0008, 0x060004, 0x020000);
+    int in_low = count_bits(lanes & 0xFFFF);
+    vec low = _mm512_maskz_compress_epi32((__mmask16)lanes, units);
+    vec high = _mm512_maskz_compress_epi32((__mmask16)(lanes >> 16), v_add(units, v_splat(16)));
+    vec to_high = v_splat(32 - 2 * in_low);
+    vec sources = _mm512_mask_add_epi16(low_words, ~0u << in_low, low_words, to_high);
     return _mm512_permutex2var_epi16(low, sources, high);
 }
 OPERATION void v_store_selected(uint16_t *words, vec a, selection chosen) {
