@@ -149,9 +149,10 @@ try_install() (
     echo "works: $1"
     [ -z "${QUICK-}" ] || return 0
 
-    install_as_user extras "puyochain[numba,gif] @ $1"
+    install_as_user extras "puyochain[numba,gif,gym] @ $1"
     try_commands
     python examples/numba_search.py
+    python -c 'import gymnasium; gymnasium.make("puyochain.envs:PuyoVersus-v0").reset()'
     puyochain show --gif chain.gif examples/sample.txt
     [ "$(head -c 6 chain.gif)" = GIF89a ] || fail "show --gif wrote no GIF"
     echo "works with the extras: $1"
@@ -171,6 +172,7 @@ try_commands() {
     python -c "import puyochain as p; assert p.count_chains_batch(['R' * 72]) == [1]"
     moves=$(puyochain suggest --pairs RG,BY 'R...../GG..../GRRR..')
     grep -q 'in column' <<<"$moves" || fail "suggest named no move: $moves"
+    puyochain arena novice novice --games 2
     puyochain stress --engine -n 2000 -- ./engine
 }
 

@@ -43,6 +43,7 @@ def test_against_another_build():
     [
         ("command", [], "boards:"),
         ("native", [], "to compile"),
+        ("matches", [], "times one worker"),
         ("cluster", [], "cores fed"),
         ("play", ["--games", 1, "--moves", 4], "CPU a move"),
         ("play", ["--endless", 3, "--games", 1, "--moves", 9], "points a move"),

@@ -12,7 +12,7 @@ from puyochain._engine.batch.boards import Boards
 from puyochain._numba import linking
 from puyochain._numba.arguments import as_integer
 from puyochain._numba.collections import Collection, allocate
-from puyochain._numba.linking import OBJECT, STATUS, VOID, call, inlined_overload, native
+from puyochain._numba.linking import OBJECT, STATUS, call, inlined_overload, native
 from puyochain._numba.values import FieldsModel, board_type, make_struct, trigger_type
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from puyochain import Board, Boards
+from puyochain import Boards
 from support import mixed_boards
 
 A, B = Boards(mixed_boards(50, seed=1)), Boards(mixed_boards(50, seed=2))

@@ -3,17 +3,17 @@
 import time
 from collections.abc import Callable
 
+from puyochain._engine.constants import MOVE_COUNT
 from puyochain._engine.search.tree import Tree
 from puyochain._threads import run_parts
 
-_MOVES = 22
 _NODES_A_PART = 250_000  # about a millisecond
 _SECONDS_ALONE = 0.01  # starting threads would cost a shorter search more than it gains
 
 
 def walk_tree(tree: Tree, threads: int) -> None:
     """Share a tree's roots among threads or, if there are too few, each root's first moves."""
-    nodes = _MOVES**tree.pair_count
+    nodes = MOVE_COUNT**tree.pair_count
     if threads == 1:
         tree.walk(0, tree.root_count, b"")
     elif tree.root_count >= 8 * threads or tree.pair_count < 4:
@@ -25,8 +25,7 @@ def walk_tree(tree: Tree, threads: int) -> None:
 
 def prefix_count(tree: Tree) -> int:
     """Into how many parts `walk_prefixes` divides the tree."""
-    parts: int = _MOVES ** _prefix_length(tree)
-    return tree.root_count * parts
+    return int(tree.root_count * MOVE_COUNT ** _prefix_length(tree))
 
 
 def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> None:
@@ -38,8 +37,8 @@ def walk_prefixes(tree: Tree, threads: int, on_part: Callable[[], object]) -> No
     length, count, done = _prefix_length(tree), prefix_count(tree), 0
 
     def walk(part: slice) -> None:
-        root, moves = divmod(done + part.start, _MOVES**length)
-        prefix = bytes(moves // _MOVES**later % _MOVES for later in reversed(range(length)))
+        root, moves = divmod(done + part.start, MOVE_COUNT**length)
+        prefix = bytes(moves // MOVE_COUNT**later % MOVE_COUNT for later in reversed(range(length)))
         tree.walk(root, root + 1, prefix)
         on_part()
 

@@ -10,7 +10,7 @@ from puyochain._engine.arguments import read_bounded
 from puyochain._engine.batch.boards import Boards
 from puyochain._formats.pickles import Record
 from puyochain._names import public
-from puyochain._tools.player import native
+from puyochain._tools.player.native import weigh
 
 # The terms of any board add up to less than 3,000, so a value fits 32 bits.
 MAX_WEIGHT = 100_000
@@ -70,7 +70,8 @@ class Weights(Record):
 
     def __call__(self, boards: BoardsLike) -> NDArray[np.int32]:
         """Return each board's value."""
-        return native.weigh(vars(self), Boards(boards))
+        values: NDArray[np.int32] = weigh(vars(self), Boards(boards))
+        return values
 
 
 _TERMS = [term.name for term in fields(Weights)]
