@@ -7,12 +7,11 @@ import json
 import random
 from pathlib import Path
 
+from puyochain import Board, Boards, Goal, Puzzle, count_chains, kernel, solve
+from puyochain._engine.board import board_of_codes
 from puyochain._engine.kernels.dispatch import use_kernel
 from puyochain._formats.text.native import count_each
 from puyochain._tools.random.streams import Stream
-
-from puyochain import Board, Boards, Goal, Puzzle, count_chains, kernel, solve
-from puyochain._engine.board import board_of_codes
 
 for line in Path("tests/cases/boards.jsonl").read_text().splitlines():
     case = json.loads(line)

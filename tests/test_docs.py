@@ -58,7 +58,8 @@ def test_scripts(text):
 
 def test_links_between_pages():
     for page in PAGES:
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8")):
+        prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+        for target in re.findall(r"\]\((?!https:)([^)#]+)", prose):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 

@@ -28,6 +28,8 @@ WORKING = [
     (BOARD.group_sizes,),
     (Board("RR....").triggers,),
     (BOARD.play, (1, 2), 3),
+    (BOARD.frames, (1, 2), 3),
+    (BOARDS.frames, (1, 2), 3),
     (BOARD.drop_garbage, 7, [1]),
     (BOARD.expand, CODES[0, 11, 1:3]),
     (BOARD.lookahead, ["RR"] * 4),  # long enough for a table of positions

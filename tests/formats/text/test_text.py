@@ -6,10 +6,10 @@ import re
 
 import pytest
 from hypothesis import given, strategies as st
-from puyochain._formats.text.native import count_each
 
 from puyochain import Board, BoardError, count_chains, format_url
 from puyochain._formats.text import Stream
+from puyochain._formats.text.native import count_each
 from support import SAMPLE, SAMPLE_TEXT, any_board, read_in_pieces
 
 SHORT = "\n".join(SAMPLE[1:]) + "\n"

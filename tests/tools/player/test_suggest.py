@@ -5,7 +5,6 @@ import json
 
 import numpy as np
 import pytest
-from puyochain._engine.kernels.dispatch import use_kernel
 
 import oracle
 from puyochain import (
@@ -19,6 +18,7 @@ from puyochain import (
     suggest,
 )
 from puyochain._cli.suggest import _prospect
+from puyochain._engine.kernels.dispatch import use_kernel
 from support import game_boards, run, tall_boards, with_heights
 
 SMALL = {"width": 4, "depth": 6}

@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from puyochain._engine.kernels.dispatch import use_kernel
 
 import oracle
 from puyochain import Boards
+from puyochain._engine.kernels.dispatch import use_kernel
 from puyochain._tools.stress import cases as making
 from puyochain._tools.stress.cases import Options, engine_cases
 from support import LETTERS, to_rows
