@@ -143,17 +143,17 @@ cdef int expand(
 ) noexcept nogil:
     cdef rules.Pair pair = rules.make_pair(axis, child)
     cdef Expansion found
-    cdef int i
+    cdef int i = 0
     if not pair or not is_playable(board):
         return -1
     expand_board(<const Packed*>board, pair, &found)
-    for i in range(found.count):
+    while found.moves:
         if boards != NULL:
             give_board(boards + i, &found.finals[i])
         give(moves, i, layout.lowest_bit(found.moves))
-        found.moves &= found.moves - 1
         give(chains, i, found.chains[i])
         give(scores, i, found.scores[i])
+        i, found.moves = i + 1, found.moves & (found.moves - 1)
     return found.count
 
 

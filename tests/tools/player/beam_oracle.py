@@ -27,10 +27,10 @@ def shape_terms(board):
 
 
 def trigger_terms(board):
-    """Yield the terms of each trigger of two steps or more."""
+    """Yield the terms of each trigger of two steps or more that is behind no full column."""
     heights = oracle.heights(board)
     for column, _, added, chains, score, left in oracle.triggers(board):
-        if chains >= 2:
+        if chains >= 2 and column in oracle.run_around_start(heights, 11):
             yield {
                 "chains": chains,
                 "added": added,

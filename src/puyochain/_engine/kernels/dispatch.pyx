@@ -45,14 +45,8 @@ def use_kernel(str forced):
     if name == "flood":
         flood.install_one(&active)
         flood.install_many(&active)
-    elif name == "avx512bw":  # its wider vectors gain only where they are full
-        install("avx2_one")
-        install("avx2_many")
-        run_few_trials = active.run_few_trials
-        install("avx512bw_many")
-        active.run_few_trials = run_few_trials
     else:
-        install(f"{name}_one")
+        install("avx2_one" if name == "avx512bw" else f"{name}_one")
         install(f"{name}_many")
     active_name = name
 

@@ -7,12 +7,12 @@ cell is mispredicted half of the time. That is why the stack has one spare entry
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from puyochain._engine.kernels.placements cimport landing_cell
+from puyochain._engine.kernels.placements cimport add_placement, landing_cell
 from puyochain._engine.kernels.layout cimport (
     CELLS, COLORS, COLUMNS, EMPTY, GARBAGE, MIN_GROUP, NO_CELL, PLANES, ROWS, VISIBLE_ROWS, Packed,
     code_of_letter, count_bits, height, lowest_bit, pack, unpack,
 )
-from puyochain._engine.kernels.one_by_one cimport resolve_each, try_each
+from puyochain._engine.kernels.one_by_one cimport resolve_each, resolve_into
 from puyochain._engine.kernels.table cimport (
     FoundPiles, Letters, Piles, Results, StepCounts, Trials, Wanted,
 )

@@ -206,14 +206,18 @@ cdef void find_piles_many(
         piles[i] = find_piles(boards + i, max_added, wanted)
 
 
-cdef void run_few_trials(const Packed* boards, Trials* trials, Results out) noexcept nogil:
-    try_each(&own_entries, boards, trials, out)
+cdef void run_few_trials(const Packed* boards, const Trials* trials, Results out) noexcept nogil:
+    cdef Packed board
+    cdef int i
+    for i in range(trials.count):
+        add_placement(boards + trials.parents[i], trials.placements[i], &board)
+        resolve_into(&own_entries, board, out, i)
 
 
 cdef void run_trials(
     const Packed* boards, Trials* trials, Results out, void* scratch
 ) noexcept nogil:
-    try_each(&own_entries, boards, trials, out)
+    run_few_trials(boards, trials, out)
 
 
 cdef void filter_moves_many(

@@ -16,7 +16,6 @@ cdef void install_many(Kernel* table) noexcept:
     table.resolve_many = resolve_many
     table.count_groups_many = count_groups_many
     table.find_piles_many = find_piles_many
-    table.run_few_trials = run_few_trials
     table.run_trials = run_trials
     table.filter_moves_many = filter_moves_many
     table.redraw_many = redraw_many

@@ -1,11 +1,10 @@
-# The entries for many boards, made of the entries for one. This is all that flood needs, and it
+# Resolving many boards by the entries for one. This is all that flood needs, and it
 # is the quickest way through a board or two on any kernel.
 
 from libc.stdint cimport int32_t
 
-from puyochain._engine.kernels.placements cimport add_placement
 from puyochain._engine.kernels.layout cimport Packed
-from puyochain._engine.kernels.table cimport Kernel, Results, Trials
+from puyochain._engine.kernels.table cimport Kernel, Results
 
 cdef enum:
     ONE_BY_ONE = 3  # boards; up to here that is quicker than a vector with empty lanes
@@ -31,19 +30,3 @@ cdef inline void resolve_each(
     cdef int i
     for i in range(n):
         resolve_into(kernel, boards[i], out, i)
-
-
-cdef inline void try_one(
-    const Kernel* kernel, const Packed* boards, const Trials* trials, Results out, int at
-) noexcept nogil:
-    cdef Packed board
-    add_placement(boards + trials.parents[at], trials.placements[at], &board)
-    resolve_into(kernel, board, out, at)
-
-
-cdef inline void try_each(
-    const Kernel* kernel, const Packed* boards, const Trials* trials, Results out
-) noexcept nogil:
-    cdef int i
-    for i in range(trials.count):
-        try_one(kernel, boards, trials, out, i)

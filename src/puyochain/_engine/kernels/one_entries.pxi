@@ -13,4 +13,5 @@ cdef void install_one(Kernel* table) noexcept:
     table.find_piles = find_piles
     table.filter_moves = filter_moves
     table.place_each = place_each
+    table.run_few_trials = run_few_trials
     table.unpack_cells = unpack_cells

@@ -8,7 +8,7 @@ from puyochain._engine.kernels.redraw cimport Drawing
 
 cdef enum:
     BLOCK = 512  # boards that go through their chains together; they fit the first-level cache
-    FEW = 32  # so many trials need no scratch space
+    FEW = 32  # trials that can run with no scratch space
     SCRATCH_BYTES = 65536  # at an address that is a multiple of 64
 
 # A board in letters. Byte c of a row is column c; its two high bytes are ignored.
@@ -77,6 +77,8 @@ cdef struct Kernel:
     void (*place_each)(
         const Packed* board, const Packed* templates, uint32_t moves, char* children, int stride
     ) noexcept nogil
+    # Up to FEW trials, one after another.
+    void (*run_few_trials)(const Packed* boards, const Trials* trials, Results out) noexcept nogil
     # Writes the codes of the lowest `rows` (12 or 13) rows of n boards, one board after another.
     void (*unpack_cells)(
         const Packed* boards, int rows, Py_ssize_t n, uint8_t* cells
@@ -94,8 +96,7 @@ cdef struct Kernel:
     void (*find_piles_many)(
         const Packed* boards, Py_ssize_t n, int max_added, Wanted wanted, FoundPiles* piles
     ) noexcept nogil
-    # The first takes up to FEW. Entries of `trials` past its count may be overwritten.
-    void (*run_few_trials)(const Packed* boards, Trials* trials, Results out) noexcept nogil
+    # Entries of `trials` past its count may be overwritten.
     void (*run_trials)(
         const Packed* boards, Trials* trials, Results out, void* scratch
     ) noexcept nogil

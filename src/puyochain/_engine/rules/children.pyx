@@ -1,7 +1,7 @@
 """What every move on a settled board leads to."""
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.layout cimport COLORS, ROWS, WORDS, Packed, count_bits, lowest_bit
@@ -15,6 +15,7 @@ from puyochain._engine.rules.trials cimport list_moves, run_trials
 # A template is a move on the empty board, raised to the lowest two bits. Multiplying a word of it
 # by its column's landing cell puts it in place, as in `add_placement`, for all 18 words alike.
 cdef Packed TEMPLATES[COLORS + 1][COLORS + 1][MOVE_COUNT + 1]  # by axis, child and move
+cdef int32_t ZEROS[MOVE_COUNT]
 
 
 cdef void fill_templates() noexcept:
@@ -49,8 +50,9 @@ cdef void expand_board(const Packed* board, Pair pair, Expansion* out) noexcept 
     cdef uint32_t firing = moves & dispatch.active.filter_moves(board, pair)
     cdef int child
     place_children(board, pair, moves, out.finals, sizeof(Packed))
-    memset(out.chains, 0, sizeof(out.chains))
-    memset(out.scores, 0, sizeof(out.scores))
+    # For a memset of this size GCC emits `rep stos`, which can slow a Skylake's clock.
+    memcpy(out.chains, ZEROS, sizeof(ZEROS))
+    memcpy(out.scores, ZEROS, sizeof(ZEROS))
     out.moves, out.count = moves, count_moves(moves)
     while firing:
         child = child_index(moves, lowest_bit(firing))

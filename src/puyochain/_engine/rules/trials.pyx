@@ -6,12 +6,13 @@ from libc.string cimport memcpy
 cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.placements cimport Placement
 from puyochain._engine.kernels.layout cimport COLORS, Packed
-from puyochain._engine.kernels.one_by_one cimport ONE_BY_ONE, resolve_each, try_each
-from puyochain._engine.kernels.table cimport BLOCK, FEW, Results, Trials
+from puyochain._engine.kernels.one_by_one cimport ONE_BY_ONE, resolve_each
+from puyochain._engine.kernels.table cimport BLOCK, Results, Trials
 from puyochain._engine.rules.moves cimport MOVE_COUNT, Pair, make_pair, placement_of
 
 cdef enum:
     SPREAD = 24  # entries that listing a board may overwrite
+    FILLS_NO_VECTOR = 12  # trials; up to here they are quicker one after another
 
 cdef Placement PLACEMENTS[COLORS + 1][COLORS + 1][MOVE_COUNT]  # by axis, child and move
 # Listing a byte of a set of moves is a copy from here, where a loop over its bits would be
@@ -68,9 +69,8 @@ cdef int list_moves(
 cdef void run_trials(
     const Packed* boards, Trials* trials, Results out, void* scratch
 ) noexcept nogil:
-    if trials.count <= ONE_BY_ONE:
-        try_each(&dispatch.active, boards, trials, out)
-    elif trials.count <= FEW:
+    """With no `scratch`, there may be no more than FEW."""
+    if scratch == NULL or trials.count <= FILLS_NO_VECTOR:
         dispatch.active.run_few_trials(boards, trials, out)
     else:
         dispatch.active.run_trials(boards, trials, out, scratch)

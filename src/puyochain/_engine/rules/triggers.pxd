@@ -28,6 +28,7 @@ cdef struct Fired:
 cdef void find_triggers(
     const Packed* boards, int n, int max_added, Wanted wanted, Piles* piles
 ) noexcept nogil
+cdef Piles in_columns(unsigned columns) noexcept nogil
 cdef void keep_long_triggers(
     const Packed* boards, int n, int min_chains, Piles* piles, void* scratch
 ) noexcept nogil

@@ -58,6 +58,10 @@ cdef void fill_tables() noexcept:
 fill_tables()
 
 
+cdef Piles in_columns(unsigned columns) noexcept nogil:
+    return IN_COLUMNS[columns]
+
+
 cdef inline Piles first_of_fewest(Piles piles) noexcept nogil:
     """The pile that wins where all fire the same chain: the first listed of the fewest puyos."""
     cdef uint64_t slots = firing_slots(piles)

@@ -58,21 +58,20 @@ cdef class Lookahead(Tree):
         cdef uint32_t first_root = walk.levels[0].pasts[0].root
         cdef uint8_t moves[MAX_PAIRS]
         cdef uint64_t* best
-        cdef uint64_t rank
-        cdef int count = level.trials.count, node, kept = 0
-        cdef int32_t length = MAX_PAIRS - depth, key
+        cdef int count = level.trials.count, node, score, key, kept = 0
         # Lines come in order, so a tie loses. But if duplicates are merged, it is still a find:
         # on another line to this node it may win.
         cdef bint ties_count = self.table_size != 0
         for node in range(count):
             best = walk.notes + (above.pasts[level.trials.parents[node]].root - first_root)
-            key = level.scores[node] // 10 << 3 | length  # as the top bits of a rank
-            if (key + ties_count > <int32_t>(best[0] >> 45)) & (key > length):
-                if not ends_dead(level, node):
-                    path_to(walk, depth, node, moves)
-                    rank = rank_of(level.chains[node], level.scores[node], moves, depth)
-                    best[0] = max(best[0], rank)
-                    mark_find(walk, depth, node)
+            score = level.scores[node]
+            if score < max(10 * <int>(best[0] >> 48), 1):
+                continue
+            key = score // 10 << 3 | MAX_PAIRS - depth  # as the top bits of a rank
+            if key + ties_count > <int>(best[0] >> 45) and not ends_dead(level, node):
+                path_to(walk, depth, node, moves)
+                best[0] = max(best[0], rank_of(level.chains[node], score, moves, depth))
+                mark_find(walk, depth, node)
         if depth < self.turns:
             for node in range(count):
                 level.pasts[node] = above.pasts[level.trials.parents[node]]

@@ -10,9 +10,10 @@ cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.layout cimport COLUMNS, Packed, height
 from puyochain._engine.kernels.table cimport BLOCK, LONG_CHAIN, Piles, Results, Trials
 from puyochain._engine.rules.colors cimport count_garbage
+from puyochain._engine.rules.moves cimport columns_reaching, is_tall, run_between
 from puyochain._engine.rules.trials cimport run_trials
 from puyochain._engine.rules.triggers cimport (
-    MAX_ADDED, Pile, find_triggers, list_triggers, pile_of_label,
+    MAX_ADDED, Pile, find_triggers, in_columns, list_triggers, pile_of_label,
 )
 
 cdef struct TermWeights:
@@ -185,6 +186,11 @@ cdef inline void value_triggers(
         work.best_ranks[i] = work.best_outcomes[i] = INT32_MIN
 
     find_triggers(boards, n, MAX_ADDED, LONG_CHAIN, work.piles)
+    # A trigger behind a full column rests on a kick, which the next move may take away.
+    # With those counted, `suggest` built slightly smaller chains.
+    for i in range(n):
+        if is_tall(boards + i):
+            work.piles[i] &= in_columns(run_between(columns_reaching(boards + i, 12)))
     work.chosen.count = 0
     while listed < n:
         listed = list_triggers(&work.trials, listed, n, work.piles)

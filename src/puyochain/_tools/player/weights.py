@@ -34,8 +34,9 @@ class Weights(Record):
         threes     the groups of three
         garbage    the garbage puyos
 
-    The others are of one trigger that fires two steps or more, and are 0 if there is none.
-    It is the one with the highest value by the first four terms, and then by the last three:
+    The others are of one trigger that fires two steps or more and is not behind a full column.
+    They are 0 if there is none. It is the one with the highest value by the first four terms, and
+    then by the last three:
 
         chains          the length of its chain
         added           the puyos that it needs

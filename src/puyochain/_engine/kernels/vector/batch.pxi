@@ -191,32 +191,6 @@ cdef void load_trials(Field* field, const Packed* boards, Trials* trials, int at
     add_placements(field, v_load(trials.placements + at))
 
 
-cdef void run_few_trials(const Packed* boards, Trials* trials, Results out) noexcept nogil:
-    """A vector at a time: buffers would gain nothing. The longest chains are run again alone."""
-    cdef Field field
-    cdef vec chains, tens
-    cdef uint16_t words[2][LANES]
-    cdef uint32_t lanes
-    cdef int at = 0, lane
-    while at < trials.count:
-        load_trials(&field, boards, trials, at)
-        chains = tens = v_zero()
-        lanes = first_lanes(trials.count - at)
-        run_chain(&field, &chains, NULL if out.scores == NULL else &tens, &lanes)
-        v_store(words[0], chains)
-        v_store(words[1], tens)
-        for lane in range(min(trials.count - at, LANES)):
-            out.chains[at + lane] = words[0][lane]
-            if out.scores != NULL:
-                out.scores[at + lane] = 10 * words[1][lane]
-        if out.finals != NULL:
-            put_boards(&field, out.finals + at, trials.count - at)
-        while lanes:
-            try_one(installed, boards, trials, out, at + lowest_bit(lanes))
-            lanes &= lanes - 1
-        at += LANES
-
-
 cdef void run_trials(
     const Packed* boards, Trials* trials, Results out, void* scratch
 ) noexcept nogil:

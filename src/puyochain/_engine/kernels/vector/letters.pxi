@@ -65,7 +65,7 @@ cdef int count_letters(const Letters* letters) noexcept nogil:
     cdef Field field
     if not load_letters(&field, letters):
         return -1
-    return run_chain(&field, NULL, NULL, NULL)
+    return run_chain(&field, 0, NULL)
 
 
 cdef bint pack_letters(const Letters* letters, Packed* board) noexcept nogil:

@@ -8,8 +8,6 @@ cdef struct LargePops
 
 include "algorithm.pxi"
 
-cdef const Kernel* installed  # for its entries that take one board
-
 include "transpose.pxi"
 include "buffers.pxi"
 include "block.pxi"
@@ -61,14 +59,7 @@ cdef inline void first_cells(const vec* mask, vec* first) noexcept nogil:
 
 include "../many_entries.pxi"
 
-
-cdef void install(Kernel* table) noexcept:
-    global installed
-    installed = table
-    install_many(table)
-
-
 if sizeof(BlockState) > SCRATCH_BYTES:
     raise ImportError("a block has outgrown the scratch space")
 simd_init()
-capsule = PyCapsule_New(<void*>install, "puyochain.Install", NULL)
+capsule = PyCapsule_New(<void*>install_many, "puyochain.Install", NULL)

@@ -90,22 +90,97 @@ cdef inline void store_cells(const Field* field, int rows, uint8_t* cells) noexc
         memcpy(cells + row * COLUMNS, &row_bytes, 8 if row < rows - 1 else COLUMNS)
 
 
+# Chains, which stay in registers
+
+cdef inline bint take_step(Field* field, int step, bint garbage, vec* tens) noexcept nogil:
+    """Pop and fall, and add to the score unless it is NULL. Return whether anything popped."""
+    cdef Bonds bonds
+    cdef vec popping
+    find_bonds(field, &bonds)
+    if not v_any(find_popping(&bonds, &popping)):
+        return False
+    if tens != NULL:
+        tens[0] = v_add(tens[0], score_step(field, &popping, step, NULL))
+    clear(field, &popping, garbage)
+    fall(field)
+    return True
+
+
+cdef inline int run_chain(Field* field, int steps, vec* tens) noexcept nogil:
+    """Go on after some `steps`, and return the chain's whole length."""
+    cdef bint garbage = has_garbage(field)
+    while take_step(field, steps + 1, garbage, tens):
+        steps += 1
+    return steps
+
+
+# From index 5 - x on, these pick a placement's slots for columns x and x + 1, and line them up.
+cdef uint16_t[13] SLOTS = [0, 0, 0, 0, 0, PILE, BESIDE, 0, 0, 0, 0, 0, 0]
+cdef uint16_t[13] FACTORS = [0, 0, 0, 0, 0, 2, 1, 0, 0, 0, 0, 0, 0]
+
+
+cdef inline void place(Field* field, Placement placement) noexcept nogil:
+    """As `add_placement` in placements.pxd."""
+    cdef int start = COLUMNS - 1 - (placement >> 12), plane
+    cdef vec landing = v_mul(landing_on(puyos_in(field, 0)), v_load(FACTORS + start))
+    cdef vec slots
+    for plane in range(PLANES):
+        slots = v_and(v_shr(v_splat(placement), 4 * plane), v_load(SLOTS + start))
+        field.planes[plane][0] = v_or(field.planes[plane][0], v_shr(v_mul(landing, slots), 3))
+
+
+cdef inline void write_results(
+    const Field* field, int chains, vec tens, Results out, int at
+) noexcept nogil:
+    out.chains[at] = chains
+    if out.scores != NULL:
+        out.scores[at] = 10 * number_of(tens)
+    if out.finals != NULL:
+        store_board(field, out.finals + at)
+
+
 # The entries; table.pxd says what each does.
 
 cdef int count(const Packed* board) noexcept nogil:
     cdef Field field
     load_board(&field, board)
-    return run_chain(&field, NULL, NULL, NULL)
+    return run_chain(&field, 0, NULL)
 
 
 cdef int resolve(Packed* board, int32_t* score) noexcept nogil:
     cdef Field field
     cdef vec tens = v_zero()
     load_board(&field, board)
-    cdef int chains = run_chain(&field, NULL, &tens, NULL)
+    cdef int chains = run_chain(&field, 0, &tens)
     store_board(&field, board)
     score[0] = 10 * number_of(tens)
     return chains
+
+
+cdef void run_few_trials(const Packed* boards, const Trials* trials, Results out) noexcept nogil:
+    """All take their first step before any goes on, as the CPU can overlap those."""
+    cdef Field fields[FEW]
+    cdef vec scores[FEW]
+    cdef int going_on[FEW]
+    cdef Field field
+    cdef Bonds bonds
+    cdef vec tens, popping
+    cdef int count = 0, chains, i
+    cdef bint popped
+    for i in range(trials.count):
+        load_board(&field, boards + trials.parents[i])
+        place(&field, trials.placements[i])
+        tens = v_zero()
+        popped = take_step(&field, 1, True, &tens)
+        write_results(&field, popped, tens, out, i)
+        if popped:
+            fields[count], scores[count], going_on[count] = field, tens, i
+            find_bonds(&field, &bonds)
+            count += v_any(find_popping(&bonds, &popping))
+    for i in range(count):
+        field, tens = fields[i], scores[i]
+        chains = run_chain(&field, 1, &tens)
+        write_results(&field, chains, tens, out, going_on[i])
 
 
 cdef void settle(const Packed* before, Packed* after) noexcept nogil:

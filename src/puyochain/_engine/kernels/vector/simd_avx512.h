@@ -41,10 +41,6 @@ OPERATION vec v_count_byte_bits(vec a) {
     vec low = v_and(a, v_splat(0x0F0F)), high = v_and(v_shr(a, 4), v_splat(0x0F0F));
     return v_add(_mm512_shuffle_epi8(counts, low), _mm512_shuffle_epi8(counts, high));
 }
-#ifdef TRY_SHIFT
-#define v_shl_by_count(a, bits) \
-    _mm512_sllv_epi16(a, _mm512_maddubs_epi16(v_count_byte_bits(bits), v_splat(0x0101)))
-#endif
 
 /* Only 32-bit units can be compressed. So the lanes' indexes are, a half at a time, and the two
    results are joined into one permutation that serves every store. */
