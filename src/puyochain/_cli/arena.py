@@ -15,10 +15,10 @@ from puyochain._cli.pictures import check_names, write_picture
 from puyochain._cli.streams import stderr_is_terminal
 from puyochain._formats.wording import printable
 from puyochain.arena import Duel, Solo, _describe_error, duel, solo
-from puyochain.versus import Player, Side, builder, novice
+from puyochain.versus import Player, Side, builder, duelist, novice
 from puyochain.versus._players import depth_for
 
-_BUILT_IN: dict[str, Player] = {"novice": novice, "builder": builder}
+_BUILT_IN: dict[str, Player] = {"novice": novice, "builder": builder, "duelist": duelist}
 _siblings: list[str] = []  # the modules that the last file imported from its own folder
 
 

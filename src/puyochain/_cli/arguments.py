@@ -74,7 +74,7 @@ def _add_position(command: argparse.ArgumentParser) -> None:
 
 
 def _add_players(command: argparse.ArgumentParser) -> None:
-    about = "novice, builder, or a Python file with a `player`, or with an `evaluate` for suggest"
+    about = "novice, builder, duelist, or a Python file with a `player` or an `evaluate`"
     command.add_argument("a", metavar="A", help=about)
     command.add_argument("b", nargs="?", metavar="B", help="its opponent (default: A plays alone)")
     about = "how many to play (default: 100)"
