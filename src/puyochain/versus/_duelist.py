@@ -33,7 +33,11 @@ _MARGIN = 60  # by which a counter should beat the attack and the opponent's nex
 
 _WEIGHTS = Weights()
 _SCOUT_WIDTH = 10
-_SCOUT_GUESSES = (["RG", "BY"], ["RB", "GY"], ["YR", "BG"])
+_SCOUT_GUESSES = (
+    [(1, 2), (3, 4)],
+    [(1, 3), (2, 4)],
+    [(4, 1), (3, 2)],
+)  # each repeats its two pairs
 _AXIS_COLUMNS, _ROTATIONS = np.array(MOVES).T
 _CHILD_COLUMNS = _AXIS_COLUMNS + np.array([0, 1, 0, -1])[_ROTATIONS]
 
@@ -61,7 +65,7 @@ class _View:
     def __init__(self, side: Side) -> None:
         self.side = side
         self.threat = sum(count for count, _ in side.incoming)
-        self._replies: dict[int, int] = {}
+        self.replies: dict[int, int] = {}
 
     def garbage(self, score: ArrayLike) -> _Numbers:
         side, points = self.side, np.asarray(score)
@@ -112,14 +116,14 @@ class _View:
         due = self.deadline(2 * _ROW - 1)  # two rows end its building sooner
         free_frames = (frames if due is None else min(frames, due)) - self.side.chain_left
         moves = min(max(free_frames, 0) // _THEIR_MOVE + 2, _DEPTH)
-        if moves not in self._replies:
+        if moves not in self.replies:
             score = int(self.lines.score.max(initial=0))
             if moves > len(self.side.pairs):
                 queues = [[*self.side.pairs, *guess * _DEPTH][:moves] for guess in _SCOUT_GUESSES]
                 plans = beam_search(self.side.board, queues, width=_SCOUT_WIDTH)
                 score = max(score, int(plans.score.max(axis=1).mean()))
-            self._replies[moves] = int(self.garbage(score))
-        return self._replies[moves]
+            self.replies[moves] = int(self.garbage(score))
+        return self.replies[moves]
 
     def best_move(self, allowed: _Mask, values: ArrayLike) -> int | None:
         """The first move of the allowed line with the highest value."""
