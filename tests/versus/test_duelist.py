@@ -36,7 +36,8 @@ def test_it_builds_when_nothing_is_at_stake():
 
 
 def test_it_finishes_a_buried_opponent():
-    assert fired(side(STAIRS, "RB GY BY"), BURIED).score >= 30 * 70
+    me = side(STAIRS.drop(5, "#"), "RB GY BY")  # so that it is no all clear
+    assert fired(me, BURIED).score >= 30 * 70
 
 
 def test_it_cancels_a_small_attack_and_keeps_its_main_chain():
@@ -69,7 +70,7 @@ def test_it_takes_an_all_clear():
 
 def test_it_does_not_die_with_a_chain_in_hand():
     rows = "/".join([*["..R..."] * 3, *["..G...", "..B..."] * 3, "..Y..."])
-    assert fired(side(rows, "RG BY BY", incoming=((12, 0),)), side("", "RG BY BY")).chains == 1
+    assert fired(side(rows, "RG RR BY", incoming=((12, 0),)), side("", "RG BY BY")).chains == 1
 
 
 def test_every_move_is_legal_and_depends_on_the_arguments_alone():
