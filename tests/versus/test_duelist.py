@@ -36,7 +36,8 @@ def test_it_builds_when_nothing_is_at_stake():
 
 
 def test_it_finishes_a_buried_opponent():
-    me = side(STAIRS.drop(5, "#"), "RB GY BY")  # so that it is no all clear
+    me = side(STAIRS.drop(5, "P"), "RB GY BY")  # so that it is no all clear
+    assert fired(me, me).chains == 0
     assert fired(me, BURIED).score >= 30 * 70
 
 
