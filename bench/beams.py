@@ -26,7 +26,7 @@ def roots_of(boards: Cells) -> list[Board]:
 @cache
 def example() -> dict[str, Any]:
     """The evaluation and the reward of examples/beam_player.py. An older build gets none."""
-    if not hasattr(Board, "triggers"):
+    if not hasattr(Board, "frames"):  # it came with `min_chains`, which the example uses
         return {}
     names = runpy.run_path(str(Path(__file__).parent.parent / "examples" / "beam_player.py"))
     return {name: names[name] for name in ("evaluate", "reward")}

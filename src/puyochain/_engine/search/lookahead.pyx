@@ -14,7 +14,7 @@ cimport puyochain._engine.kernels.dispatch as dispatch
 from puyochain._engine.kernels.placements cimport add_placement
 from puyochain._engine.kernels.layout cimport Packed
 from puyochain._engine.rules.moves cimport Pair, is_dead
-from puyochain._engine.search.tree cimport Level, Tree, Walk, mark_find, path_to
+from puyochain._engine.search.tree cimport Level, Past, Tree, Walk, mark_find, path_to
 
 
 cdef inline uint64_t rank_of(
@@ -47,6 +47,16 @@ cdef inline bint ends_dead(const Level* level, int node) noexcept nogil:
     return is_dead(&board)
 
 
+cdef inline int least_to_matter(const Walk* walk, Level* level) noexcept nogil:
+    """The lowest of the best scores of a level's roots, which are in order. At least 1."""
+    cdef const Past* pasts = (level - 1).pasts
+    cdef uint32_t root, last = pasts[level.trials.parents[level.trials.count - 1]].root
+    cdef uint64_t lowest = ~0ULL
+    for root in range(pasts[level.trials.parents[0]].root, last + 1):
+        lowest = min(lowest, walk.notes[root - walk.levels[0].pasts[0].root])
+    return max(10 * <int>(lowest >> 48), 1)
+
+
 @cython.final
 cdef class Lookahead(Tree):
     def __dealloc__(self):
@@ -62,11 +72,12 @@ cdef class Lookahead(Tree):
         # Lines come in order, so a tie loses. But if duplicates are merged, it is still a find:
         # on another line to this node it may win.
         cdef bint ties_count = self.table_size != 0
+        cdef int least = least_to_matter(walk, level) if count else 0
         for node in range(count):
-            best = walk.notes + (above.pasts[level.trials.parents[node]].root - first_root)
             score = level.scores[node]
-            if score < max(10 * <int>(best[0] >> 48), 1):
+            if score < least:
                 continue
+            best = walk.notes + (above.pasts[level.trials.parents[node]].root - first_root)
             key = score // 10 << 3 | MAX_PAIRS - depth  # as the top bits of a rank
             if key + ties_count > <int>(best[0] >> 45) and not ends_dead(level, node):
                 path_to(walk, depth, node, moves)

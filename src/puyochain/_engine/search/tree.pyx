@@ -130,18 +130,20 @@ cdef int expand(Tree tree, Walk* walk, int depth, const Nodes* nodes) except -1 
 
 cdef void choose_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes) noexcept nogil:
     cdef Level* level = walk.levels + depth
-    cdef const Packed* board
-    cdef int i
-    for i in range(nodes.count):
-        level.pairs[i] = tree.pairs[level.pasts[nodes.indexes[i]].root * tree.pairs_a_root + depth]
-        level.moves[i] = ~0U
+    cdef const Pair* pairs = tree.pairs + depth
+    cdef Py_ssize_t stride = tree.pairs_a_root
+    cdef uint32_t allowed = walk.allowed[depth]
+    cdef int count = nodes.count, i
+    for i in range(count):
+        level.pairs[i], level.moves[i] = pairs[0], ~0U
+    for i in range(count if stride else 0):
+        level.pairs[i] = pairs[level.pasts[nodes.indexes[i]].root * stride]
     if depth + 1 == tree.turns and not tree.may_end_quietly:
         dispatch.active.filter_moves_many(
             level.boards, nodes.indexes, level.pairs, nodes.count, level.moves
         )
-    for i in range(nodes.count):
-        board = level.boards + nodes.indexes[i]
-        level.moves[i] &= walk.allowed[depth] & distinct_moves(board, level.pairs[i])
+    for i in range(count):
+        level.moves[i] &= allowed & distinct_moves(level.boards + nodes.indexes[i], level.pairs[i])
 
 
 cdef int take_moves(Tree tree, Walk* walk, int depth, const Nodes* nodes, int taken) noexcept nogil:
