@@ -67,31 +67,6 @@ DIRECTIVES = {
 }
 
 
-def extras() -> dict[str, list[str]]:
-    """The tests take Numba only where it has a wheel, and are skipped elsewhere."""
-    intel_mac = "sys_platform == 'darwin' and platform_machine == 'x86_64'"
-    others = "(sys_platform != 'darwin' or platform_machine != 'x86_64')"
-    arm_windows = (
-        "platform_machine != 'ARM64' or python_version > '3.11' and python_version < '3.15'"
-    )
-    numba = [f"numba>=0.60,<0.63; {intel_mac}", f"numba>=0.60; {others}"]
-    wheels = [f"{numba[0]} and python_version < '3.14'", f"{numba[1]} and ({arm_windows})"]
-
-    # No marker tells of musl or of free threading.
-    is_musl = "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or "")
-    is_too_new = sys.version_info >= (3, 15) or sysconfig.get_platform() == "win-arm64"
-    if is_musl or (sysconfig.get_config_var("Py_GIL_DISABLED") and is_too_new):
-        wheels = []
-    tools = ["pytest>=8", "hypothesis", "cython>=3.3", "setuptools>=77"]
-    gym = ["gymnasium>=1.1", "pettingzoo>=1.25", "pillow>=10.1"]
-    return {
-        "test": [*tools, *wheels, *gym, "dask[distributed]"],
-        "gif": ["pillow>=10.1"],
-        "gym": gym,
-        "numba": numba,
-    }
-
-
 def vector_kernels() -> list[str]:
     target = sysconfig.get_platform()
     if target.startswith("macosx"):
@@ -194,5 +169,4 @@ if __name__ == "__main__":
         cmdclass={"build_ext": BuildWithFlags},
         options={"build": {"build_base": BUILD}},
         ext_modules=extensions(),
-        extras_require=extras(),
     )

@@ -43,9 +43,8 @@ def slow(*values):
 
 
 def import_numba():
-    """Skip the test where the `test` extra has no Numba. The gate has it, and checks that."""
-    reason = "Numba is not installed: the test extra leaves it out where it may have no wheel"
-    return pytest.importorskip("numba", reason=reason)
+    """Skip the test where Numba has no wheel. The gate has it, and checks that."""
+    return pytest.importorskip("numba", reason="Numba is not installed: pip install numba")
 
 
 def to_codes(boards):

@@ -27,7 +27,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: python -m pip install ".[test]"
+      - run: python -m pip install --only-binary numba,llvmlite ".[test,numba]"
       - run: python -m pytest -m ""
 
   checks:

@@ -9,7 +9,7 @@ import sys as _sys
 
 from puyochain._names import answer_to_old_names as _answer_to_old_names
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # A name is imported on first use, so counting text never loads NumPy.
 _HOMES = {

@@ -100,7 +100,7 @@ def test_a_game_shows_each_chain_and_its_last_move(site):
 @pytest.mark.parametrize(
     ("plays", "cause"),
     [
-        ([("RG", 2)] * 7, "play 7: move 2 (axis in column 3, child on top)"),
+        ([("RG", 2)] * 7, "play 7: R in column 3, G on top is out of reach: the board is dead"),
         ([("RG", None), ("RG", 0)], "play 1: the pair is not"),
     ],
 )

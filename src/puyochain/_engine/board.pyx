@@ -494,7 +494,7 @@ cdef object move_error(const Packed* board, int move, str place):
         return floating_error(board, place)
     from puyochain._formats.wording import describe_move
 
-    named = f"move {move} ({describe_move(('axis', 'child'), column_of(move), rotation_of(move))})"
+    named = f"move {move} ({describe_move(('axis', 'child'), *MOVES[move], leftmost=0)})"
     cause = "the board is dead" if is_dead(board) else f"the heights are {heights_of(board)}"
     return IllegalMoveError(f"{place}{named} is out of reach: {cause}")
 

@@ -16,9 +16,9 @@ def counted(n: int, noun: str) -> str:
     return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
-def describe_move(pair: Sequence[str], column: int, rotation: int) -> str:
-    """Say where each puyo goes, with columns from 1: "R in column 3, G on top"."""
+def describe_move(pair: Sequence[str], column: int, rotation: int, leftmost: int = 1) -> str:
+    """As in "R in column 3, G on top". The `leftmost` column is 1 in the command, 0 in Python."""
     first, second = (pair[1], pair[0]) if rotation >= 2 else (pair[0], pair[1])
-    left = column + (rotation != 3)
+    left = leftmost + column - (rotation == 3)
     where = f"in column {left + 1}" if rotation % 2 else "on top"
     return f"{first} in column {left}, {second} {where}"

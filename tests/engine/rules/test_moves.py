@@ -105,7 +105,7 @@ def test_expanding_in_blocks_and_threads(kernel):
 @pytest.mark.parametrize(
     ("board", "pair", "move", "error", "message"),
     [
-        (WALLED, "RG", 0, IllegalMoveError, r"move 0 \(axis in column 1, .*\) is out of reach"),
+        (WALLED, "RG", 0, IllegalMoveError, r"move 0 \(axis in column 0, .*\) is out of reach"),
         (DEAD, "RG", 2, IllegalMoveError, "the board is dead"),
         (Board(), "RG", 22, IllegalMoveError, "22 is no move"),
         (Board(), "RG", -1, IllegalMoveError, "-1 is no move"),

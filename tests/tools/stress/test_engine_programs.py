@@ -225,7 +225,8 @@ def test_the_command_reports_a_fault():
     engine = program("for line in sys.stdin: print(0)")
     status, out, _ = run("stress", "--engine", "--moves", "legal", "--timeout", 60, *engine)
     assert status == 1
-    assert "The move: R in column 3, R in column 4 (pair RR, move 8)\n\nexpected  1\n" in out
+    move = "R in column 2, R in column 3 (pair RR, move 8; columns count from 0)"
+    assert f"The move: {move}\n\nexpected  1\n" in out
     assert " RR 2 1'" in out.splitlines()[-1]
 
 

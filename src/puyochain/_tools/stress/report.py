@@ -189,7 +189,8 @@ def name_fault(fault: Counterexample) -> str:
 
 
 def _describe(pair: str, move: int | None) -> str:
-    return f"{describe_move(pair, *MOVES[move or 0])} (pair {pair}, move {move})"
+    where = describe_move(pair, *MOVES[move or 0], leftmost=0)  # as an engine's input counts
+    return f"{where} (pair {pair}, move {move}; columns count from 0)"
 
 
 def paragraphs(*texts: str) -> str:

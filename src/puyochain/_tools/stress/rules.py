@@ -227,7 +227,7 @@ def _hidden_row(fault: Diagnosis) -> str | None:
 def _death(fault: Diagnosis) -> str | None:
     has_no_obstacle = fault.field != "reach" or max(fault.case.board.heights) < VISIBLE_ROWS
     if fault.got in (0, UNREACHABLE) and has_no_obstacle:  # it played no chain, or refused
-        return "death: a puyo in row 12 of column 3 kills only if it is there after the chain"
+        return "death: a puyo atop the third column kills only if it is there after the chain"
     return None
 
 
@@ -236,7 +236,7 @@ def _reach(fault: Diagnosis) -> str:
     board, _, move = fault.case
     heights, (column, rotation) = board.heights, MOVES[move or 0]
     if board.dead:
-        return "reach: no move is left once column 3 is 12 high"
+        return "reach: no move is left once the third column is 12 high"
     if fault.case.is_in_reach():
         if min(heights[1], heights[3]) >= 12:
             return "reach: between two columns of 12 or more, a quick turn lifts the pair"
