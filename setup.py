@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import platform
 import struct
-import sys
 import sysconfig
 from pathlib import Path
 

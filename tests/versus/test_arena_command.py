@@ -91,6 +91,7 @@ def test_two_versions_of_an_ai_keep_their_own_modules(arena):
     [
         ("", ["b.py"], "b.py is no file, and no built-in player (novice, builder"),
         ("player = 3", ["a.py"], "a.py defines no `player(me, opponent)` and no `evaluate"),
+        ("def evaluate(board): return 1", ["a.py"], "a.py fails on its first boards: ValueError"),
         ("def player(", ["a.py"], "a.py does not load: SyntaxError: '(' was never closed (a.py,"),
         ("\nimport nowhere", ["a.py"], "a.py, line 2)"),
         ("def player(me, it):\n    [][0]", ["a.py"], "a.py, line 2)"),

@@ -75,6 +75,10 @@ def load_player(name: str) -> Player:
     return _FilePlayer(name, Path(name).resolve())
 
 
+class _TrialError(Exception):
+    """A file has loaded, but its evaluation does not work."""
+
+
 class _FilePlayer:
     """The player of a Python file. Another process is sent the path, and loads the file itself."""
 
@@ -82,6 +86,8 @@ class _FilePlayer:
         self.__name__, self.path = printable(name), path
         try:
             player = _player_in(path)
+        except _TrialError as error:
+            raise ValueError(f"{name} {error}") from error
         except (Exception, SystemExit) as error:
             raise ValueError(f"{name} does not load: {_describe_error(error)}") from error
         if player is None:
@@ -104,7 +110,11 @@ def _player_in(path: Path) -> Player | None:
     if not callable(module.get("evaluate")):
         return None
     advise = partial(suggest, evaluate=module["evaluate"], reward=module.get("reward"))
-    advise(Board(), ["RG"], depth=2)  # so that Numba compiles before the clock starts
+    try:
+        advise(Board(), ["RG"], depth=2)  # so that Numba compiles before the clock starts
+    except Exception as error:
+        form = "`evaluate` gets a Boards, and returns a number for each"
+        raise _TrialError(f"fails on its first boards: {_describe_error(error)}; {form}") from error
     return lambda me, opponent: advise(me.board, me.pairs, depth=depth_for(me))[0].move
 
 

@@ -93,7 +93,8 @@ def _rule_lines(findings: Findings) -> Iterator[str]:
     if rules:
         counts = ", ".join(f"{passed_over[rule]:,} for {rule}" for rule in rules)
         yield f"Wrong answers passed over: {counts}."
-        yield f"To accept these differences: {' '.join(f'--skip {rule}' for rule in rules)}"
+        if findings.faults:
+            yield f"To accept these differences: {' '.join(f'--skip {rule}' for rule in rules)}"
         yield "A skipped rule can hide other faults, so run again after a fix."
 
 

@@ -116,7 +116,7 @@ def test_spellings(text, piece):
             [],
             "line 1: the empty lines do not divide 24 rows into boards of 12",
         ),
-        ("Title\n" + SHORT + SAMPLE_TEXT, [], "line 1, column 1: 'T'"),
+        ("Title\n" + SHORT + SAMPLE_TEXT, [], "line 2: 23 rows found"),
         (SHORT + "XXXXXX\n" + SAMPLE_TEXT, [], "line 12, column 1: 'X'"),
         (FIVE_LINES + "six\n" + SAMPLE_TEXT, [], "line 6: this is no row, and a title or a"),
         (SAMPLE_TEXT + FIVE_LINES + "six\n", [3], "line 18: this is no row, and a title or a"),
@@ -256,8 +256,7 @@ def test_bare_separators(text, counts):
 
 
 def test_a_sheet_with_a_last_line_of_separators_is_no_board_of_13_rows():
-    with pytest.raises(BoardError, match="line 13: in a sheet with blank cells"):
-        count_chains(sheet(SAMPLE) + ",,,,,\n")
+    assert Board(sheet(SAMPLE) + ",,,,,\n") == Board(SAMPLE)
 
 
 def test_a_sheet_that_may_yet_need_blank_cells_still_streams():

@@ -1,6 +1,7 @@
-"""Counts or packs a batch as users hold it: a NumPy array, or an iterable of boards."""
+"""Counts or packs a batch as users hold it: a NumPy array, an iterable of boards, or a file."""
 
 from collections.abc import Iterable, Mapping, Set
+from os import PathLike
 
 import numpy as np
 
@@ -40,8 +41,9 @@ def count_chains_batch(boards, *, workers=1):
     Parameters
     ----------
     boards
-        An (N, 12, 6) or (N, 13, 6) array of codes or letters, a `Boards`, or an iterable
-        of anything that `count_chains` takes. A contiguous uint8 array is read in place.
+        An (N, 12, 6) or (N, 13, 6) array of codes or letters, a `Boards`, an iterable
+        of anything that `count_chains` takes, or the `Path` of a file that the command would
+        count. A contiguous uint8 array is read in place.
     workers
         The number of threads, or -1 for one on every core.
 
@@ -80,12 +82,23 @@ cpdef object pack(object boards, bint short_forms):
     if type(boards) is not list and (
         not isinstance(boards, Iterable) or isinstance(boards, (str, bytes, Set, Mapping))
     ):
-        kind = type(boards).__name__
-        raise TypeError(f"boards must be an array or an iterable of boards in order, not {kind}")
+        if isinstance(boards, PathLike):
+            return pack_file(boards)
+        forms = "an array, an iterable of boards in order or a file's Path"
+        raise TypeError(f"boards must be {forms}, not {type(boards).__name__}")
     cdef bytearray packed = pack_each(boards, 0, short_forms)
     words = new_words(len(packed) // sizeof(Packed))
     memcpy(data_of(words), <char*>packed, len(packed))
     return words
+
+
+cdef object pack_file(object path):
+    from puyochain._formats.text import read_file
+
+    return np.concatenate([
+        pack(np.frombuffer(codes, np.uint8).reshape(-1, rows, COLUMNS), False)
+        for codes, rows in read_file(path)
+    ])
 
 
 cdef int count_packed(Job job, Block block) except -1 nogil:

@@ -55,7 +55,9 @@ def _before_chain(board: Board, turn: Turn) -> Board:
     if turn.placement:
         if MOVES.index(turn.placement) not in board.legal_moves():  # Python's error counts from 0
             cause = "the board is dead" if board.dead else f"the heights are {board.heights}"
-            raise ValueError(f"{describe_move(turn.pair, *turn.placement)} is out of reach: {cause}")
+            raise ValueError(
+                f"{describe_move(turn.pair, *turn.placement)} is out of reach: {cause}"
+            )
         return board.place(turn.pair, MOVES.index(turn.placement))
     for column, count in enumerate(turn.garbage):
         for _ in range(count):

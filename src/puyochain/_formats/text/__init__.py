@@ -7,6 +7,7 @@ import codecs
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from os import PathLike
 
 from puyochain._engine.constants import COLUMNS, ROWS, VISIBLE_ROWS
 from puyochain._errors import BoardError
@@ -109,8 +110,15 @@ def read_one(text: str, may_be_short: bool) -> bytes:
         return b"".join(line.cells for line in written)  # alone, even a line of "#" is a board
     boards = [batch[0] for batch in Grammar(height, "library").read(iter(lines)) if batch]
     if len(boards) > 1:
-        raise BoardError(f"{len(boards)} boards found, 1 expected")
+        raise BoardError(f"{len(boards)} boards found, 1 expected; a batch takes a file's Path")
     return boards[0]
+
+
+def read_file(path: PathLike[str]) -> Iterator[tuple[bytes, int]]:
+    """Yield the codes of some boards at a time, and their height. A later fault voids them."""
+    with open(path, "rb") as file:
+        batches = Stream(iter(lambda: file.read(1 << 16), b"")).boards(None, "count")
+        yield from (batch[:2] for batch in batches if batch)
 
 
 def read_row(number: int, text: str) -> bytes:

@@ -184,4 +184,6 @@ def command_height(found: int, height: int, is_short_form: bool) -> str:
     if found > height + 1:
         return f"{rows}, a multiple of {height} expected"
     advice = "; `puyochain show` takes a short board" if is_short_form else ""
+    if 1 < found < height - 1 and not is_short_form:
+        advice = "; `puyochain show` takes a short board with '/' between its rows"
     return f"{rows}, {height} expected{advice}"

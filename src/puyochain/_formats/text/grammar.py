@@ -21,6 +21,7 @@ from puyochain._formats.text.lines import (
     is_mistyped_row,
     is_title,
     marks_of,
+    may_be_row,
     sheet_row,
 )
 
@@ -116,8 +117,13 @@ def with_blanks_filled(lines: Iterable[Line], height: int) -> Iterator[Line]:
         nonlocal held, fills
         if fills is None:
             fills = _has_blank_cells(held, rows, height, has_ended)
+        under_board = [line for line in held if line.fields][height - rows :]
+        are_empty = all(line.fields == bytes(COLUMNS) for line in under_board)
+        if has_ended and spacer and rows < 2 * height and are_empty:
+            for line in under_board:  # a gap between a single board and a title or the end
+                line.fields = None
         # These would be misread whenever the boards and their spacers add up to whole boards.
-        if has_ended and fills and spacer and (rows + 1) % (height + 1) < 2:
+        elif has_ended and fills and spacer and (rows + 1) % (height + 1) < 2:
             cause = "bare separators are an empty row; end a board with an empty line or a title"
             raise at_line(spacer, f"in a sheet with blank cells, {cause}")
         for line in held:
@@ -518,9 +524,12 @@ class Grammar:
         cause = self.wrong_height(found)
         if self.has_filled_rows:
             cause += " (in a sheet with blank cells, a line of bare separators is a row)"
-        if found % ROWS and self.titles:  # with 13 rows, the hidden row is the likelier cause
-            above = self.titles[found % self.height - self.height :][0]
-            return fault_in(above, f"; if the line is a title, then after it: {cause}")
-        if found % ROWS and title:
-            return fault_in(title, f"; from line {number}, {cause}")
+        above = self.titles[found % self.height - self.height :][:1]
+        suspects = [(line, f"; if the line is a title, then after it: {cause}") for line in above]
+        suspects += [(title, f"; from line {number}, {cause}")] if title else []
+        # With 13 rows, the hidden row is the likelier cause. A title that holds a row comes first.
+        for test in (faults.label_beside_rows, may_be_row) if found % ROWS else ():
+            for line, sequel in suspects:
+                if test(line.text):
+                    return fault_in(line, sequel)
         return at_line(number, cause)

@@ -123,6 +123,12 @@ def is_mistyped_row(title: str) -> bool:
     return COLUMNS in (len(marks_of(text)), len(text.strip())) and 2 * count_cells(text) >= COLUMNS
 
 
+def may_be_row(title: str) -> bool:
+    """Whether a title could be the row that a board lacks, however badly typed."""
+    size = len(marks_of(plain(title)))
+    return has_six_marks(title) or (size <= COLUMNS + 2 and 2 * count_cells(plain(title)) >= size)
+
+
 def has_six_marks(title: str) -> bool:
     """Whether it could be a row in marks of its own. Blanks may be cells, or stand between them."""
     text = plain(title).replace("\ufe0f", "").replace("|", "")

@@ -82,7 +82,7 @@ class Fault:
         details = [self.detail, _SHRINKING_NOTES[self.shrinking].format(name=name)]
         if self.rule:
             details.append(f"The rule that probably differs is {self.hint}.")
-        if self.final is not None:
+        if self.final is not None and self.final != outcome.board:
             finals = {"expected": outcome.board, "got": self.final}
             frames = [Frame(rows_of(board), caption=caption) for caption, board in finals.items()]
             details.append(terminal.draw("The final boards:", frames))
