@@ -17,7 +17,8 @@ _Numbers = NDArray[np.int32]
 _Mask = NDArray[np.bool_]
 
 _ROW, _DEADLY_HEIGHT, _MAX_FALL, _ALL_CLEAR_BONUS = 6, 12, 30, 30
-_MAIN_CHAIN = 100_000  # points, at which it fires unprovoked
+_MAIN_CHAIN = 115_000  # points, at which it fires unprovoked
+_SOLO_CHAIN, _LARGE = 100_000, 20_000
 _DEPTH = 16  # moves, at most, in any search
 
 # Rough times. Each errs on the safe side: our own moves are slow, and the opponent's quick.
@@ -27,7 +28,8 @@ _HARMLESS = 6  # garbage that is taken even if it could be cancelled
 _BEARABLE = 18  # garbage that is not worth the main chain
 _SAFE_HEIGHT, _SAFE_PUYOS = 9, 66  # of column 2 and on the board, once such garbage has fallen
 _CRUMBS = 3  # that an answer may leave uncancelled
-_KEPT = 0.6  # the share of the main chain's points that a small chain must leave
+_KEPT = 0.15  # of its potential, that a small chain must leave. A few moves restore the rest
+_LOW_START = 6  # the height up to which column 2 is built freely
 _JAB, _JAB_STEPS, _JAB_MOVES = 10, 4, 2  # a jab sends at least so much, within so many
 _MARGIN = 60  # by which a counter should beat the attack and the opponent's next chain
 
@@ -40,19 +42,20 @@ _SCOUT_GUESSES = (
 )  # each repeats its two pairs
 _AXIS_COLUMNS, _ROTATIONS = np.array(MOVES).T
 _CHILD_COLUMNS = _AXIS_COLUMNS + np.array([0, 1, 0, -1])[_ROTATIONS]
+_ON_START = np.sum([_AXIS_COLUMNS == 2, _CHILD_COLUMNS == 2], axis=0)  # each move's puyos there
 
 
-def duelist(me: Side, opponent: Side | None = None, *, width: Integer = 50) -> int:
+def duelist(me: Side, opponent: Side | None = None, *, width: Integer = 60) -> int:
     """Read both boards, and answer, counter, harass or finish. Otherwise build, and quickly."""
     if opponent is None:
-        return _plans(me, width, min(me.moves_left or _DEPTH, _DEPTH), _MAIN_CHAIN)[0].move
+        return _plans(me, width, min(me.moves_left or _DEPTH, _DEPTH), _SOLO_CHAIN)[0].move
     mine, theirs = _View(me), _View(opponent)
     move = _defend(mine, theirs, width)
     for tactic in (_finish, _take_all_clear, _harass):
         if move is None and mine.threat <= _BEARABLE:
             move = tactic(mine, theirs)
     if move is None:
-        move = _plans(me, width, _DEPTH, _MAIN_CHAIN)[0].move
+        move = _build(mine, theirs, width)
     return _unless_fatal(mine, move)
 
 
@@ -136,14 +139,31 @@ class _View:
 
 
 def _plans(me: Side, width: Integer, depth: int, goal: int) -> list[Suggestion]:
-    return suggest(me.board, me.pairs, reward=_speed, width=width, depth=depth, stop_at=goal)
+    return suggest(me.board, me.pairs, reward=_style, width=width, depth=depth, stop_at=goal)
 
 
-def _speed(parents: Boards, moves: _Numbers, chains: _Numbers, score: _Numbers) -> ArrayLike:
-    """A pair that splits over two heights takes half as long again, and a pop wastes more."""
+def _style(parents: Boards, moves: _Numbers, chains: _Numbers, score: _Numbers) -> ArrayLike:
+    """Build quickly, and keep column 2 low, so that a little garbage forces no answer.
+
+    A pair that splits over two heights takes half as long again, and a pop wastes more.
+    """
     heights, rows = parents.heights.ravel(), _ROW * np.arange(len(moves))
     splits = heights[rows + _AXIS_COLUMNS[moves]] != heights[rows + _CHILD_COLUMNS[moves]]
-    return np.asarray(-500 * splits - 250 * chains)
+    too_high = _ON_START[moves] * (heights[rows + 2] + _ON_START[moves] > _LOW_START)
+    return np.asarray(-500 * splits - 400 * too_high - 250 * chains)
+
+
+def _build(mine: _View, theirs: _View, width: Integer) -> int:
+    """Whoever fires first gives the other time to build. So put off a chain that they can beat."""
+    plans = _plans(mine.side, width, _DEPTH, _MAIN_CHAIN)
+    best = plans[0]
+    fires_first = best.turns == 1 and best.score >= _LARGE and not (mine.threat or theirs.threat)
+    if fires_first and mine.garbage(best.score) < theirs.reply(_STEP * best.chains):
+        for plan in plans:
+            is_likely = 2 * (plan.found or 0) > (plan.guesses or 0)
+            if plan.turns != 1 and is_likely and plan.score >= 0.9 * best.score:
+                return plan.move
+    return best.move
 
 
 # The tactics. Each returns a move, or None if it does not apply.
