@@ -5,6 +5,7 @@
 #include <string.h>
 
 /* The operations that SIMDe 0.7 lacks. */
+#define __mmask16 simde__mmask16
 #define __mmask32 simde__mmask32
 
 #undef _mm512_mask_compress_epi16

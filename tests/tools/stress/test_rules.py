@@ -90,8 +90,9 @@ def test_the_hidden_row_does_not_hide_a_refusal_to_enter_it(planted, bug, rule):
 def test_every_rule_is_planted_and_listed():
     assert {rule for _, _, rule, *_ in PLANTED} == set(RULES)
     page = (ROOT / "docs" / "random-testing.md").read_text("utf-8")
-    table = page.partition("| Rule |")[2].partition("\n\n")[0]
-    assert re.findall(r"^\| `([\w-]+)`", table, re.M) == list(RULES)
+    tables = page.partition("| Rule |")[2].partition("\n## ")[0]
+    first_cells = " ".join(re.findall(r"^\|([^|]+)", tables, re.M))
+    assert sorted(re.findall(r"`([\w-]+)`", first_cells)) == sorted(RULES)
     assert re.findall(r'"([\w-]+)"', stress_engine.__doc__.partition("them:")[2]) == list(RULES)
     assert ", ".join(RULES) in run("stress", "--help", env={"COLUMNS": "999"})[1]
 
