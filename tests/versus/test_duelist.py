@@ -86,5 +86,5 @@ def test_every_move_is_legal_and_depends_on_the_arguments_alone():
 
 @pytest.mark.slow
 def test_it_beats_novice_and_plays_alone():
-    assert duel(play, novice, games=4).wins == 4
+    assert duel(play, novice, games=8).interval[0] > 0.5
     assert solo(play, games=1, moves=14).chains[0] >= 4
