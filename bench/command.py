@@ -10,7 +10,7 @@ from pathlib import Path
 
 # Importing NumPy, as timing.py does, would count toward each child's peak memory.
 SCALE = 1 / 25 if os.environ.get("PUYOCHAIN_SMOKE") == "1" else 1
-COPIES = 500  # of the boards in a file: all at once, they would count as well
+COPIES = 5_000  # of the boards in a file: all at once, they would count as well
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample.txt"
 
 
@@ -69,7 +69,7 @@ def main() -> None:
         seconds, figures = race(pythons, 3, *words)
         print(f"{name}, {boards:,} boards: {seconds / boards * 1e9:.0f} ns each, {figures}")
 
-    n = int(10_000 * SCALE**2)
+    n = max(int(1_000 * SCALE**2), 2)
     text = subprocess.check_output([sys.executable, "-m", "puyochain", "random", str(n)], text=True)
     for name, (piece, copies) in files([board.split() for board in text.split("\n\n")]).items():
         with tempfile.NamedTemporaryFile() as file:

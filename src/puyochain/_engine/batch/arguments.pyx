@@ -210,7 +210,7 @@ cdef object read_indexes(object index, Py_ssize_t n):
     if cnp.PyArray_ISBOOL(array) and array.ndim == 1:
         if len(array) != n:
             raise IndexError(f"a mask of {len(array)} entries for {n} boards")
-        return array.nonzero()[0]
+        return cnp.PyArray_Nonzero(array)[0]
     if not cnp.PyArray_ISINTEGER(array) or array.ndim > 1 or isinstance(index, tuple):
         raise TypeError("Boards takes an integer, a slice, or a 1-D list or array of ints or bools")
     if cnp.PyArray_ISUNSIGNED(array) and array.itemsize == 8:  # the largest would turn negative

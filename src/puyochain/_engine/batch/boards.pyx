@@ -113,7 +113,7 @@ for every core.
             index = read_indexes(index, self.n)
             if cnp.PyArray_NDIM(index):
                 try:
-                    return wrap(self.words.take(index, 0))
+                    return wrap(cnp.PyArray_Take(self.words, index, 0))
                 except IndexError:
                     raise IndexError(f"an index is out of range for {self.n} boards") from None
         cdef long long at = read_int64(index, "an index")

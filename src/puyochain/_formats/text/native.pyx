@@ -35,7 +35,7 @@ def read_repeats(bytes text not None, Py_ssize_t start, bytes shape not None):
     cdef int places[CELLS]
     cdef Py_ssize_t size = len(shape), padded = (size + VECTOR - 1) // VECTOR * VECTOR
     cdef Py_ssize_t cells = shape.count(0), found = 0, at, n = 0
-    cdef bint has_bare_rows = shape.count(bytes(COLUMNS)) * COLUMNS == cells
+    cdef int stride = 0  # from each cell to the next in its row, if that is always 1 or always 2
     if size > MAX_SHAPE or cells not in (CELLS - COLUMNS, CELLS):
         return bytearray()
     if not 0 <= start <= len(text) - padded:
@@ -50,6 +50,9 @@ def read_repeats(bytes text not None, Py_ssize_t start, bytes shape not None):
             lowest[at], spread[at] = ord("0"), 9
         else:
             lowest[at], spread[at] = shape[at], 0
+    strides = {places[at] - places[at - 1] for at in range(cells) if at % COLUMNS}
+    if strides in ({1}, {2}):
+        stride = strides.pop()
 
     cdef Py_ssize_t most = (len(text) - start - padded) // size + 1
     cdef bytearray boards = PyByteArray_FromStringAndSize(NULL, most * cells)
@@ -59,7 +62,7 @@ def read_repeats(bytes text not None, Py_ssize_t start, bytes shape not None):
     while n < most:
         for at in range(padded):
             wrong |= <uint8_t>(board[at] - lowest[at]) > spread[at]
-        wrong |= not read_cells(board, places, cells, has_bare_rows, codes)
+        wrong |= not read_cells(board, places, cells, stride, codes)
         if wrong or memcmp(board + places[0], b"######", COLUMNS) == 0:  # it may be a banner
             break
         board, codes, n = board + size, codes + cells, n + 1
@@ -68,27 +71,37 @@ def read_repeats(bytes text not None, Py_ssize_t start, bytes shape not None):
 
 
 cdef inline bint read_cells(
-    const uint8_t* text, const int* places, Py_ssize_t cells, bint has_bare_rows, uint8_t* codes
+    const uint8_t* text, const int* places, Py_ssize_t cells, int stride, uint8_t* codes
 ) noexcept:
     """Return whether all are cells."""
-    cdef Py_ssize_t at, column
-    cdef const uint8_t* row
-    cdef uint16_t two
+    cdef Py_ssize_t at
     cdef uint8_t highest = 0
-    if has_bare_rows:
-        for at in range(0, cells, 6):
-            row = text + places[at]
-            for column in range(0, 6, 2):
-                memcpy(&two, row + column, 2)
-                memcpy(codes + at + column, &TWO_CODES[two], 2)
+    if stride == 1:  # a constant lets the compiler join the loads
+        read_rows(text, places, cells, 1, codes)
+    elif stride == 2:
+        read_rows(text, places, cells, 2, codes)
     else:
-        for at in range(0, cells, 6):
-            for column in range(6):
-                codes[at + column] = ONE_CODE[text[places[at + column]]]
+        for at in range(cells):
+            codes[at] = ONE_CODE[text[places[at]]]
     for at in range(cells):
         codes[at] ^= NO_CELL
         highest = max(highest, codes[at])
     return highest != NO_CELL
+
+
+cdef inline void read_rows(
+    const uint8_t* text, const int* places, Py_ssize_t cells, int stride, uint8_t* codes
+) noexcept:
+    cdef Py_ssize_t at, column
+    cdef const uint8_t* row
+    cdef uint8_t letters[2]
+    cdef uint16_t two
+    for at in range(0, cells, 6):
+        row = text + places[at]
+        for column in range(0, 6, 2):
+            letters[0], letters[1] = row[stride * column], row[stride * (column + 1)]
+            memcpy(&two, letters, 2)
+            memcpy(codes + at + column, &TWO_CODES[two], 2)
 
 
 def find_overhangs(cells, Py_ssize_t width):
