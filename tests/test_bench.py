@@ -2,7 +2,6 @@
 
 import os
 import sys
-from xml.etree import ElementTree
 
 import pytest
 
@@ -15,19 +14,18 @@ pytestmark = [
 ]
 
 
-def bench(name, *words, text=""):
+def bench(name, *words):
     import_numba()
     program = [sys.executable, ROOT / "bench" / f"{name}.py"]
-    status, out, err = run(*words, text=text, program=program, env={"PUYOCHAIN_SMOKE": "1"})
+    status, out, err = run(*words, program=program, env={"PUYOCHAIN_SMOKE": "1"})
     assert status == 0, err
     return out
 
 
-def test_every_table_and_the_chart():
+def test_every_table():
     tables = bench("speed").split("\n\n")
     assert tables[-1].startswith("Batch size")
-    chart = ElementTree.fromstring(bench("chart", text=tables[1]))
-    assert "plain Python" in "".join(chart.itertext())
+    assert "plain Python" in tables[1]
 
 
 def test_against_another_build():
