@@ -8,7 +8,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -343,7 +343,7 @@ def _results(
             yield results
         return
 
-    pool = ProcessPoolExecutor(min(processes, games), initializer=_start_worker)
+    pool = _Pool(min(processes, games), initializer=_start_worker)
     with run_tasks(task, range(games), pool) as results:
         try:
             yield results
@@ -356,6 +356,23 @@ def _results(
             for process in list(pool._processes.values()):
                 process.kill()
             pool.shutdown()
+
+
+class _Pool(ProcessPoolExecutor):
+    """Holds Ctrl-C back while a worker starts, or the worker is lost and Python never exits."""
+
+    def submit(self, *args: Any, **kwargs: Any) -> Future[Any]:
+        handler = signal.getsignal(signal.SIGINT)
+        if not callable(handler) or threading.current_thread() is not threading.main_thread():
+            return super().submit(*args, **kwargs)
+        heard = []
+        signal.signal(signal.SIGINT, lambda *number_and_frame: heard.append(number_and_frame))
+        try:
+            return super().submit(*args, **kwargs)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+            if heard:
+                handler(*heard[0])
 
 
 def _start_worker() -> None:

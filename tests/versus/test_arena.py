@@ -5,6 +5,7 @@ import os
 import pickle
 import pickletools
 import re
+import signal
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from math import comb
@@ -184,6 +185,31 @@ def test_ctrl_c_ends_the_games_that_are_running():
     with stopped_by_ctrl_c():
         duel(endless, novice, workers=2)
     assert not multiprocessing.active_children()
+
+
+@pytest.mark.subprocess
+def test_ctrl_c_while_a_worker_starts(monkeypatch):
+    start = multiprocessing.process.BaseProcess.start
+
+    def start_and_interrupt(worker):
+        start(worker)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", start_and_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        duel(endless, novice, workers=2)
+    left = multiprocessing.active_children()
+    for worker in left:
+        worker.kill()  # or pytest would never exit
+    assert not left
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+@pytest.mark.subprocess
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_workers_started_by_another_thread():
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(solo, novice, games=2, workers=2).result() == solo(novice, games=2)
 
 
 def test_a_player_that_cannot_be_sent():
