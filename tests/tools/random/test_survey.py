@@ -3,6 +3,7 @@
 import importlib
 import json
 import pickle
+import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 from puyochain import Board, Survey, count_chains_batch, random_boards, survey
+from puyochain._formats.progress import progress_bar
 from support import run, run_python, slow, stopped_by_ctrl_c
 
 
@@ -67,6 +69,22 @@ def test_ctrl_c_stops_it():
     importlib.import_module("tqdm")  # an interrupt during the import could leave a file open
     with stopped_by_ctrl_c():
         survey(10**9, seed=0, workers=2, progress=True)
+
+
+def test_ctrl_c_while_the_bar_is_drawn_blocks_no_other_thread(monkeypatch):
+    def interrupt(bar):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("tqdm.tqdm.update", lambda bar, done: bar.refresh())
+        with progress_bar(2, "boards", True) as advance:
+            patch.setattr("tqdm.tqdm.__str__", interrupt)
+            with pytest.raises(KeyboardInterrupt):
+                advance(1)
+    other = threading.Thread(target=lambda: survey(10, seed=0, progress=True), daemon=True)
+    other.start()
+    other.join(60)
+    assert not other.is_alive()
 
 
 def test_progress_leaves_the_start_method_free():
